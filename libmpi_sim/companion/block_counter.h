@@ -1,0 +1,13 @@
+/* How an instrumented program lends the simulator its count of executed basic blocks. */
+#ifndef LIBMPI_SIM_BLOCK_COUNTER_H
+#define LIBMPI_SIM_BLOCK_COUNTER_H
+
+#include <stdint.h>
+
+/* Returns the calling thread's count. */
+typedef uint64_t block_count_function(void);
+
+void MPIX_Sim_count_blocks_with(block_count_function *count);
+void MPIX_Sim_give_way(void);
+
+#endif

@@ -1,0 +1,127 @@
+/* The buffer that a program attaches for buffered sends. */
+#include <stdlib.h>
+
+#include "libmpi_sim/core/p2p.h"
+#include "model/units.h"
+
+struct buffered_message {
+    struct buffered_message *next;
+    int64_t offset, bytes; /* with MPI_BSEND_OVERHEAD, which other libraries really use */
+    struct p2p_request *send;
+};
+
+/* Returns the bytes still in use. */
+static int64_t release_sent_messages(struct attached_buffer *buffer)
+{
+    int64_t bytes_in_use = 0;
+    for (struct buffered_message **link = &buffer->messages, *message; (message = *link);) {
+        if (request_outstanding(&message->send->request) > 0) {
+            bytes_in_use += message->bytes;
+            link = &message->next;
+            continue;
+        }
+        *link = message->next;
+        request_deactivate(&message->send->request);
+        object_release(message->send);
+        free(message);
+    }
+    return bytes_in_use;
+}
+
+static struct buffered_message *reserve_from(struct attached_buffer *buffer, int64_t offset,
+                                             int64_t bytes)
+{
+    struct buffered_message **link = &buffer->messages;
+    for (; *link && (*link)->offset < offset + bytes; link = &(*link)->next)
+        if ((*link)->offset + (*link)->bytes > offset)
+            offset = (*link)->offset + (*link)->bytes;
+    if (offset + bytes > buffer->bytes)
+        return NULL;
+    struct buffered_message *message = allocate(1, sizeof *message);
+    *message = (struct buffered_message){*link, offset, bytes, NULL};
+    buffer->next_offset = offset + bytes;
+    return *link = message;
+}
+
+/* Goes round the buffer, as the standard's model implementation does. */
+static struct buffered_message *reserve(struct attached_buffer *buffer, int64_t bytes)
+{
+    if (release_sent_messages(buffer) == 0)
+        buffer->next_offset = 0;
+    struct buffered_message *message = reserve_from(buffer, buffer->next_offset, bytes);
+    return message ? message : reserve_from(buffer, 0, bytes);
+}
+
+static int refuse_for_lack_of_room(struct attached_buffer *buffer, uint64_t bytes)
+{
+    uint64_t held = (uint64_t)release_sent_messages(buffer);
+    if (!buffer->is_attached)
+        fail_describe("no buffer is attached");
+    else if (held == 0)
+        fail_describe("the message needs %s plus %d B of overhead, but the attached buffer has %s",
+                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD, size_phrase((uint64_t)buffer->bytes).text);
+    else
+        fail_describe("the message needs %s plus %d B of overhead, but messages not yet received "
+                      "hold %s of the attached buffer's %s",
+                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD, size_phrase(held).text,
+                      size_phrase((uint64_t)buffer->bytes).text);
+    fail_suggest("give MPI_Buffer_attach room for every message that can be under way at once, "
+                 "plus MPI_BSEND_OVERHEAD for each.");
+    return MPI_ERR_BUFFER;
+}
+
+int attached_buffer_send(struct p2p_request *send)
+{
+    struct attached_buffer *buffer = &process->attached;
+    const struct transfer *original = &send->typed.transfer;
+    if (original->bytes > 0 && !original->scattered &&
+        (uintptr_t)original->data - (uintptr_t)buffer->start < (uint64_t)buffer->bytes) {
+        fail_describe("the data lies inside the attached buffer");
+        fail_suggest("attach memory of its own: it belongs to MPI until it is detached.");
+        return MPI_ERR_BUFFER;
+    }
+    int64_t needed = (int64_t)original->bytes + MPI_BSEND_OVERHEAD;
+    struct buffered_message *message = reserve(buffer, needed);
+    if (!message) {
+        progress_poll();
+        message = reserve(buffer, needed);
+    }
+    if (!message)
+        return refuse_for_lack_of_room(buffer, original->bytes);
+
+    struct p2p_request *copy = message->send = p2p_request_copy(send);
+    typed_transfer_move_to(&copy->typed, buffer->start + message->offset);
+    copy->typed.transfer.done = false;
+    request_activate(&copy->request, &p2p_class, copy->request.comm);
+    object_release(send->buffered_copy);
+    send->buffered_copy = object_hold(copy);
+    process->device->send(&copy->typed.transfer);
+    return MPI_SUCCESS;
+}
+
+int attached_buffer_attach(void *start, int size)
+{
+    if (process->attached.is_attached)
+        return fail(MPI_ERR_BUFFER, "a buffer is already attached; call MPI_Buffer_detach first");
+    if (!start && size > 0)
+        return fail(MPI_ERR_BUFFER, "%s is a null pointer", "buffer");
+    process->attached = (struct attached_buffer){.is_attached = true, .start = start, .bytes = size};
+    call_trace((struct event){.kind = EVENT_ATTACH, .bytes = (uint64_t)size});
+    return MPI_SUCCESS;
+}
+
+int attached_buffer_detach(void *address, int *size)
+{
+    struct attached_buffer *buffer = &process->attached;
+    while (release_sent_messages(buffer) > 0) {
+        int count = 0;
+        for (struct buffered_message *message = buffer->messages; message; message = message->next, count++)
+            request_mark_awaited(&message->send->request);
+        progress_wait(count);
+    }
+    *(void **)address = buffer->start;
+    *size = (int)buffer->bytes;
+    *buffer = (struct attached_buffer){0};
+    call_trace((struct event){.kind = EVENT_ATTACH});
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,125 @@
+#include "libmpi_sim/core/call.h"
+
+#include <stdlib.h>
+
+#include "libmpi_sim/core/ending.h"
+#include "libmpi_sim/core/errhandler.h"
+
+/* Of a run of fruitless polls, the trace shows this many and counts the rest. */
+enum { POLLS_SHOWN = 2 };
+
+_Thread_local struct call *current_call;
+static _Thread_local uint64_t fruitless_polls;
+
+uint16_t thread_number(void)
+{
+    static _Thread_local int number_from_one;
+    if (!number_from_one)
+        number_from_one = ++process->threads_seen;
+    return (uint16_t)(number_from_one - 1);
+}
+
+static void trace_at(uint64_t time_ns, struct event event)
+{
+    event.time_ns = time_ns;
+    event.rank = process->host.rank;
+    event.thread = current_call->thread;
+    event.site = current_call->origin.return_address;
+    event.function = current_call->origin.function;
+    host_trace(&process->host, &event);
+}
+
+void call_trace(struct event event)
+{
+    if (settings()->traced)
+        trace_at(process->device->now_ns(), event);
+}
+
+static void trace_entry(struct call *call)
+{
+    call->start_ns = process->device->now_ns();
+    if (call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN)
+        trace_at(call->start_ns, (struct event){.kind = EVENT_ENTER});
+}
+
+static void trace_return(const struct call *call, int error)
+{
+    bool entry_was_shown = call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN;
+    if (call->found_nothing && fruitless_polls++ >= POLLS_SHOWN)
+        return;
+    if (!entry_was_shown)
+        trace_at(call->start_ns, (struct event){.kind = EVENT_ENTER});
+    call_trace((struct event){
+        .kind = EVENT_LEAVE,
+        .bytes = entry_was_shown ? 0 : fruitless_polls - POLLS_SHOWN,
+        .detail = error ? CALL_FAILED : call->found_nothing ? CALL_FOUND_NOTHING : CALL_SUCCEEDED,
+    });
+    if (!call->found_nothing)
+        fruitless_polls = 0;
+}
+
+static bool is_traced(const struct call *call)
+{
+    return settings()->traced && call->flags & (CALL_TRACED | CALL_POLLS) && call->holds_device;
+}
+
+static _Noreturn __attribute__((cold)) void refuse_untimely_call(const struct call *call)
+{
+    const char *name = function_name(call->origin.function);
+    bool too_early = process->phase == RANK_LOADED;
+    struct finding_record finding =
+        finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR,
+                     too_early ? phrase("%s is called before MPI_Init", name)
+                               : phrase("%s is called after MPI_Finalize", name));
+    finding.fix = too_early ? phrase("call MPI_Init first, at the start of main.")
+                            : phrase("call MPI_Finalize once, after every other MPI call.");
+    if (!too_early)
+        finding_add_place(&finding, process->host.rank, process->finalized_at,
+                          phrase("ended MPI here"));
+    report_and_stop(&finding);
+}
+
+void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
+{
+    *call = (struct call){
+        .origin = {(uintptr_t)return_address, function},
+        .flags = flags,
+        .thread = thread_number(),
+        .outer = current_call,
+        .holds_device = !current_call && process->device,
+    };
+    if (call->holds_device) {
+        process->device->enter();
+        call->next = process->calls;
+        process->calls = call;
+        process->host.slot->last_call = call->origin;
+        process->host.slot->in_call = true;
+    }
+    current_call = call;
+    if (process->phase != RANK_INITIALIZED && !(flags & CALL_ANYTIME))
+        refuse_untimely_call(call);
+    if (is_traced(call))
+        trace_entry(call);
+}
+
+int call_end(struct call *call, int error)
+{
+    if (error)
+        errhandler_invoke(call->error_target, error);
+    if (call->failure)
+        free(call->failure);
+    if (is_traced(call))
+        trace_return(call, error);
+    if (call->holds_device) {
+        if (process->host.slot->stop_now)
+            ending_stop_here();
+        struct call **link = &process->calls;
+        while (*link && *link != call)
+            link = &(*link)->next;
+        *link = call->next;
+        process->host.slot->in_call = false;
+        process->device->leave();
+    }
+    current_call = call->outer;
+    return error;
+}

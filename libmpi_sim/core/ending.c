@@ -1,0 +1,243 @@
+#include "libmpi_sim/core/ending.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include "libmpi_sim/comm/comm.h"
+#include "libmpi_sim/core/p2p.h"
+
+enum { SIGNAL_STACK_BYTES = 128 << 10, STACK_OVERFLOW_REACH = 1 << 16 };
+
+static _Thread_local bool is_ending;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *record)
+{
+    struct position_record *position = record;
+    int is_interrupted_instruction;
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_interrupted_instruction);
+    position->frames[position->frame_count++] = address - !is_interrupted_instruction;
+    return position->frame_count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static struct position_record position_here(enum position_state state)
+{
+    return (struct position_record){
+        .rank = process->host.rank,
+        .thread = thread_number(),
+        .state = state,
+        .call = current_call ? current_call->origin : process->host.slot->last_call,
+        .in_call = current_call != NULL,
+        .was_moving = !process->device || process->device->was_moving(),
+        .time_ns = process->device ? process->device->now_ns() : 0,
+    };
+}
+
+static void record_with_frames(struct position_record *position)
+{
+    _Unwind_Backtrace(add_frame, position);
+    process_record(RECORD_POSITION, position, sizeof *position);
+}
+
+static void record_communicators(void)
+{
+    const struct comm *comm;
+    LIST_FOREACH (comm, &process->comms, link) {
+        struct communicator_record record = {process->host.rank, comm->context, comm->identity,
+                                             comm->collectives_started, ""};
+        snprintf(record.name, sizeof record.name, "%s", comm_name(comm));
+        process_record(RECORD_COMMUNICATOR, &record, sizeof record);
+    }
+}
+
+/* With no launcher of ours to read the journal, asks the mpisim command to. */
+static void show_own_findings(void)
+{
+    if (process->launcher != LAUNCHED_ALONE)
+        return;
+    char command[PATH_MAX], descriptor[16];
+    process_installed_path(command, "../../bin/mpisim");
+    snprintf(descriptor, sizeof descriptor, "%d", process->job_file);
+    fcntl(process->job_file, F_SETFD, 0);
+    pid_t reporter;
+    if (posix_spawn(&reporter, command, NULL, NULL,
+                    (char *[]){command, "report-alone", descriptor, NULL}, environ) == 0)
+        while (waitpid(reporter, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    else
+        dprintf(STDERR_FILENO, _("mpisim: rank %d has a finding, but %s is not there to show it\n"),
+                process->host.rank, command);
+}
+
+static void begin_ending(void)
+{
+    sigset_t stop_signal;
+    sigemptyset(&stop_signal);
+    sigaddset(&stop_signal, STOP_SIGNAL);
+    pthread_sigmask(SIG_BLOCK, &stop_signal, NULL);
+    if (!is_ending && ftrylockfile(stdout) == 0) {
+        fflush(stdout);
+        funlockfile(stdout);
+    }
+    is_ending = true;
+}
+
+void ending_record_finalize(void)
+{
+    struct position_record position = position_here(POSITION_FINISHED);
+    process_record(RECORD_POSITION, &position, sizeof position);
+    record_communicators();
+    request_record_unwaited();
+}
+
+_Noreturn void ending_stop_here(void)
+{
+    static atomic_flag stopping = ATOMIC_FLAG_INIT;
+    bool has_said_why = is_ending;
+    begin_ending();
+    while (atomic_flag_test_and_set(&stopping))
+        pause(); /* a sibling thread is already ending the process */
+    if (has_said_why)
+        _exit(STATUS_ERROR_FOUND);
+
+    struct position_record position = position_here(POSITION_COMPUTING);
+    if (!process->calls)
+        record_with_frames(&position);
+    for (const struct call *call = process->calls; call; call = call->next) {
+        position.state = call->flags & CALL_POLLS ? POSITION_POLLING : POSITION_IN_CALL;
+        position.in_call = true;
+        position.call = call->origin;
+        position.thread = call->thread;
+        process_record(RECORD_POSITION, &position, sizeof position);
+    }
+    if (process->phase == RANK_INITIALIZED) {
+        record_communicators();
+        request_record_unfinished();
+        probe_record_unanswered();
+        process->device->record_unreceived();
+    }
+    show_own_findings();
+    _exit(STATUS_ERROR_FOUND);
+}
+
+static void stop_job(int status)
+{
+    begin_ending();
+    show_own_findings();
+    if (process->device && !process->host.slot->ended)
+        process->device->fail(status);
+    job_stop(process->host.job, JOB_FAILED);
+}
+
+_Noreturn void ending_fail(int status)
+{
+    stop_job(status);
+    _exit(status);
+}
+
+_Noreturn void ending_give_up(struct phrase problem)
+{
+    struct finding_record finding = finding_here(FINDING_LIMIT, SEVERITY_ERROR, problem);
+    process_record(RECORD_FINDING, &finding, sizeof finding);
+    begin_ending();
+    job_stop(process->host.job, JOB_FAILED);
+    show_own_findings();
+    _exit(STATUS_ERROR_FOUND);
+}
+
+static uintptr_t stack_pointer(const ucontext_t *context)
+{
+#if defined(__x86_64__)
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+#else
+    return (uintptr_t)context->uc_mcontext.sp;
+#endif
+}
+
+static void on_crash(int signal, siginfo_t *details, void *context)
+{
+    if (getpid() == process->pid) {
+        struct position_record position = position_here(POSITION_CRASHED);
+        uintptr_t address = (uintptr_t)details->si_addr;
+        position.signal = signal;
+        position.has_fault_address =
+            signal == SIGSEGV && (details->si_code == SEGV_MAPERR || details->si_code == SEGV_ACCERR);
+        position.fault_address = address;
+        /* An access to a frame's own variables can only fail when the stack has run out. */
+        position.near_stack_end = position.has_fault_address && thread_number() == 0 &&
+                                  address + STACK_OVERFLOW_REACH > stack_pointer(context) &&
+                                  address < process->stack_top;
+        record_with_frames(&position);
+        stop_job(STATUS_SIGNALLED + signal);
+    }
+    raise(signal);
+}
+
+static void on_stop_signal(int number)
+{
+    struct job *job = process->host.job;
+    if (process->launcher == LAUNCHED_BY_MPISIM && job->stop == JOB_RUNNING) {
+        signal(number, SIG_DFL); /* not from the launcher, so it means what it usually does */
+        raise(number);
+        return;
+    }
+    job_stop(job, JOB_INTERRUPTED);
+    process->host.slot->stop_now = true;
+    if (!process->calls && !process->host.slot->ended)
+        ending_stop_here();
+}
+
+static void on_process_exit(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != process->pid)
+        return;
+    begin_ending();
+    fflush(NULL);
+    if (process->device && !current_call)
+        process->device->enter();
+    struct position_record position = position_here(POSITION_EXITED);
+    position.exit_status = status & 0xff;
+    if (process->phase != RANK_FINALIZED) {
+        record_with_frames(&position);
+        record_communicators();
+    }
+    host_trace(&process->host, &(struct event){.time_ns = position.time_ns, .kind = EVENT_EXIT,
+                                               .rank = position.rank, .tag = position.exit_status});
+    if (process->device)
+        process->device->exit();
+    process->host.slot->ended = true;
+    if (process->has_news || process->phase == RANK_INITIALIZED)
+        show_own_findings();
+}
+
+static void handle_if_unhandled(int number, const struct sigaction *action)
+{
+    /* A sanitizer's handler has more to say than ours. */
+    struct sigaction present;
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        sigaction(number, action, NULL);
+}
+
+void ending_prepare(void)
+{
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    stack_t present;
+    process->stack_top = (uintptr_t)__builtin_frame_address(0);
+    thread_number();
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+
+    const struct sigaction crash = {.sa_sigaction = on_crash,
+                                    .sa_flags = SA_SIGINFO | SA_ONSTACK | (int)SA_RESETHAND};
+    const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        handle_if_unhandled(fatal[i], &crash);
+    handle_if_unhandled(STOP_SIGNAL, &(struct sigaction){.sa_handler = on_stop_signal});
+    on_exit(on_process_exit, NULL);
+}

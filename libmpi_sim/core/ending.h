@@ -1,0 +1,22 @@
+/* The ways in which a rank's life ends, and what it writes down first. */
+#ifndef LIBMPI_SIM_ENDING_H
+#define LIBMPI_SIM_ENDING_H
+
+#include "tracer/journal.h"
+
+/* Installs the handlers for crashes, the stop signal and exit. */
+void ending_prepare(void);
+
+/* Writes down what MPI_Finalize finds unfinished. */
+void ending_record_finalize(void);
+
+/* The job is being stopped: says where this rank is and what it waits for. */
+_Noreturn void ending_stop_here(void);
+
+/* This rank stops the job, having recorded why. */
+_Noreturn void ending_fail(int status);
+
+/* The same, for a fault that is not the program's. */
+_Noreturn void ending_give_up(struct phrase problem);
+
+#endif

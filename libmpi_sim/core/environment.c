@@ -1,0 +1,63 @@
+#include "libmpi_sim/core/environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "libmpi_sim/core/call.h"
+#include "model/version.h"
+
+double environment_wtime(void)
+{
+    /* In a simulated rank this clock is the virtual one. */
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double environment_wtick(void)
+{
+    return 1e-9;
+}
+
+int environment_processor_name(char *name, int *length)
+{
+    *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", process->device->processor_name());
+    return MPI_SUCCESS;
+}
+
+int environment_version(int *version, int *subversion)
+{
+    *version = MPI_VERSION;
+    *subversion = MPI_SUBVERSION;
+    return MPI_SUCCESS;
+}
+
+int environment_library_version(char *version, int *length)
+{
+    *length = snprintf(version, MPI_MAX_LIBRARY_VERSION_STRING, "mpisim %s", MPISIM_VERSION);
+    return MPI_SUCCESS;
+}
+
+int environment_alloc_mem(MPI_Aint size, void *pointer)
+{
+    if (size < 0)
+        return fail(MPI_ERR_SIZE, "%s is %ld; it cannot be negative", "size", size);
+    void *memory = malloc(size ? (size_t)size : 1);
+    if (!memory)
+        return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);
+    *(void **)pointer = memory;
+    return MPI_SUCCESS;
+}
+
+int environment_free_mem(void *base)
+{
+    free(base);
+    return MPI_SUCCESS;
+}
+
+int environment_pcontrol(void)
+{
+    /* The standard gives this call no meaning of its own: it exists for profilers to replace. */
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,33 @@
+/* Error handlers, classes and codes. */
+#ifndef LIBMPI_SIM_ERRHANDLER_H
+#define LIBMPI_SIM_ERRHANDLER_H
+
+#include "libmpi_sim/core/object.h"
+
+struct comm;
+
+struct errhandler {
+    struct object object;
+    MPI_Comm_errhandler_function *on_comm; /* NULL in the predefined ones */
+};
+
+void errhandler_predefine(void);
+
+/* Reports the current call's failure, and returns only if the handler lets the program go on. */
+void errhandler_invoke(struct object *target, int error);
+
+int errhandler_create_for_comm(MPI_Comm_errhandler_function *function, MPI_Errhandler *created);
+int errhandler_set_on_comm(struct comm *comm, struct errhandler *errhandler);
+int errhandler_get_from_comm(struct comm *comm, MPI_Errhandler *errhandler);
+int errhandler_call(int error);
+int errhandler_free(MPI_Errhandler *handle);
+
+/* error_code.c */
+const char *error_code_name(int error);
+int error_code_class(int error, int *error_class);
+int error_code_string(int error, char *string, int *length);
+int error_code_add_class(int *error_class);
+int error_code_add(int error_class, int *error);
+int error_code_add_string(int error, const char *string);
+
+#endif

@@ -1,0 +1,258 @@
+#include "libmpi_sim/core/p2p.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/core/status.h"
+
+/* A buffered send is done at once. Only while it is being cancelled does it follow its copy. */
+static struct transfer *transfer_of(struct request *request)
+{
+    struct p2p_request *self = (struct p2p_request *)request;
+    bool follows_copy = self->buffered_copy && !self->typed.transfer.done;
+    return follows_copy ? &self->buffered_copy->typed.transfer : &self->typed.transfer;
+}
+
+static int outstanding(struct request *request)
+{
+    return !transfer_of(request)->done;
+}
+
+static int conclude(struct request *request, MPI_Status *status)
+{
+    const struct p2p_request *self = (struct p2p_request *)request;
+    const struct transfer *transfer = transfer_of(request);
+    if (transfer->is_send || transfer->cancelled) {
+        status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
+        return status_set_cancelled(status, transfer->cancelled);
+    }
+    if (self->is_null) {
+        status_set(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+        return MPI_SUCCESS;
+    }
+    const struct arrival *arrival = &transfer->arrival;
+    status_set(status, arrival->envelope.source, arrival->envelope.tag, MIN(arrival->bytes, transfer->bytes));
+    return receipt_check(&self->typed, request->comm);
+}
+
+static void describe(struct request *request, struct operation_record record)
+{
+    record.kind = transfer_of(request)->is_send ? OPERATION_SEND : OPERATION_RECEIVE;
+    transfer_describe(transfer_of(request), record);
+}
+
+static int cancel(struct request *request)
+{
+    struct p2p_request *self = (struct p2p_request *)request;
+    if (self->buffered_copy)
+        self->typed.transfer.done = false;
+    struct transfer *transfer = transfer_of(request);
+    if (!self->is_null && !transfer->cancelled)
+        process->device->cancel(transfer);
+    return MPI_SUCCESS;
+}
+
+const struct request_class p2p_class = {outstanding, conclude, describe, cancel, NULL};
+
+static void destroy(struct object *object)
+{
+    struct p2p_request *self = (struct p2p_request *)object;
+    object_release(self->buffered_copy);
+    object_release(self->typed.stream.type);
+    object_release(self->request.comm);
+}
+
+struct p2p_request *p2p_request_copy(const struct p2p_request *original)
+{
+    struct p2p_request *copy = object_create(HANDLE_REQUEST, sizeof *copy, destroy);
+    copy->typed = original->typed;
+    copy->is_null = original->is_null;
+    copy->request.class = &p2p_class;
+    copy->request.comm = object_hold(original->request.comm);
+    object_hold(copy->typed.stream.type);
+    return copy;
+}
+
+/* A blocking call's request lives on the stack, and only what is needed of it is set. */
+static inline int prepare(struct p2p_request *self, const char *name, const void *buffer, int count,
+                          struct datatype *type, int peer, int tag, struct comm *comm)
+{
+    RETURN_IF_ERROR(check_buffer(name, buffer, count, type));
+    self->request.comm = comm;
+    self->request.object.handles_out = 0;
+    self->buffered_copy = NULL;
+    self->is_null = peer == MPI_PROC_NULL;
+    typed_transfer_init(&self->typed, stream_of(buffer, type), count * type->size);
+    self->typed.transfer.envelope = (struct envelope){comm->context, peer, tag};
+    self->typed.transfer.process = peer >= 0 ? group_process(comm->peers, peer) : ANY_RANK;
+    return MPI_SUCCESS;
+}
+
+static inline int prepare_send(struct p2p_request *self, enum send_mode mode, const char *name,
+                               const void *buffer, int count, struct datatype *type, int dest,
+                               int tag, struct comm *comm)
+{
+    RETURN_IF_ERROR(prepare(self, name, buffer, count, type, dest, tag, comm));
+    struct transfer *transfer = &self->typed.transfer;
+    transfer->is_send = true;
+    transfer->mode = mode;
+    transfer->envelope.source = comm->rank;
+    transfer->element_type = type->element;
+    transfer->signature = type->element ? 0 : datatype_signature(type, count * type->size);
+    return MPI_SUCCESS;
+}
+
+static inline int start(struct p2p_request *self, uintptr_t taken)
+{
+    struct transfer *transfer = &self->typed.transfer;
+    bool is_buffered = transfer->mode == SEND_BUFFERED && !self->is_null;
+    transfer->origin = current_call->origin;
+    transfer->done = self->is_null || is_buffered;
+    transfer->cancelled = false;
+    if (is_buffered)
+        RETURN_IF_ERROR(attached_buffer_send(self));
+    request_activate(&self->request, &p2p_class, self->request.comm);
+    if (!transfer->done && transfer->is_send)
+        process->device->send(transfer);
+    else if (!transfer->done)
+        process->device->receive(transfer, taken);
+    return MPI_SUCCESS;
+}
+
+static int export_request(const struct p2p_request *prepared, enum start_time start_time,
+                          uintptr_t taken, MPI_Request *handle)
+{
+    struct p2p_request *self = p2p_request_copy(prepared);
+    self->request.persistent = start_time == START_LATER;
+    int error = start_time == START_NOW ? start(self, taken) : MPI_SUCCESS;
+    if (error)
+        object_release(self);
+    *handle = error ? MPI_REQUEST_NULL : object_export(self);
+    return error;
+}
+
+int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype *type, int dest,
+             int tag, struct comm *comm)
+{
+    struct p2p_request send;
+    RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
+    RETURN_IF_ERROR(start(&send, 0));
+    int error = request_finish(&send.request, NULL);
+    object_release(send.buffered_copy);
+    return error;
+}
+
+int p2p_send_request(enum start_time start_time, enum send_mode mode, const void *buffer, int count,
+                     struct datatype *type, int dest, int tag, struct comm *comm, MPI_Request *handle)
+{
+    struct p2p_request send;
+    RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
+    return export_request(&send, start_time, 0, handle);
+}
+
+int p2p_receive(void *buffer, int count, struct datatype *type, int source, int tag,
+                struct comm *comm, MPI_Status *status)
+{
+    struct p2p_request receive;
+    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, tag, comm));
+    RETURN_IF_ERROR(start(&receive, 0));
+    return request_finish(&receive.request, status);
+}
+
+int p2p_receive_request(enum start_time start_time, void *buffer, int count, struct datatype *type,
+                        int source, int tag, struct comm *comm, MPI_Request *handle)
+{
+    struct p2p_request receive;
+    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, tag, comm));
+    return export_request(&receive, start_time, 0, handle);
+}
+
+int p2p_receive_taken_request(void *buffer, int count, struct datatype *type, MPI_Message *handle,
+                              MPI_Request *request)
+{
+    if (*handle == MPI_MESSAGE_NO_PROC) {
+        *handle = MPI_MESSAGE_NULL;
+        return p2p_receive_request(START_NOW, buffer, count, type, MPI_PROC_NULL, 0, process->self, request);
+    }
+    struct taken_message *message = object_find(*handle, HANDLE_MESSAGE);
+    if (!message)
+        return fail(MPI_ERR_REQUEST, "message does not come from MPI_Mprobe, or was received already");
+    struct p2p_request receive;
+    struct envelope envelope = message->arrival.envelope;
+    current_call->error_target = &message->comm->object;
+    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, envelope.source, envelope.tag, message->comm));
+    int error = export_request(&receive, START_NOW, message->arrival.taken, request);
+    object_revoke(message);
+    *handle = MPI_MESSAGE_NULL;
+    return error;
+}
+
+int p2p_receive_taken(void *buffer, int count, struct datatype *type, MPI_Message *handle,
+                      MPI_Status *status)
+{
+    MPI_Request request;
+    RETURN_IF_ERROR(p2p_receive_taken_request(buffer, count, type, handle, &request));
+    return completion_wait(&request, status);
+}
+
+int p2p_start(int count, MPI_Request handles[])
+{
+    for (int i = 0; i < count; i++) {
+        struct request *request;
+        RETURN_IF_ERROR(check_request("request", handles[i], &request));
+        if (!request->persistent)
+            return fail(MPI_ERR_REQUEST, "the request is not persistent: it comes from %s",
+                        function_name(request->origin.function));
+        current_call->error_target = &request->comm->object;
+        if (request->active) {
+            fail_describe("the request is still active");
+            fail_suggest("wait for the request before starting it again.");
+            return MPI_ERR_REQUEST;
+        }
+        RETURN_IF_ERROR(start((struct p2p_request *)request, 0));
+    }
+    return MPI_SUCCESS;
+}
+
+static int exchange(struct p2p_request *send, struct p2p_request *receive, MPI_Status *status)
+{
+    start(receive, 0);
+    start(send, 0);
+    request_mark_awaited(&send->request);
+    request_mark_awaited(&receive->request);
+    for (int left; (left = outstanding(&send->request) + outstanding(&receive->request)) > 0;)
+        progress_wait(left);
+    request_deactivate(&send->request);
+    return request_finish(&receive->request, status);
+}
+
+int p2p_exchange(const void *send_buffer, int send_count, struct datatype *send_type, int dest,
+                 int send_tag, void *receive_buffer, int receive_count, struct datatype *receive_type,
+                 int source, int receive_tag, struct comm *comm, MPI_Status *status)
+{
+    struct p2p_request send, receive;
+    RETURN_IF_ERROR(prepare_send(&send, SEND_STANDARD, "sendbuf", send_buffer, send_count, send_type, dest, send_tag, comm));
+    RETURN_IF_ERROR(prepare(&receive, "recvbuf", receive_buffer, receive_count, receive_type, source, receive_tag, comm));
+    if (!send.is_null && !receive.is_null &&
+        streams_overlap(send.typed.stream, send_count * send_type->size, receive.typed.stream,
+                        receive_count * receive_type->size)) {
+        fail_describe("sendbuf and recvbuf overlap");
+        fail_suggest("use two buffers, or MPI_Sendrecv_replace.");
+        return MPI_ERR_BUFFER;
+    }
+    return exchange(&send, &receive, status);
+}
+
+int p2p_exchange_in_place(void *buffer, int count, struct datatype *type, int dest, int send_tag,
+                          int source, int receive_tag, struct comm *comm, MPI_Status *status)
+{
+    struct p2p_request send, receive;
+    RETURN_IF_ERROR(prepare_send(&send, SEND_STANDARD, "buf", buffer, count, type, dest, send_tag, comm));
+    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, receive_tag, comm));
+    void *saved = allocate(send.typed.transfer.bytes, 1);
+    typed_transfer_move_to(&send.typed, saved);
+    int error = exchange(&send, &receive, status);
+    free(saved);
+    return error;
+}

@@ -1,0 +1,84 @@
+/* A rank's library state, all behind one pointer. */
+#ifndef LIBMPI_SIM_PROCESS_H
+#define LIBMPI_SIM_PROCESS_H
+
+#include <limits.h>
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "libmpi_sim/core/object.h"
+#include "libmpi_sim/device.h"
+
+enum { CONTEXT_PAIRS = 1 << (CONTEXT_BITS - 1), REMEMBERED_FINDINGS = 64 };
+
+enum launcher {
+    LAUNCHED_BY_MPISIM,
+    LAUNCHED_FOR_MPISIM, /* by srun or mpirun, to which mpisim handed over */
+    LAUNCHED_ALONE,      /* nobody is watching, so the rank has its own findings shown */
+};
+
+TAILQ_HEAD(request_list, request);
+
+struct attached_buffer {
+    bool is_attached;
+    char *start;
+    int64_t bytes, next_offset;
+    struct buffered_message *messages; /* by address */
+};
+
+struct process {
+    const struct device *device; /* NULL in a real run until MPI_Init */
+    struct device_host host;
+    struct job_memory memory;
+    enum launcher launcher;
+    int job_file;
+    pid_t pid;
+    uintptr_t stack_top;
+    enum rank_phase phase;
+    struct origin initialized_at, finalized_at;
+    int thread_level;
+    pthread_t main_thread;
+    _Atomic int threads_seen;
+    struct call *calls; /* the outermost call of each thread that is in one */
+
+    struct handle_table handles;
+    struct comm *world, *self;
+    LIST_HEAD(, comm) comms;
+    uint64_t comm_serial;
+    int contexts_taken;
+    uint8_t contexts_in_use[CONTEXT_PAIRS / CHAR_BIT];
+
+    struct request_list requests;   /* started and not yet concluded */
+    struct request_list background; /* advanced by every wait and poll */
+    struct request_list abandoned;  /* freed by the program while active */
+    size_t abandoned_count, abandoned_sweep_at;
+    bool advancing_background;
+    struct attached_buffer attached;
+    struct workspace *spare_workspace;
+
+    struct added_error *added_errors;
+    int added_error_count, last_error_code;
+    struct datatype *f90_types;
+    uint64_t findings_reported[REMEMBERED_FINDINGS];
+    int finding_count;
+    bool has_news; /* something in the journal deserves a report */
+};
+
+extern struct process *const process;
+
+static inline const struct job_settings *settings(void)
+{
+    return &process->host.job->settings;
+}
+
+static inline void process_record(enum record_kind kind, const void *record, size_t bytes)
+{
+    journal_append(&process->host.journal, kind, record, bytes);
+}
+
+/* startup.c */
+void process_open_real_device(void);
+/* A file of this installation, named relative to the library's folder. */
+void process_installed_path(char path[PATH_MAX], const char *relative);
+
+#endif

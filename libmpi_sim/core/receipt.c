@@ -1,0 +1,85 @@
+/* What can be wrong with a message that has been received. */
+#include "libmpi_sim/core/p2p.h"
+#include "model/units.h"
+
+#define RARELY __attribute__((cold, noinline))
+
+static struct finding_record about_both_sides(const struct typed_transfer *receive,
+                                              const struct comm *comm, enum finding_kind kind,
+                                              enum severity severity, struct phrase message)
+{
+    const struct transfer *transfer = &receive->transfer;
+    const struct arrival *arrival = &transfer->arrival;
+    struct finding_record finding = finding_here(kind, severity, message);
+    finding.place_count = 0;
+    finding_add_place(&finding, process->host.rank, transfer->origin,
+                      phrase("has room for %s", datatype_amount(receive->stream.type->element, transfer->bytes).text));
+    finding_add_place(&finding, group_process(comm->peers, arrival->envelope.source), arrival->origin,
+                      phrase("sends %s with tag %d", datatype_amount(arrival->element_type, arrival->bytes).text,
+                             arrival->envelope.tag));
+    return finding;
+}
+
+static RARELY int report_truncation(const struct typed_transfer *receive, const struct comm *comm)
+{
+    const struct transfer *transfer = &receive->transfer;
+    fail_describe("the message is too long");
+    *failure() = about_both_sides(receive, comm, FINDING_TRUNCATION, SEVERITY_ERROR,
+                                  phrase("a message of %s does not fit a receive of %s",
+                                         size_phrase(transfer->arrival.bytes).text,
+                                         size_phrase(transfer->bytes).text));
+    failure()->why = phrase("a receive's count is the most that it can take, and MPI never splits "
+                            "a message between receives.");
+    fail_suggest("give the receive a buffer and a count at least as large as the send's, or learn "
+                 "the size first with MPI_Probe and MPI_Get_count.");
+    return MPI_ERR_TRUNCATE;
+}
+
+static RARELY _Noreturn void report_early_ready_send(const struct typed_transfer *receive,
+                                                     const struct comm *comm)
+{
+    struct finding_record finding =
+        about_both_sides(receive, comm, FINDING_INVALID_ARGUMENT, SEVERITY_ERROR,
+                         phrase("a ready send started before its receive was posted"));
+    finding.places[0].detail = phrase("posts the receive only afterwards");
+    finding.why = phrase("ready mode is a promise that the receive is already waiting.");
+    finding.fix = phrase("post the receive with MPI_Irecv and tell the sender so, or use MPI_Send.");
+    report_and_stop(&finding);
+}
+
+static RARELY void report_other_types(const struct typed_transfer *receive, const struct comm *comm)
+{
+    if (!finding_is_new(FINDING_TYPE_MISMATCH))
+        return;
+    struct finding_record finding =
+        about_both_sides(receive, comm, FINDING_TYPE_MISMATCH, SEVERITY_WARNING,
+                         phrase("a message is received as other types than it was sent as"));
+    finding.why = phrase("MPI copies the bytes and does not convert them from one type to another.");
+    finding.fix = phrase("use the same sequence of basic datatypes on both sides.");
+    report(&finding);
+}
+
+static bool types_agree(const struct datatype *type, const struct arrival *arrival)
+{
+    uint32_t packed = element_of(MPI_PACKED), element = arrival->element_type;
+    if (arrival->bytes == 0 || (!element && !arrival->signature) || element == packed ||
+        type->element == packed)
+        return true;
+    if (element && type->element)
+        return element == type->element;
+    MPI_Count bytes = (MPI_Count)arrival->bytes;
+    uint64_t sent = element ? datatype_signature(datatype_of_element(element), bytes) : arrival->signature;
+    return sent == datatype_signature(type, bytes);
+}
+
+int receipt_check(const struct typed_transfer *receive, const struct comm *comm)
+{
+    const struct arrival *arrival = &receive->transfer.arrival;
+    if (arrival->sent_too_early)
+        report_early_ready_send(receive, comm);
+    if (arrival->bytes > receive->transfer.bytes)
+        return report_truncation(receive, comm);
+    if (!types_agree(receive->stream.type, arrival))
+        report_other_types(receive, comm);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,160 @@
+#include "libmpi_sim/core/request.h"
+
+#include "libmpi_sim/api/checks.h"
+
+enum { MOST_RECORDED_REQUESTS = 256 };
+
+void request_activate(struct request *request, const struct request_class *class, struct comm *comm)
+{
+    request->class = class;
+    request->comm = comm;
+    request->origin = current_call->origin;
+    request->active = true;
+    request->awaited = request->in_background = false;
+    TAILQ_INSERT_TAIL(&process->requests, request, link);
+}
+
+static void leave_background(struct request *request)
+{
+    if (request->in_background)
+        TAILQ_REMOVE(&process->background, request, background_link);
+    request->in_background = false;
+}
+
+void request_deactivate(struct request *request)
+{
+    leave_background(request);
+    TAILQ_REMOVE(&process->requests, request, link);
+    request->active = false;
+}
+
+void request_run_in_background(struct request *request)
+{
+    request->in_background = true;
+    TAILQ_INSERT_TAIL(&process->background, request, background_link);
+}
+
+/* Sweeping only when the list has doubled keeps the cost per request constant. */
+static void abandon(struct request *abandoned)
+{
+    TAILQ_REMOVE(&process->requests, abandoned, link);
+    TAILQ_INSERT_TAIL(&process->abandoned, abandoned, link);
+    abandoned->awaited = false;
+    object_hold(abandoned);
+    if (++process->abandoned_count <= process->abandoned_sweep_at)
+        return;
+    struct request *next = TAILQ_FIRST(&process->abandoned);
+    for (struct request *request; (request = next);) {
+        next = TAILQ_NEXT(request, link);
+        if (request_outstanding(request) > 0)
+            continue;
+        TAILQ_REMOVE(&process->abandoned, request, link);
+        process->abandoned_count--;
+        object_release(request);
+    }
+    process->abandoned_sweep_at = 2 * process->abandoned_count;
+}
+
+static void advance_background(void)
+{
+    if (TAILQ_EMPTY(&process->background) || process->advancing_background)
+        return;
+    process->advancing_background = true;
+    struct request *next = TAILQ_FIRST(&process->background);
+    for (struct request *request; (request = next);) {
+        bool is_complete = request_outstanding(request) == 0;
+        next = TAILQ_NEXT(request, background_link);
+        if (is_complete) {
+            leave_background(request);
+            process->device->wake();
+        }
+    }
+    process->advancing_background = false;
+}
+
+void progress_poll(void)
+{
+    process->device->poll();
+    advance_background();
+}
+
+void progress_wait(int transfers)
+{
+    process->device->wait(transfers > 1 && !TAILQ_EMPTY(&process->background) ? 1 : transfers);
+    advance_background();
+}
+
+int request_finish(struct request *request, MPI_Status *status)
+{
+    request_mark_awaited(request);
+    for (int transfers; (transfers = request_outstanding(request)) > 0;)
+        progress_wait(transfers);
+    request_deactivate(request);
+    int error = request->class->conclude(request, status);
+    if (error && request->comm)
+        current_call->error_target = &request->comm->object;
+    return error;
+}
+
+static struct operation_record record_of(const struct request *request)
+{
+    return (struct operation_record){.rank = process->host.rank, .peer = ANY_RANK,
+                                     .thread = request->awaiting_thread,
+                                     .awaited = request->awaited, .origin = request->origin};
+}
+
+void request_record_unfinished(void)
+{
+    int bystanders = 0;
+    const struct request_list *lists[] = {&process->requests, &process->abandoned};
+    for (int i = 0; i < 2; i++) {
+        struct request *request;
+        TAILQ_FOREACH (request, lists[i], link)
+            if (request->class->describe && (request->awaited || ++bystanders < MOST_RECORDED_REQUESTS))
+                request->class->describe(request, record_of(request));
+    }
+}
+
+void request_record_unwaited(void)
+{
+    int count = 0;
+    const struct request *request;
+    TAILQ_FOREACH (request, &process->requests, link) {
+        struct operation_record record = record_of(request);
+        record.kind = OPERATION_UNWAITED;
+        if (request->object.handles_out == 0 || ++count > MOST_RECORDED_REQUESTS)
+            continue;
+        process_record(RECORD_OPERATION, &record, sizeof record);
+        process->has_news = true;
+    }
+}
+
+static int check_withdrawable(MPI_Request handle, struct request **request)
+{
+    RETURN_IF_ERROR(check_request("request", handle, request));
+    if ((*request)->active && !(*request)->class->cancel)
+        return fail(MPI_ERR_REQUEST, "the request belongs to %s, so it can only be waited for",
+                    function_name((*request)->origin.function));
+    return MPI_SUCCESS;
+}
+
+int request_free(MPI_Request *handle)
+{
+    struct request *request;
+    RETURN_IF_ERROR(check_withdrawable(*handle, &request));
+    *handle = MPI_REQUEST_NULL;
+    int error = request->active && request->class->retire ? request->class->retire(request) : MPI_SUCCESS;
+    if (request->active)
+        abandon(request);
+    object_revoke(request);
+    return error;
+}
+
+int request_cancel(MPI_Request *handle)
+{
+    struct request *request;
+    RETURN_IF_ERROR(check_withdrawable(*handle, &request));
+    if (!request->active)
+        return fail(MPI_ERR_REQUEST, "the persistent request has not been started");
+    return request->class->cancel(request);
+}

@@ -1,0 +1,82 @@
+/* Requests of every kind, and the progress that finishes them. */
+#ifndef LIBMPI_SIM_REQUEST_H
+#define LIBMPI_SIM_REQUEST_H
+
+#include "libmpi_sim/core/call.h"
+
+struct comm;
+struct request;
+
+struct request_class {
+    /* Moves the request on. Returns 0 once it is complete, else at least how many more transfers
+     * must finish first. */
+    int (*outstanding)(struct request *request);
+    /* Fills in the status of a complete request, and returns its error. */
+    int (*conclude)(struct request *request, MPI_Status *status);
+    /* Writes down each unfinished transfer, starting from `record`. May be NULL. */
+    void (*describe)(struct request *request, struct operation_record record);
+    /* NULL if it can be neither cancelled nor freed while active. */
+    int (*cancel)(struct request *request);
+    /* Runs when the program is finished with the request. May be NULL. */
+    int (*retire)(struct request *request);
+};
+
+struct request {
+    struct object object;
+    const struct request_class *class;
+    struct comm *comm;
+    struct origin origin;
+    bool persistent, active, in_background;
+    bool awaited; /* by `awaiting_thread`, in a wait or in its latest poll */
+    uint16_t awaiting_thread;
+    TAILQ_ENTRY(request) link, background_link;
+};
+
+enum patience { BLOCKING, POLLING };
+
+void request_activate(struct request *request, const struct request_class *class, struct comm *comm);
+void request_deactivate(struct request *request);
+/* From now on every wait and poll advances it. */
+void request_run_in_background(struct request *request);
+
+static inline int request_outstanding(struct request *request)
+{
+    return request->class->outstanding(request);
+}
+
+static inline void request_mark_awaited(struct request *request)
+{
+    request->awaited = true;
+    request->awaiting_thread = current_call->thread;
+}
+
+/* Waits, concludes and deactivates. */
+int request_finish(struct request *request, MPI_Status *status);
+
+void progress_poll(void);
+/* `transfers` is as for the device's wait. */
+void progress_wait(int transfers);
+
+void request_record_unfinished(void);
+void request_record_unwaited(void);
+
+int request_free(MPI_Request *handle);
+int request_cancel(MPI_Request *handle);
+
+/* completion.c */
+int completion_wait(MPI_Request *handle, MPI_Status *status);
+int completion_test(MPI_Request *handle, int *flag, MPI_Status *status);
+int completion_peek(MPI_Request handle, int *flag, MPI_Status *status);
+int completion_wait_all(int count, MPI_Request handles[], MPI_Status *statuses);
+int completion_test_all(int count, MPI_Request handles[], int *flag, MPI_Status *statuses);
+int completion_wait_any(int count, MPI_Request handles[], int *index, MPI_Status *status);
+int completion_test_any(int count, MPI_Request handles[], int *index, int *flag, MPI_Status *status);
+int completion_some(enum patience patience, int count, MPI_Request handles[], int *finished,
+                    int indices[], MPI_Status *statuses);
+
+/* generalized.c */
+int generalized_start(MPI_Grequest_query_function *query, MPI_Grequest_free_function *release,
+                      MPI_Grequest_cancel_function *on_cancel, void *state, MPI_Request *handle);
+int generalized_complete(MPI_Request handle);
+
+#endif

@@ -1,0 +1,173 @@
+/* Joins the job before main, so that even a rank's first printf happens in its turn. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "libmpi_sim/core/ending.h"
+#include "libmpi_sim/core/process.h"
+#include "model/units.h"
+
+static struct process only_process;
+struct process *const process = &only_process;
+
+/* For trouble that comes before there is a journal to write it in. */
+static _Noreturn void refuse_to_start(struct phrase problem)
+{
+    fputs("mpisim: ", stderr);
+    phrase_print(stderr, problem.text);
+    fputc('\n', stderr);
+    _exit(STATUS_USAGE);
+}
+
+void process_installed_path(char path[PATH_MAX], const char *relative)
+{
+    Dl_info library;
+    dladdr(&only_process, &library);
+    int folder_length = (int)(basename(library.dli_fname) - library.dli_fname);
+    snprintf(path, PATH_MAX, "%.*s%s", folder_length, library.dli_fname, relative);
+}
+
+static int record_module(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    union {
+        struct module_record record;
+        char space[sizeof(struct module_record) + PATH_MAX];
+    } entry = {.space = ""};
+    struct module_record *record = &entry.record;
+    *record = (struct module_record){process->host.rank, UINT64_MAX, 0, module->dlpi_addr};
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        record->start = MIN(record->start, record->bias + segment->p_vaddr);
+        record->end = MAX(record->end, record->bias + segment->p_vaddr + segment->p_memsz);
+    }
+    /* Findings point at the program's own lines, never at ours or the system's. */
+    const char *name = module->dlpi_name;
+    bool is_ours = (uintptr_t)&only_process - record->start < record->end - record->start;
+    if (is_ours || strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
+        return 0;
+    if (*name ? realpath(name, record->path) != NULL
+              : readlink("/proc/self/exe", record->path, PATH_MAX - 1) > 0)
+        process_record(RECORD_MODULE, record, sizeof *record + strlen(record->path) + 1);
+    return 0;
+}
+
+void process_open_real_device(void)
+{
+    char path[PATH_MAX];
+    process_installed_path(path, REAL_DEVICE_FILE);
+    if (access(path, F_OK) != 0)
+        ending_give_up(phrase("this mpisim was built without real mode: install libucx-dev and "
+                              "libpmix-dev, then run make again"));
+    void *module = dlopen(path, RTLD_NOW);
+    if (!module)
+        ending_give_up(phrase("cannot load the UCX device: %s", dlerror()));
+    device_open_function *open_device = (device_open_function *)dlsym(module, REAL_DEVICE_SYMBOL);
+    process->device = open_device(&process->host);
+}
+
+static long environment_number(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 10) : 0;
+}
+
+static void join_launched_job(const char *description)
+{
+    char *comma;
+    process->host.rank = (int)strtol(description, &comma, 10);
+    int file = (int)strtol(comma + (*comma == ','), NULL, 10);
+    if (!job_attach(&process->memory, file))
+        refuse_to_start(errno == EPROTO ? phrase("the program's MPI library and the mpisim command "
+                                                 "come from different builds")
+                                        : phrase("cannot join the job: %s", strerror(errno)));
+    close(file);
+    unsetenv(JOB_VARIABLE);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    process->launcher = LAUNCHED_BY_MPISIM;
+    process->host.slot = &process->memory.job->ranks[process->host.rank];
+}
+
+static struct job_settings settings_from_environment(void)
+{
+    struct job_settings own = default_job_settings;
+    const char *limit = getenv(EAGER_LIMIT_VARIABLE), *algorithm = getenv(ALGORITHM_VARIABLE);
+    struct phrase problem;
+    if (limit && !size_parse(limit, &own.eager_limit))
+        refuse_to_start(phrase("%s is '%s', which is not a size", EAGER_LIMIT_VARIABLE, limit));
+    if (algorithm && !algorithm_choice_parse(&own.algorithms, algorithm, &problem))
+        refuse_to_start(problem);
+    own.size = 1;
+    own.real = getenv("PMIX_RANK") != NULL;
+    own.traced = environment_number(TRACED_VARIABLE) != 0;
+    own.compute = COMPUTE_MEASURED;
+    return own;
+}
+
+static void create_own_job(void)
+{
+    struct job_settings own = settings_from_environment();
+    const char *folder = getenv(JOB_FOLDER_VARIABLE);
+    /* Without these checks every copy would quietly run as rank 0 of 1. */
+    if (!own.real && environment_number("SLURM_STEP_NUM_TASKS") > 1 && !getenv("SLURM_PTY_PORT"))
+        refuse_to_start(phrase("srun started this program without PMIx: use srun --mpi=pmix"));
+    if (!own.real && environment_number("PMI_SIZE") > 1)
+        refuse_to_start(phrase("this launcher does not speak PMIx: use mpisim run --real"));
+
+    process->host.rank = (int)environment_number("PMIX_RANK");
+    process->launcher = folder ? LAUNCHED_FOR_MPISIM : LAUNCHED_ALONE;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%d", folder ? folder : "", process->host.rank);
+    process->job_file = folder ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)
+                               : memfd_create("mpisim-job", MFD_CLOEXEC);
+    if (process->job_file < 0 || !job_create(&process->memory, process->job_file, &own))
+        refuse_to_start(phrase("cannot create the job's memory in %s: %s", folder ? path : "RAM",
+                               strerror(errno)));
+    unsetenv(JOB_FOLDER_VARIABLE);
+    process->host.slot = &process->memory.job->ranks[0];
+}
+
+__attribute__((constructor)) static void join_job(void)
+{
+    const char *description = getenv(JOB_VARIABLE);
+    if (description)
+        join_launched_job(description);
+    else
+        create_own_job();
+
+    struct device_host *host = &process->host;
+    struct job *job = host->job = process->memory.job;
+    host->journal = (struct journal_writer){process->memory.journal, job->journal_bytes};
+    host->arena = process->memory.arena;
+    host->stop = ending_stop_here;
+    host->give_up = ending_give_up;
+    process->main_thread = pthread_self();
+    process->phase = RANK_LOADED;
+    TAILQ_INIT(&process->requests);
+    TAILQ_INIT(&process->background);
+    TAILQ_INIT(&process->abandoned);
+
+    /* Lines come out whole and in the order of the run, even into a file or before a crash. */
+    if (process->launcher != LAUNCHED_ALONE)
+        setvbuf(stdout, NULL, _IOLBF, 0);
+    dl_iterate_phdr(record_module, NULL);
+    if (!job->settings.real)
+        process->device = sim_open(host);
+    process->pid = getpid();
+    ending_prepare();
+    host->slot->pid = process->pid;
+    host->slot->phase = RANK_LOADED;
+    if (process->launcher == LAUNCHED_BY_MPISIM && host->rank == 0)
+        kill(job->launcher_pid, HELLO_SIGNAL);
+    if (!job->settings.real)
+        sim_await_first_turn();
+}

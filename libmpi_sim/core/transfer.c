@@ -1,0 +1,50 @@
+#include "libmpi_sim/core/transfer.h"
+
+#include "libmpi_sim/core/process.h"
+
+static void scatter(struct transfer *transfer, uint64_t offset, void *packed, uint64_t bytes)
+{
+    struct stream stream = ((struct typed_transfer *)transfer)->stream;
+    stream.offset += (MPI_Count)offset;
+    if (transfer->is_send)
+        stream_pack(stream, packed, (MPI_Count)bytes);
+    else
+        stream_unpack(stream, packed, (MPI_Count)bytes);
+}
+
+void typed_transfer_init(struct typed_transfer *typed, struct stream stream, MPI_Count bytes)
+{
+    struct transfer *transfer = &typed->transfer;
+    bool is_contiguous = stream_is_contiguous(stream, bytes);
+    typed->stream = stream;
+    transfer->data = is_contiguous ? stream_address(stream) : NULL;
+    transfer->scattered = is_contiguous ? NULL : scatter;
+    transfer->bytes = (uint64_t)bytes;
+    transfer->is_send = transfer->done = transfer->cancelled = false;
+    transfer->mode = SEND_STANDARD;
+    transfer->signature = transfer->element_type = 0;
+    transfer->protocol = PROTOCOL_UNKNOWN;
+    transfer->id = 0;
+}
+
+void typed_transfer_move_to(struct typed_transfer *send, void *copy)
+{
+    stream_pack(send->stream, copy, (MPI_Count)send->transfer.bytes);
+    process->device->spend(send->transfer.bytes);
+    send->transfer.data = copy;
+    send->transfer.scattered = NULL;
+}
+
+void transfer_describe(const struct transfer *transfer, struct operation_record record)
+{
+    if (transfer->done)
+        return;
+    record.peer = transfer->process;
+    record.mode = transfer->mode;
+    record.protocol = transfer->protocol;
+    record.envelope = transfer->envelope;
+    record.bytes = transfer->bytes;
+    if (record.kind != OPERATION_COLLECTIVE)
+        record.id = transfer->id;
+    process_record(RECORD_OPERATION, &record, sizeof record);
+}

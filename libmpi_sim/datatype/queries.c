@@ -1,0 +1,98 @@
+/* Questions about datatypes and addresses. */
+#include "libmpi_sim/core/call.h"
+#include "libmpi_sim/datatype/types.h"
+
+int type_size(const struct datatype *type, int *size)
+{
+    *size = count_as_int(type->size);
+    return MPI_SUCCESS;
+}
+
+int type_size_x(const struct datatype *type, MPI_Count *size)
+{
+    *size = type->size;
+    return MPI_SUCCESS;
+}
+
+int type_get_extent(const struct datatype *type, MPI_Aint *lb, MPI_Aint *extent)
+{
+    *lb = type->lb;
+    *extent = type->extent;
+    return MPI_SUCCESS;
+}
+
+int type_get_true_extent(const struct datatype *type, MPI_Aint *lb, MPI_Aint *extent)
+{
+    *lb = type->true_lb;
+    *extent = type->true_extent;
+    return MPI_SUCCESS;
+}
+
+int type_extent(const struct datatype *type, MPI_Aint *extent)
+{
+    *extent = type->extent;
+    return MPI_SUCCESS;
+}
+
+int type_lb(const struct datatype *type, MPI_Aint *lb)
+{
+    *lb = type->lb;
+    return MPI_SUCCESS;
+}
+
+int type_ub(const struct datatype *type, MPI_Aint *ub)
+{
+    *ub = type->lb + type->extent;
+    return MPI_SUCCESS;
+}
+
+int type_get_envelope(const struct datatype *type, int *integers, int *addresses, int *types, int *combiner)
+{
+    *integers = type->recipe.integer_count;
+    *addresses = type->recipe.address_count;
+    *types = type->recipe.type_count;
+    *combiner = type->recipe.combiner;
+    return MPI_SUCCESS;
+}
+
+int type_get_contents(const struct datatype *type, int most_integers, int most_addresses, int most_types, int integers[], MPI_Aint addresses[], MPI_Datatype types[])
+{
+    const struct recipe *recipe = &type->recipe;
+    if (recipe->combiner == MPI_COMBINER_NAMED)
+        return fail(MPI_ERR_TYPE, "%s is predefined, so it has no contents", datatype_name(type));
+    if (most_integers < recipe->integer_count || most_addresses < recipe->address_count || most_types < recipe->type_count)
+        return fail(MPI_ERR_ARG, "the arrays must hold %d integers, %d addresses and %d datatypes", recipe->integer_count, recipe->address_count, recipe->type_count);
+    for (int i = 0; i < recipe->integer_count; i++)
+        integers[i] = recipe->integers[i];
+    for (int i = 0; i < recipe->address_count; i++)
+        addresses[i] = recipe->addresses[i];
+    for (int i = 0; i < recipe->type_count; i++)
+        types[i] = object_export(object_hold(recipe->types[i]));
+    return MPI_SUCCESS;
+}
+
+int type_set_name(struct datatype *type, const char *name)
+{
+    return object_set_name(&type->object, name);
+}
+
+int type_get_name(const struct datatype *type, char *name, int *length)
+{
+    return object_get_name(&type->object, datatype_name(type), name, length);
+}
+
+int address_of(const void *location, MPI_Aint *address)
+{
+    *address = (MPI_Aint)location;
+    return MPI_SUCCESS;
+}
+
+MPI_Aint address_add(MPI_Aint base, MPI_Aint displacement)
+{
+    return (MPI_Aint)((uintptr_t)base + (uintptr_t)displacement);
+}
+
+MPI_Aint address_difference(MPI_Aint first, MPI_Aint second)
+{
+    return (MPI_Aint)((uintptr_t)first - (uintptr_t)second);
+}

@@ -1,0 +1,122 @@
+/* What MPI's meaning needs from a machine: matched messages, waiting, and a clock.
+ *
+ * The simulator and the UCX module each fill in one struct device. Nothing above this interface
+ * asks which of them it is using. */
+#ifndef LIBMPI_SIM_DEVICE_H
+#define LIBMPI_SIM_DEVICE_H
+
+#include "model/choice.h"
+#include "model/job.h"
+#include "tracer/journal.h"
+
+/* What is known of a message at its receiver. */
+struct arrival {
+    struct envelope envelope;
+    uint64_t bytes;
+    /* The rest is zero where the device cannot carry it. */
+    struct origin origin;
+    uint64_t signature;
+    uint32_t element_type; /* the predefined datatype that it is made of, if only one */
+    bool sent_too_early;   /* a ready send that began before its receive was posted */
+    uintptr_t taken;       /* after a probe that takes it: the device's name for the message */
+};
+
+struct transfer;
+
+/* Moves `bytes` of the data, from `offset` on, to (for a send) or from (for a receive) `packed`. */
+typedef void scatter_function(struct transfer *transfer, uint64_t offset, void *packed,
+                              uint64_t bytes);
+
+/* One send or receive. It must stay where it is until `done`. */
+struct transfer {
+    struct envelope envelope;
+    int process; /* the other side, or ANY_RANK */
+    bool is_send;
+    enum send_mode mode;
+    void *data; /* contiguous, unless there is a `scattered` */
+    scatter_function *scattered;
+    uint64_t bytes;
+    struct origin origin;
+    uint64_t signature;
+    uint32_t element_type;
+
+    /* Set by the device. */
+    bool done, cancelled;
+    enum protocol protocol;
+    uint64_t id;
+    uintptr_t device_data;
+    struct arrival arrival; /* longer than `bytes` if the message did not fit */
+};
+
+struct device {
+    /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
+    void (*start)(bool concurrent_threads);
+    /* Called from MPI_Finalize. No rank needs this one's help afterwards. */
+    void (*finish)(void);
+
+    /* Every call below is made between these two, by one thread at a time. */
+    void (*enter)(void);
+    void (*leave)(void);
+
+    void (*send)(struct transfer *transfer);
+    /* `taken` is 0, or names the message that a probe took. */
+    void (*receive)(struct transfer *transfer, uintptr_t taken);
+    bool (*probe)(struct envelope wanted, bool take, struct arrival *arrival);
+    /* May reopen a send that was done. Whether it worked is known once the transfer is done. */
+    void (*cancel)(struct transfer *transfer);
+
+    /* Makes what progress it can without waiting. */
+    void (*poll)(void);
+    /* Returns after `transfers` more are done or, with 0, after anything that a probe could see.
+     * It may return sooner. Other threads can enter meanwhile. */
+    void (*wait)(int transfers);
+    /* Ends the wait of every other thread, because something besides a transfer has finished. */
+    void (*wake)(void);
+
+    /* Accounts for work that the library did for the program, such as a copy. */
+    void (*spend)(uint64_t copied_bytes);
+    uint32_t (*choose)(enum choice choice, uint32_t alternatives);
+    /* For stamping events; reading it takes no time. */
+    uint64_t (*now_ns)(void);
+
+    /* These may be called outside enter and leave. */
+    const char *(*processor_name)(void);
+    /* Whether the wait that is being interrupted had lasted too briefly to mean anything. */
+    bool (*was_moving)(void);
+    /* Writes down the messages that wait for this rank, unless the device does so by itself. */
+    void (*record_unreceived)(void);
+    /* This rank cannot go on; the job will end with `status` unless another rank failed earlier. */
+    void (*fail)(int status);
+    /* The process is ending of its own accord. It has entered, and will not leave. */
+    void (*exit)(void);
+};
+
+/* What a device is given. */
+struct device_host {
+    int rank;
+    struct job *job;
+    struct job_rank *slot;
+    struct journal_writer journal;
+    void *arena;
+    /* Says where this rank is and ends the process. Called from wait or poll once `stop_now` is
+     * set, or when the device finds that the run cannot go on. */
+    void (*stop)(void);
+    /* Reports a fault of the machinery itself, and ends the job. */
+    void (*give_up)(struct phrase problem);
+};
+
+static inline void host_trace(const struct device_host *host, const struct event *event)
+{
+    if (host->job->settings.traced)
+        journal_append(&host->journal, RECORD_EVENT, event, sizeof *event);
+}
+
+typedef const struct device *device_open_function(const struct device_host *host);
+
+#define REAL_DEVICE_FILE "device-ucx.so"
+#define REAL_DEVICE_SYMBOL "mpisim_open_real_device"
+
+device_open_function sim_open;
+void sim_await_first_turn(void);
+
+#endif

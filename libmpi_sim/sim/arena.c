@@ -1,0 +1,61 @@
+/* Memory and queues inside the shared arena. Only the holder of the turn touches them. */
+#include <sys/mman.h>
+
+#include "libmpi_sim/sim/sim.h"
+
+/* Freed blocks from this size up go back to the system; smaller ones are kept warm. */
+#define RETURNED_BYTES (UINT64_C(64) << 20)
+#define LARGEST_PAGE_BYTES (UINT64_C(64) << 10)
+
+static int size_class(uint64_t bytes)
+{
+    return bytes <= ARENA_UNIT ? 0 : 64 - __builtin_clzl((bytes - 1) / ARENA_UNIT);
+}
+
+void *arena_take(uint64_t bytes)
+{
+    struct world *world = sim.world;
+    uint64_t capacity = sim.host->job->arena_bytes;
+    int class = size_class(bytes < capacity ? bytes : capacity);
+    if (world->free_blocks[class]) {
+        ref *block = arena_at(world->free_blocks[class]);
+        world->free_blocks[class] = *block;
+        return block;
+    }
+    uint64_t block_bytes = (uint64_t)ARENA_UNIT << class;
+    uint64_t alignment = block_bytes >= RETURNED_BYTES ? LARGEST_PAGE_BYTES : ARENA_UNIT;
+    uint64_t start = (world->arena_used + alignment - 1) & -alignment;
+    if (start + block_bytes > capacity)
+        sim.host->give_up(phrase("the messages under way need more than the simulator's %lu MiB",
+                                 capacity >> 20));
+    world->arena_used = start + block_bytes;
+    return (char *)world + start;
+}
+
+void arena_give(void *object, uint64_t bytes)
+{
+    int class = size_class(bytes);
+    if (bytes >= RETURNED_BYTES)
+        madvise(object, (size_t)ARENA_UNIT << class, MADV_REMOVE);
+    *(ref *)object = sim.world->free_blocks[class];
+    sim.world->free_blocks[class] = arena_ref(object);
+}
+
+void queue_append(struct queue *queue, void *object)
+{
+    *(ref *)object = 0;
+    *(queue->last ? (ref *)arena_at(queue->last) : &queue->first) = arena_ref(object);
+    queue->last = arena_ref(object);
+}
+
+void *queue_remove_after(struct queue *queue, void *previous)
+{
+    ref *link = previous ? previous : &queue->first;
+    if (!*link)
+        return NULL;
+    ref *object = arena_at(*link);
+    if (queue->last == *link)
+        queue->last = previous ? arena_ref(previous) : 0;
+    *link = *object;
+    return object;
+}

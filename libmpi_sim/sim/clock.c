@@ -1,0 +1,126 @@
+/* A rank's virtual clock: what computing, reading the time and sleeping add to it. */
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "libmpi_sim/companion/block_counter.h"
+#include "libmpi_sim/sim/sim.h"
+#include "model/units.h"
+
+enum {
+    READ_NS = 25,
+    /* A loop that does nothing but watch the clock is hurried along. */
+    READS_BEFORE_HURRY = 20000,
+    HURRIED_READ_NS = 1000,
+    READS_PER_YIELD = 1 << 14,
+};
+
+static block_count_function *count_blocks;
+static _Thread_local bool is_main_thread;
+static _Thread_local uint64_t computed_before_ns;
+static uint64_t slept_ns, reads_in_a_row, ids_at_last_read;
+
+__attribute__((visibility("default"))) void MPIX_Sim_count_blocks_with(block_count_function *count)
+{
+    count_blocks = count;
+}
+
+static uint64_t computed_ns(void)
+{
+    if (sim.settings->compute == COMPUTE_MEASURED) {
+        struct timespec used;
+        syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
+        return (uint64_t)(used.tv_sec * NS_PER_SECOND + used.tv_nsec);
+    }
+    bool counted = sim.settings->compute == COMPUTE_COUNTED && count_blocks;
+    return counted ? count_blocks() * sim.platform->block_ns : 0;
+}
+
+static uint64_t newly_computed_ns(void)
+{
+    uint64_t before_ns = computed_before_ns;
+    computed_before_ns = computed_ns();
+    return computed_before_ns - before_ns;
+}
+
+void clock_open(void)
+{
+    is_main_thread = true;
+    computed_before_ns = computed_ns();
+}
+
+void clock_charge_computation(void)
+{
+    sim.clock_ns += newly_computed_ns();
+}
+
+void clock_resume_computation(void)
+{
+    if (sim.settings->compute == COMPUTE_MEASURED)
+        computed_before_ns = computed_ns();
+}
+
+/* A helper thread, such as OpenMP's, runs beside its rank and must not take the turn. It keeps a
+ * clock of its own that is never behind the rank's. */
+static uint64_t advance_helper_clock(uint64_t ns)
+{
+    static _Thread_local uint64_t helper_ns;
+    helper_ns = MAX(helper_ns + newly_computed_ns(), __atomic_load_n(&sim.clock_ns, __ATOMIC_RELAXED));
+    return helper_ns += ns;
+}
+
+static bool may_take_turn(void)
+{
+    return is_main_thread && !turn_is_mine() && !sim.host->slot->ended;
+}
+
+uint64_t clock_read_ns(void)
+{
+    if (!may_take_turn())
+        return advance_helper_clock(READ_NS);
+    uint64_t before_ns = sim.clock_ns;
+    sim_enter();
+    bool idle = ids_at_last_read == sim.ids_issued && sim.clock_ns - before_ns < READ_NS;
+    reads_in_a_row = idle ? reads_in_a_row + 1 : 1;
+    ids_at_last_read = sim.ids_issued;
+    sim.clock_ns += reads_in_a_row > READS_BEFORE_HURRY ? HURRIED_READ_NS : READ_NS;
+    sim.read_clock_while_polling = sim.polls > 0;
+    if (reads_in_a_row % READS_PER_YIELD == 0)
+        turn_yield(polling_resume_action());
+    uint64_t now_ns = sim.clock_ns;
+    sim_leave();
+    return now_ns;
+}
+
+uint64_t clock_busy_ns(void)
+{
+    return clock_read_ns() - slept_ns;
+}
+
+void clock_sleep(uint64_t ns)
+{
+    if (!may_take_turn()) {
+        struct timespec nap = {(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+        syscall(SYS_nanosleep, &nap, NULL);
+        advance_helper_clock(ns);
+        return;
+    }
+    sim_enter();
+    polling_note_sleep(ns);
+    sim.clock_ns += ns;
+    slept_ns += ns;
+    sim.world->last_alarm_ns = MAX(sim.world->last_alarm_ns, sim.clock_ns);
+    turn_yield(polling_resume_action());
+    sim_leave();
+}
+
+/* Without this, a rank in a long or endless computation would keep the others from running. */
+__attribute__((visibility("default"))) void MPIX_Sim_give_way(void)
+{
+    if (!sim.host || !may_take_turn() || sim.settings->compute != COMPUTE_COUNTED)
+        return;
+    sim_enter();
+    turn_yield(polling_resume_action());
+    sim_leave();
+}

@@ -1,0 +1,112 @@
+/* The C library's clocks and sleeps, made virtual in a simulated rank and left alone otherwise.
+ *
+ * Programs are linked against a stub that lacks these names, so that their references keep the C
+ * library's versions and still work on another MPI. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/param.h>
+#include <sys/time.h>
+#include <threads.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "libmpi_sim/sim/sim.h"
+#include "model/units.h"
+
+#define INTERPOSED __attribute__((visibility("default")))
+#define ORIGINAL(function)                                                                         \
+    __extension__({                                                                                \
+        static __typeof__(function) *original;                                                     \
+        if (!original)                                                                             \
+            original = (__typeof__(original))dlsym(RTLD_NEXT, #function);                          \
+        original;                                                                                  \
+    })
+
+/* Runs begin at the start of 2025, plus the seed in seconds, so srand(time(NULL)) repeats. */
+enum { EPOCH_SECONDS = 1735689600, LONGEST_SLEEP_SECONDS = 1 << 30 };
+
+static uint64_t virtual_ns(clockid_t clock)
+{
+    if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID)
+        return clock_busy_ns();
+    bool is_date = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+    uint64_t start_seconds = is_date ? EPOCH_SECONDS + sim.settings->seed % (1 << 28) : 0;
+    return start_seconds * NS_PER_SECOND + clock_read_ns();
+}
+
+INTERPOSED int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    if (!sim.host || clock < 0)
+        return ORIGINAL(clock_gettime)(clock, now);
+    uint64_t ns = virtual_ns(clock);
+    *now = (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+    return 0;
+}
+
+INTERPOSED int timespec_get(struct timespec *now, int base)
+{
+    return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, now) == 0 ? base : 0;
+}
+
+INTERPOSED int gettimeofday(struct timeval *restrict now, void *restrict zone)
+{
+    int result = ORIGINAL(gettimeofday)(now, zone);
+    if (sim.host) {
+        uint64_t us = virtual_ns(CLOCK_REALTIME) / 1000;
+        *now = (struct timeval){(time_t)(us / 1000000), (suseconds_t)(us % 1000000)};
+    }
+    return result;
+}
+
+INTERPOSED time_t time(time_t *copy)
+{
+    if (!sim.host)
+        return ORIGINAL(time)(copy);
+    time_t seconds = (time_t)(virtual_ns(CLOCK_REALTIME) / NS_PER_SECOND);
+    if (copy)
+        *copy = seconds;
+    return seconds;
+}
+
+INTERPOSED clock_t clock(void)
+{
+    return sim.host ? (clock_t)(clock_busy_ns() / (NS_PER_SECOND / CLOCKS_PER_SEC)) : ORIGINAL(clock)();
+}
+
+INTERPOSED int clock_nanosleep(clockid_t clock, int flags, const struct timespec *until,
+                               struct timespec *left)
+{
+    if (!sim.host)
+        return ORIGINAL(clock_nanosleep)(clock, flags, until, left);
+    if (until->tv_sec < 0 || until->tv_nsec < 0 || until->tv_nsec >= NS_PER_SECOND)
+        return EINVAL;
+    uint64_t from_ns = flags & TIMER_ABSTIME ? virtual_ns(clock) : 0;
+    uint64_t seconds = MIN((uint64_t)until->tv_sec, from_ns / NS_PER_SECOND + LONGEST_SLEEP_SECONDS);
+    uint64_t until_ns = seconds * NS_PER_SECOND + (uint64_t)until->tv_nsec;
+    clock_sleep(until_ns > from_ns ? until_ns - from_ns : 0);
+    return 0;
+}
+
+INTERPOSED int nanosleep(const struct timespec *duration, struct timespec *left)
+{
+    int error = clock_nanosleep(CLOCK_REALTIME, 0, duration, left);
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+INTERPOSED int thrd_sleep(const struct timespec *duration, struct timespec *left)
+{
+    return sim.host ? 2 * nanosleep(duration, left) : ORIGINAL(thrd_sleep)(duration, left);
+}
+
+INTERPOSED int usleep(useconds_t us)
+{
+    return nanosleep(&(struct timespec){us / 1000000, us % 1000000 * 1000L}, NULL);
+}
+
+INTERPOSED unsigned sleep(unsigned seconds)
+{
+    struct timespec left = {0};
+    return nanosleep(&(struct timespec){seconds, 0}, &left) == 0 ? 0 : (unsigned)left.tv_sec;
+}

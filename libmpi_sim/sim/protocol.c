@@ -1,0 +1,244 @@
+/* The eager and rendezvous protocols, and matching, as the agenda reaches each step.
+ *
+ *   eager:       SEND -> ARRIVE -> (match) -> DELIVER
+ *   rendezvous:  SEND -> ARRIVE -> (match) -> CLEAR -> SENT -> DELIVER
+ *
+ * The data itself is copied into the arena when the send starts, and out of it when the receiver
+ * collects the result. MPI allows that, and it saves waking either rank just to copy. */
+#include <sys/param.h>
+
+#include "libmpi_sim/sim/sim.h"
+
+enum { MOST_ALTERNATIVES = 64, MOST_UNRECEIVED_PER_RANK = 256 };
+
+static struct mailbox *mailbox_of(int rank)
+{
+    return &sim.world->mailboxes[rank];
+}
+
+void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const struct message *message,
+                    const struct ticket *receive, int detail)
+{
+    if (!sim.settings->traced)
+        return;
+    struct event event = {.time_ns = time_ns, .rank = rank, .kind = kind, .detail = (uint8_t)detail};
+    struct origin origin = receive ? receive->origin : message->arrival.origin;
+    struct envelope envelope = message ? message->arrival.envelope : receive->envelope;
+    event.site = origin.return_address;
+    event.function = origin.function;
+    event.context = envelope.context;
+    event.tag = envelope.tag;
+    event.receive = receive ? receive->id : 0;
+    event.bytes = message ? message->arrival.bytes : receive->capacity;
+    event.peer = !message ? receive->peer : rank == message->from ? message->to : message->from;
+    if (message) {
+        event.message = message->id;
+        event.mode = message->mode;
+        event.protocol = message->protocol;
+    }
+    host_trace(sim.host, &event);
+}
+
+static void trace_now(enum event_kind kind, int rank, const struct message *message,
+                      const struct ticket *receive, int detail)
+{
+    protocol_trace(kind, rank, sim.world->now_ns, message, receive, detail);
+}
+
+static void finish(struct ticket *ticket)
+{
+    queue_append(&mailbox_of(ticket->rank)->finished, ticket);
+    turn_wake_waiters(ticket->rank, WAKE_TRANSFER_DONE);
+}
+
+static uint64_t stream_data(const struct message *message, uint64_t earliest_ns)
+{
+    return network_stream(sim.platform, &mailbox_of(message->from)->port,
+                          &mailbox_of(message->to)->port, earliest_ns, message->arrival.bytes);
+}
+
+/* Lets in, oldest first, the messages that the system buffer now has room for. */
+static void grant_room(int rank)
+{
+    struct mailbox *mailbox = mailbox_of(rank);
+    struct message *message = NULL;
+    while (mailbox->messages_without_room > 0 &&
+           (message = queue_after(&mailbox->unexpected, message))) {
+        if (message->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM || message->holds_room)
+            continue;
+        if (message->arrival.bytes > sim.settings->system_buffer - mailbox->promised_bytes)
+            return;
+        mailbox->messages_without_room--;
+        mailbox->promised_bytes += message->arrival.bytes;
+        message->holds_room = message->is_buffered = true;
+        uint64_t sent_ns = stream_data(message, sim.world->now_ns + sim.platform->latency_ns);
+        message->buffered_ns = sent_ns + sim.platform->latency_ns;
+        trace_now(EVENT_ROOM, rank, message, NULL, 0);
+        agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
+    }
+}
+
+void protocol_release_room(struct message *message)
+{
+    if (!message->holds_room)
+        return;
+    message->holds_room = false;
+    mailbox_of(message->to)->promised_bytes -= message->arrival.bytes;
+    grant_room(message->to);
+}
+
+static bool is_from_any_of(const struct message *message, struct message *const *others, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (others[i]->from == message->from)
+            return true;
+    return false;
+}
+
+struct message *protocol_find_unexpected(int rank, struct envelope wanted, void **previous)
+{
+    /* Messages do not overtake, so each sender's first is its only candidate. */
+    struct message *candidates[MOST_ALTERNATIVES], *before[MOST_ALTERNATIVES], *last = NULL;
+    bool choice_matters = wanted.source == ANY_RANK && (sim.settings->seed || sim.settings->traced);
+    int count = 0, looks_left = 4 * MOST_ALTERNATIVES;
+    for (struct message *message; (message = queue_after(&mailbox_of(rank)->unexpected, last));
+         last = message) {
+        if (envelope_matches(wanted, message->arrival.envelope) &&
+            !is_from_any_of(message, candidates, count)) {
+            before[count] = last;
+            candidates[count++] = message;
+        }
+        if (count > 0 && (!choice_matters || count == MOST_ALTERNATIVES || --looks_left == 0))
+            break;
+    }
+    if (count == 0)
+        return NULL;
+    uint32_t chosen = sim_choose(rank, sim.world->now_ns, CHOICE_MATCH, (uint32_t)count);
+    *previous = before[chosen];
+    return candidates[chosen];
+}
+
+void protocol_remove_unexpected(struct message *message, void *previous)
+{
+    struct mailbox *mailbox = mailbox_of(message->to);
+    queue_remove_after(&mailbox->unexpected, previous);
+    if (message->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM && !message->holds_room)
+        mailbox->messages_without_room--;
+}
+
+static void match(struct message *message, struct ticket *receive, enum match_cause cause)
+{
+    uint64_t now_ns = sim.world->now_ns;
+    message->receive = arena_ref(receive);
+    receive->message = arena_ref(message);
+    message->arrival.sent_too_early =
+        message->mode == SEND_READY && receive->posted_ns > message->sent_ns;
+    trace_now(EVENT_MATCH, message->to, message, receive, cause);
+    if (message->is_buffered)
+        agenda_add(MAX(now_ns, message->buffered_ns) +
+                       network_copy_ns(sim.platform, message->arrival.bytes),
+                   message->to, ACTION_DELIVER, arena_ref(message));
+    else if (message->protocol == PROTOCOL_EAGER)
+        agenda_add(stream_data(message, now_ns), message->to, ACTION_DELIVER, arena_ref(message));
+    else
+        agenda_add(now_ns + sim.platform->latency_ns, message->from, ACTION_CLEAR,
+                   arena_ref(message));
+}
+
+static void post(struct ticket *receive)
+{
+    void *previous = NULL;
+    bool was_taken = receive->message != 0;
+    struct message *message =
+        was_taken ? arena_at(receive->message)
+                  : protocol_find_unexpected(receive->rank, receive->envelope, &previous);
+    trace_now(EVENT_POST, receive->rank, NULL, receive, message == NULL);
+    if (!message) {
+        queue_append(&mailbox_of(receive->rank)->expected, receive);
+        return;
+    }
+    if (!was_taken)
+        protocol_remove_unexpected(message, previous);
+    match(message, receive, MATCH_ON_POST);
+}
+
+static void arrive(struct message *message)
+{
+    struct mailbox *mailbox = mailbox_of(message->to);
+    struct ticket *previous = NULL;
+    for (struct ticket *receive; (receive = queue_after(&mailbox->expected, previous));
+         previous = receive) {
+        if (envelope_matches(receive->envelope, message->arrival.envelope)) {
+            queue_remove_after(&mailbox->expected, previous);
+            match(message, receive, MATCH_ON_ARRIVAL);
+            protocol_release_room(message);
+            return;
+        }
+    }
+    queue_append(&mailbox->unexpected, message);
+    trace_now(EVENT_QUEUED, message->to, message, NULL, 0);
+    if (message->protocol == PROTOCOL_EAGER) {
+        message->is_buffered = true;
+        message->buffered_ns = stream_data(message, sim.world->now_ns);
+    } else if (message->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM) {
+        mailbox->messages_without_room++;
+        grant_room(message->to);
+    }
+    turn_wake_waiters(message->to, WAKE_MESSAGE_QUEUED);
+}
+
+static void clear_to_send(struct message *message)
+{
+    uint64_t sent_ns = stream_data(message, sim.world->now_ns);
+    trace_now(EVENT_CLEAR, message->from, message, NULL, 0);
+    agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
+    agenda_add(sent_ns + sim.platform->latency_ns, message->to, ACTION_DELIVER, arena_ref(message));
+}
+
+void protocol_perform(const struct appointment *appointment)
+{
+    struct message *message = arena_at(appointment->subject);
+    sim.world->vain_polling = 0;
+    switch (appointment->action) {
+    case ACTION_POST:
+        post(arena_at(appointment->subject));
+        break;
+    case ACTION_ARRIVE:
+        arrive(message);
+        break;
+    case ACTION_CLEAR:
+        clear_to_send(message);
+        break;
+    case ACTION_SENT:
+        trace_now(EVENT_SENT, message->from, message, NULL, 0);
+        finish(arena_at(message->send));
+        message->send = 0;
+        break;
+    default:
+        trace_now(EVENT_DELIVER, message->to, message, arena_at(message->receive),
+                  message->is_buffered);
+        protocol_release_room(message);
+        finish(arena_at(message->receive));
+    }
+}
+
+void protocol_record_unreceived(void)
+{
+    if (sim.world->unreceived_recorded)
+        return;
+    sim.world->unreceived_recorded = true;
+    for (int rank = 0; rank < sim.settings->size; rank++) {
+        const struct message *message = NULL;
+        for (int count = 0; count < MOST_UNRECEIVED_PER_RANK &&
+                            (message = queue_after(&mailbox_of(rank)->unexpected, message));
+             count++) {
+            struct operation_record record = {
+                .rank = message->from, .peer = rank, .kind = OPERATION_UNRECEIVED,
+                .mode = message->mode, .protocol = message->protocol,
+                .envelope = message->arrival.envelope, .bytes = message->arrival.bytes,
+                .id = message->id, .origin = message->arrival.origin,
+            };
+            journal_append(&sim.host->journal, RECORD_OPERATION, &record, sizeof record);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+/* The simulator's state, and what its files offer one another.
+ *
+ * Ranks are processes, and only the one that holds the turn runs. It may run ahead of virtual
+ * time, because all that it does is put events on the agenda. When it must wait, it handles the
+ * agenda itself, in order, until an event says whose turn it is. */
+#ifndef LIBMPI_SIM_SIM_H
+#define LIBMPI_SIM_SIM_H
+
+#include "libmpi_sim/device.h"
+#include "model/network.h"
+
+/* Each process maps the arena at its own address, so it is linked by offsets. 0 is nothing. */
+typedef uint32_t ref;
+
+enum { ARENA_UNIT = 64, SIZE_CLASSES = 32 };
+
+/* Of objects whose first member is the ref of the next. */
+struct queue {
+    ref first, last;
+};
+
+struct message {
+    ref next;
+    ref payload;
+    ref send;    /* the sender's ticket, while it still waits */
+    ref receive; /* the receiver's, once matched */
+    int32_t from, to;
+    uint64_t id;
+    uint64_t sent_ns;
+    uint64_t buffered_ns; /* when all of its data is in the system buffer */
+    enum send_mode mode;
+    enum protocol protocol;
+    bool is_buffered, holds_room;
+    struct arrival arrival;
+};
+
+/* A rank's claim on the outcome of a send or receive. */
+struct ticket {
+    ref next;
+    ref message;
+    int32_t rank, peer;
+    struct transfer *transfer; /* meaningful only in that rank */
+    struct envelope envelope;
+    uint64_t id, capacity, posted_ns;
+    struct origin origin;
+};
+
+/* A thread that is parked until its rank's transfers are done. */
+struct waiter {
+    ref next;
+    uint32_t baton;
+    int32_t transfers_left;
+    bool wants_arrivals;
+    uint64_t since_ns;
+};
+
+enum wake_cause { WAKE_TRANSFER_DONE, WAKE_MESSAGE_QUEUED, WAKE_REGARDLESS };
+
+struct mailbox {
+    struct queue expected, unexpected;
+    struct queue finished; /* tickets that the rank has yet to collect */
+    struct queue waiters;
+    uint64_t promised_bytes; /* of the system buffer, to messages there or on their way */
+    uint32_t messages_without_room;
+    struct port port;
+};
+
+enum action {
+    ACTION_RESUME,       /* `subject` is the baton to pass */
+    ACTION_RESUME_POLLER,
+    ACTION_POST,
+    ACTION_ARRIVE,
+    ACTION_CLEAR,
+    ACTION_SENT,
+    ACTION_DELIVER,
+};
+
+struct appointment {
+    uint64_t time_ns;
+    uint64_t sequence;
+    int32_t rank;
+    enum action action;
+    ref subject;
+};
+
+struct world {
+    uint64_t now_ns;
+    uint64_t arena_used;
+    ref free_blocks[SIZE_CLASSES];
+    ref agenda;
+    uint32_t agenda_count, agenda_capacity;
+    uint32_t pending_work; /* appointments other than those of ranks that are only polling */
+    uint64_t sequence;
+    uint32_t next_baton;
+    struct chooser chooser;
+    uint64_t vain_polling;    /* since a message last did anything: see polling.c */
+    uint64_t last_alarm_ns;   /* when the longest sleep so far ends */
+    bool unreceived_recorded;
+    struct mailbox mailboxes[];
+};
+
+/* This process's view. */
+struct simulator {
+    const struct device_host *host;
+    const struct job_settings *settings;
+    const struct platform *platform;
+    struct world *world;
+    struct mailbox *mailbox;
+    int rank;
+    uint64_t clock_ns;
+    uint64_t ids_issued;
+    int posts_ahead; /* sends and receives since it last let virtual time catch up */
+    bool concurrent_threads;
+    bool spins; /* every rank has a core, so a short wait is cheaper than a sleep */
+    /* The current run of polls with no communication in between. */
+    uint64_t polls, polling_since_ns, next_look_ns, last_poll_ns;
+    uint64_t unbilled_polling;
+    bool read_clock_while_polling, paused_since_poll;
+};
+
+extern struct simulator sim;
+
+/* arena.c */
+static inline void *arena_at(ref object)
+{
+    return (char *)sim.world + (size_t)object * ARENA_UNIT;
+}
+static inline ref arena_ref(const void *object)
+{
+    return (ref)(((const char *)object - (const char *)sim.world) / ARENA_UNIT);
+}
+void *arena_take(uint64_t bytes);
+void arena_give(void *object, uint64_t bytes);
+void queue_append(struct queue *queue, void *object);
+/* Takes out the object after `previous`, or the first if that is NULL. */
+void *queue_remove_after(struct queue *queue, void *previous);
+static inline void *queue_after(const struct queue *queue, const void *previous)
+{
+    ref next = previous ? *(const ref *)previous : queue->first;
+    return next ? arena_at(next) : NULL;
+}
+
+/* agenda.c: ordered by time, then rank, then the order of entry. */
+void agenda_add(uint64_t time_ns, int rank, enum action action, ref subject);
+bool agenda_take(struct appointment *next);
+
+/* turn.c */
+void turn_open(void);
+void turn_enter(void);
+void turn_leave(void);
+bool turn_is_mine(void);
+/* Lets everything that is due before this rank's clock happen. */
+void turn_yield(enum action resume);
+void turn_wait(int transfers);
+void turn_wake_waiters(int rank, enum wake_cause cause);
+void turn_exit(void);
+
+/* protocol.c: what happens to messages, at the agenda's time. */
+void protocol_perform(const struct appointment *appointment);
+void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const struct message *message,
+                    const struct ticket *receive, int detail);
+/* Finds a waiting message, and the one before it in the queue. */
+struct message *protocol_find_unexpected(int rank, struct envelope wanted, void **previous);
+void protocol_remove_unexpected(struct message *message, void *previous);
+void protocol_release_room(struct message *message);
+void protocol_record_unreceived(void);
+
+/* transfers.c: the device's operations, at the rank's own time. */
+void sim_send(struct transfer *transfer);
+void sim_receive(struct transfer *transfer, uintptr_t taken);
+bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival);
+void sim_cancel(struct transfer *transfer);
+bool sim_collect_finished(void);
+
+/* polling.c */
+void sim_poll(void);
+void polling_note_activity(void);
+void polling_note_sleep(uint64_t ns);
+/* How this rank should be put on the agenda when it gives way without waiting for anything. */
+enum action polling_resume_action(void);
+
+/* clock.c */
+void clock_open(void);
+void clock_charge_computation(void);
+void clock_resume_computation(void);
+uint64_t clock_read_ns(void);
+uint64_t clock_busy_ns(void);
+void clock_sleep(uint64_t ns);
+
+/* device.c */
+void sim_enter(void);
+void sim_leave(void);
+uint32_t sim_choose(int rank, uint64_t time_ns, enum choice choice, uint32_t alternatives);
+/* Under a seed, holds the rank up for a moment now and then. */
+uint64_t sim_noise_ns(void);
+
+#endif

@@ -1,0 +1,171 @@
+/* A rank's side of sending and receiving: it starts transfers and later collects them. */
+#include <string.h>
+#include <sys/param.h>
+
+#include "libmpi_sim/sim/sim.h"
+
+/* Bounds the agenda when a rank sends without ever waiting. */
+enum { MOST_POSTS_AHEAD = 1024 };
+
+static void begin_operation(struct transfer *transfer)
+{
+    polling_note_activity();
+    if (++sim.posts_ahead > MOST_POSTS_AHEAD)
+        turn_yield(ACTION_RESUME);
+    sim.clock_ns += sim.platform->call_overhead_ns + sim_noise_ns();
+    transfer->id = ++sim.ids_issued << SOURCE_BITS | (uint64_t)sim.rank;
+}
+
+static struct ticket *new_ticket(struct transfer *transfer)
+{
+    struct ticket *ticket = arena_take(sizeof *ticket);
+    *ticket = (struct ticket){
+        .rank = sim.rank, .peer = transfer->process, .transfer = transfer,
+        .envelope = transfer->envelope, .id = transfer->id, .capacity = transfer->bytes,
+        .posted_ns = sim.clock_ns, .origin = transfer->origin,
+    };
+    return ticket;
+}
+
+static void discard(struct message *message)
+{
+    if (message->payload)
+        arena_give(arena_at(message->payload), message->arrival.bytes);
+    arena_give(message, sizeof *message);
+}
+
+static bool reserve_room(struct mailbox *receiver, uint64_t bytes)
+{
+    /* A sender that has run ahead cannot know what the receiver has taken out meanwhile. */
+    if (bytes > sim.settings->system_buffer - receiver->promised_bytes)
+        turn_yield(ACTION_RESUME);
+    if (bytes > sim.settings->system_buffer - receiver->promised_bytes)
+        return false;
+    receiver->promised_bytes += bytes;
+    return true;
+}
+
+void sim_send(struct transfer *transfer)
+{
+    begin_operation(transfer);
+    uint64_t bytes = transfer->bytes;
+    transfer->protocol = protocol_for(transfer->mode, bytes, sim.settings->eager_limit);
+    bool needs_room = transfer->protocol == PROTOCOL_EAGER && transfer->mode != SEND_READY;
+    if (needs_room && !reserve_room(&sim.world->mailboxes[transfer->process], bytes))
+        transfer->protocol = PROTOCOL_RENDEZVOUS_NO_ROOM;
+    transfer->done = transfer->protocol == PROTOCOL_EAGER;
+
+    void *payload = bytes ? arena_take(bytes) : NULL;
+    if (bytes && transfer->scattered)
+        transfer->scattered(transfer, 0, payload, bytes);
+    else if (bytes)
+        memcpy(payload, transfer->data, bytes);
+    struct message *message = arena_take(sizeof *message);
+    *message = (struct message){
+        .payload = payload ? arena_ref(payload) : 0,
+        .send = transfer->done ? 0 : arena_ref(new_ticket(transfer)),
+        .from = sim.rank, .to = transfer->process, .id = transfer->id, .sent_ns = sim.clock_ns,
+        .mode = transfer->mode, .protocol = transfer->protocol,
+        .holds_room = needs_room && transfer->done,
+        .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,
+                    transfer->element_type},
+    };
+    protocol_trace(EVENT_SEND, sim.rank, sim.clock_ns, message, NULL, 0);
+    agenda_add(sim.clock_ns + sim.platform->latency_ns, message->to, ACTION_ARRIVE,
+               arena_ref(message));
+    if (transfer->done)
+        sim.clock_ns += network_copy_ns(sim.platform, bytes);
+}
+
+void sim_receive(struct transfer *transfer, uintptr_t taken)
+{
+    begin_operation(transfer);
+    struct ticket *ticket = new_ticket(transfer);
+    ticket->message = (ref)taken;
+    agenda_add(sim.clock_ns, sim.rank, ACTION_POST, arena_ref(ticket));
+}
+
+bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival)
+{
+    /* Receives that this rank has posted come first, and may still be on the agenda. */
+    if (sim.posts_ahead > 0)
+        turn_yield(ACTION_RESUME);
+    void *previous;
+    struct message *message = protocol_find_unexpected(sim.rank, wanted, &previous);
+    if (!message)
+        return false;
+    *arrival = message->arrival;
+    if (take) {
+        arrival->taken = arena_ref(message);
+        protocol_remove_unexpected(message, previous);
+        protocol_trace(EVENT_MATCH, sim.rank, sim.clock_ns, message, NULL, MATCH_BY_PROBE);
+    }
+    return true;
+}
+
+static void cancel_receive(struct transfer *transfer)
+{
+    struct ticket *previous = NULL, *receive;
+    while ((receive = queue_after(&sim.mailbox->expected, previous)) && receive->id != transfer->id)
+        previous = receive;
+    if (!receive)
+        return;
+    queue_remove_after(&sim.mailbox->expected, previous);
+    protocol_trace(EVENT_CANCEL, sim.rank, sim.clock_ns, NULL, receive, 0);
+    arena_give(receive, sizeof *receive);
+    transfer->done = transfer->cancelled = true;
+}
+
+static void cancel_send(struct transfer *transfer)
+{
+    struct queue *unexpected = &sim.world->mailboxes[transfer->process].unexpected;
+    struct message *previous = NULL, *message;
+    while ((message = queue_after(unexpected, previous)) && message->id != transfer->id)
+        previous = message;
+    if (!message || (message->send && message->is_buffered))
+        return; /* matched already, or its data is on the way */
+    protocol_remove_unexpected(message, previous);
+    protocol_trace(EVENT_CANCEL, sim.rank, sim.clock_ns, message, NULL, 0);
+    protocol_release_room(message);
+    if (message->send)
+        arena_give(arena_at(message->send), sizeof(struct ticket));
+    discard(message);
+    transfer->done = transfer->cancelled = true;
+}
+
+void sim_cancel(struct transfer *transfer)
+{
+    /* The request to cancel follows the message, so it finds it either matched or queued. */
+    sim.clock_ns += sim.platform->call_overhead_ns + (transfer->is_send ? sim.platform->latency_ns : 0);
+    polling_note_activity();
+    turn_yield(ACTION_RESUME);
+    sim_collect_finished();
+    if (transfer->is_send)
+        cancel_send(transfer);
+    else
+        cancel_receive(transfer);
+    turn_wake_waiters(sim.rank, WAKE_REGARDLESS);
+}
+
+bool sim_collect_finished(void)
+{
+    if (!sim.mailbox->finished.first)
+        return false;
+    for (struct ticket *ticket; (ticket = queue_remove_after(&sim.mailbox->finished, NULL));) {
+        struct transfer *transfer = ticket->transfer;
+        if (ticket->message) {
+            struct message *message = arena_at(ticket->message);
+            uint64_t bytes = MIN(transfer->bytes, message->arrival.bytes);
+            if (bytes && transfer->scattered)
+                transfer->scattered(transfer, 0, arena_at(message->payload), bytes);
+            else if (bytes)
+                memcpy(transfer->data, arena_at(message->payload), bytes);
+            transfer->arrival = message->arrival;
+            discard(message);
+        }
+        transfer->done = true;
+        arena_give(ticket, sizeof *ticket);
+    }
+    polling_note_activity();
+    return true;
+}

@@ -1,0 +1,247 @@
+/* Starting, parking and resuming ranks: the only file that knows that they are processes.
+ *
+ * A rank keeps the turn while it runs its own code, and any of its threads may then enter. A thread
+ * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
+ * launcher lent it out) knocks, and is put on the agenda. */
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <sys/single_threaded.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "libmpi_sim/sim/sim.h"
+
+enum { SPINS_BEFORE_SLEEP = 20000 };
+
+static _Thread_local bool inside;
+
+static struct job_rank *slot_of(int rank)
+{
+    return &sim.host->job->ranks[rank];
+}
+
+static bool take_turn_from(uint32_t state)
+{
+    return atomic_compare_exchange_strong(&sim.host->job->turn, &state, TURN_IN_LIBRARY);
+}
+
+/* The next rank's lines must not overtake this one's on their way through the launcher. */
+static void await_forwarded_output(void)
+{
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        for (int unread; ioctl(stream, FIONREAD, &unread) == 0 && unread > 0 &&
+                         lseek(stream, 0, SEEK_CUR) < 0 && !sim.host->slot->stop_now;)
+            sched_yield();
+}
+
+static void admit_knockers(void)
+{
+    struct job *job = sim.host->job;
+    if (!job->someone_knocks || !atomic_exchange(&job->someone_knocks, false))
+        return;
+    for (int rank = 0; rank < sim.settings->size; rank++)
+        if (atomic_exchange(&job->ranks[rank].knocking, false))
+            agenda_add(sim.world->now_ns, rank, ACTION_RESUME, BATON_FOR_KNOCKER);
+}
+
+/* With an empty agenda, only a thread outside the library can still bring news. */
+static void settle_empty_agenda(void)
+{
+    bool anyone_left = false, anyone_free = false;
+    for (int rank = 0; rank < sim.settings->size; rank++) {
+        const struct job_rank *slot = slot_of(rank);
+        if (slot->ended)
+            continue;
+        anyone_left = true;
+        anyone_free |= slot->has_threads || slot->knocking || !sim.world->mailboxes[rank].waiters.first;
+    }
+    if (anyone_free)
+        return;
+    protocol_record_unreceived();
+    if (!anyone_left)
+        return;
+    job_stop(sim.host->job, JOB_DEADLOCKED);
+    if (!sim.host->slot->ended)
+        sim.host->stop();
+}
+
+/* Handles the agenda until the turn goes to a thread. Returns whether that is the caller. */
+static bool run_agenda(uint32_t own_baton)
+{
+    struct job *job = sim.host->job;
+    while (job->stop == JOB_RUNNING) {
+        struct appointment next;
+        admit_knockers();
+        if (!agenda_take(&next)) {
+            settle_empty_agenda();
+            job->turn = TURN_VACANT;
+            if (job->someone_knocks && take_turn_from(TURN_VACANT))
+                continue;
+            return false;
+        }
+        if (next.action != ACTION_RESUME && next.action != ACTION_RESUME_POLLER) {
+            protocol_perform(&next);
+        } else if (next.rank == sim.rank && next.subject == own_baton && own_baton) {
+            return true;
+        } else if (!slot_of(next.rank)->ended) {
+            if (sim.settings->output_is_piped)
+                await_forwarded_output();
+            atomic_store_explicit(&job->turn_holder, next.rank, memory_order_relaxed);
+            job_pass_baton(slot_of(next.rank), next.subject);
+            return false;
+        }
+    }
+    return false;
+}
+
+static uint32_t next_baton(uint32_t seen)
+{
+    struct job_rank *slot = sim.host->slot;
+    for (int spin = 0; sim.spins && spin < SPINS_BEFORE_SLEEP; spin++)
+        if (atomic_load_explicit(&slot->baton, memory_order_relaxed) != seen)
+            return slot->baton;
+    if (slot->stop_now)
+        sim.host->stop();
+    job_await_baton(slot, seen);
+    return slot->baton;
+}
+
+static void park(uint32_t own_baton)
+{
+    struct job_rank *slot = sim.host->slot;
+    for (uint32_t baton = slot->baton;; baton = next_baton(baton)) {
+        if ((baton != own_baton && baton != BATON_TAKE_VACANT_TURN) ||
+            !atomic_compare_exchange_strong(&slot->baton, &(uint32_t){baton}, BATON_NONE))
+            continue;
+        if (baton == own_baton || (take_turn_from(TURN_VACANT) && run_agenda(own_baton)))
+            return;
+        baton = BATON_NONE;
+    }
+}
+
+static void catch_up_with_world(void)
+{
+    if (sim.clock_ns < sim.world->now_ns)
+        sim.clock_ns = sim.world->now_ns;
+    sim.posts_ahead = 0;
+}
+
+static void pass_until(uint32_t own_baton)
+{
+    if (sim.concurrent_threads && !__libc_single_threaded)
+        sim.host->slot->has_threads = true;
+    sim.host->slot->clock_ns = sim.clock_ns;
+    if (!run_agenda(own_baton))
+        park(own_baton);
+    catch_up_with_world();
+}
+
+static void knock(void)
+{
+    /* One baton answers one knock, so a rank's threads knock one after another. */
+    static atomic_flag at_the_door = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&at_the_door)) {
+        if (sim.host->slot->stop_now)
+            sim.host->stop();
+        sched_yield();
+    }
+    sim.host->slot->knocking = true;
+    sim.host->job->someone_knocks = true;
+    if (!take_turn_from(TURN_VACANT) || !run_agenda(BATON_FOR_KNOCKER))
+        park(BATON_FOR_KNOCKER);
+    atomic_flag_clear(&at_the_door);
+    catch_up_with_world();
+}
+
+void turn_open(void)
+{
+    struct world *world = sim.world;
+    inside = true;
+    sim.host->slot->threads_inside++;
+    if (sim.rank == 0) {
+        world->arena_used = sizeof *world + (size_t)sim.settings->size * sizeof(struct mailbox);
+        world->chooser.seed = sim.settings->seed;
+        world->next_baton = BATON_FIRST_TICKET;
+        for (int rank = 0; rank < sim.settings->size; rank++)
+            agenda_add(sim_noise_ns(), rank, ACTION_RESUME, BATON_FOR_KNOCKER);
+        sim.host->job->turn = TURN_IN_LIBRARY;
+    }
+    if (sim.rank != 0 || !run_agenda(BATON_FOR_KNOCKER))
+        park(BATON_FOR_KNOCKER);
+    catch_up_with_world();
+    turn_leave();
+}
+
+bool turn_is_mine(void)
+{
+    return inside;
+}
+
+void turn_enter(void)
+{
+    struct job *job = sim.host->job;
+    inside = true;
+    sim.host->slot->threads_inside++;
+    if (!take_turn_from(TURN_IN_PROGRAM + (uint32_t)sim.rank))
+        knock();
+    atomic_store_explicit(&job->turn_holder, sim.rank, memory_order_relaxed);
+    atomic_store_explicit(&job->calls_entered, job->calls_entered + 1, memory_order_relaxed);
+}
+
+void turn_leave(void)
+{
+    uint32_t in_program = TURN_IN_PROGRAM + (uint32_t)sim.rank;
+    atomic_store_explicit(&sim.host->job->turn, in_program, memory_order_release);
+    /* This thread may go on to join a sibling that is waiting for the turn. */
+    if (--sim.host->slot->threads_inside > 0 && take_turn_from(in_program)) {
+        sim.host->job->unrepeatable = true;
+        run_agenda(BATON_NONE);
+    }
+    inside = false;
+}
+
+static uint32_t new_baton(void)
+{
+    if (++sim.world->next_baton < BATON_FIRST_TICKET)
+        sim.world->next_baton = BATON_FIRST_TICKET;
+    return sim.world->next_baton;
+}
+
+void turn_yield(enum action resume)
+{
+    uint32_t baton = new_baton();
+    agenda_add(sim.clock_ns, sim.rank, resume, baton);
+    pass_until(baton);
+}
+
+void turn_wait(int transfers)
+{
+    struct waiter *waiter = arena_take(sizeof *waiter);
+    *waiter = (struct waiter){0, new_baton(), transfers, transfers == 0, sim.clock_ns};
+    queue_append(&sim.mailbox->waiters, waiter);
+    pass_until(waiter->baton);
+}
+
+void turn_wake_waiters(int rank, enum wake_cause cause)
+{
+    struct queue *waiters = &sim.world->mailboxes[rank].waiters;
+    struct waiter *previous = NULL;
+    for (struct waiter *waiter; (waiter = queue_after(waiters, previous));) {
+        bool satisfied = cause == WAKE_REGARDLESS || waiter->wants_arrivals ||
+                         (cause == WAKE_TRANSFER_DONE && --waiter->transfers_left <= 0);
+        if (!satisfied) {
+            previous = waiter;
+            continue;
+        }
+        queue_remove_after(waiters, previous);
+        agenda_add(MAX(waiter->since_ns, sim.world->now_ns) + sim_noise_ns(), rank, ACTION_RESUME, waiter->baton);
+        arena_give(waiter, sizeof *waiter);
+    }
+}
+
+void turn_exit(void)
+{
+    sim.host->slot->clock_ns = sim.clock_ns;
+    sim.host->slot->ended = true;
+    run_agenda(BATON_NONE);
+}

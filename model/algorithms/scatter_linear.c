@@ -1,0 +1,15 @@
+/* The root sends each rank its block. Cost: (p - 1)(a + nb) for blocks of n. */
+#include "model/algorithms/algorithms.h"
+
+void scatter_linear(struct schedule *schedule, const struct collective_call *call)
+{
+    if (call->rank != call->root) {
+        schedule_receive(schedule, call->root, receive_block(call, 0));
+        return;
+    }
+    for (int peer = 0; peer < call->size; peer++)
+        if (peer != call->root)
+            schedule_send(schedule, peer, send_block(call, peer));
+    if (!call->in_place)
+        schedule_copy(schedule, send_block(call, call->root), receive_block(call, 0));
+}

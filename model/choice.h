@@ -1,0 +1,22 @@
+/* The freedoms that MPI leaves to an implementation, and who decides them. */
+#ifndef MODEL_CHOICE_H
+#define MODEL_CHOICE_H
+
+#include <stdint.h>
+
+/* Stored in traces: add at the end. */
+enum choice {
+    CHOICE_DELAY,      /* how long a rank is held up, as by its operating system */
+    CHOICE_MATCH,      /* whose waiting message a wildcard takes */
+    CHOICE_COMPLETION, /* which finished request MPI_Waitany or MPI_Testany returns */
+};
+
+struct chooser {
+    uint64_t seed;
+    uint64_t decisions;
+};
+
+/* Alternative 0 is what the plain timing model does, and is all that seed 0 ever picks. */
+uint32_t chooser_pick(struct chooser *chooser, enum choice choice, uint32_t alternatives);
+
+#endif

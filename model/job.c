@@ -1,0 +1,111 @@
+#include "model/job.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Both are address space only: pages are allocated as they are touched. */
+#define JOURNAL_BYTES (UINT64_C(4) << 30)
+#define ARENA_BYTES (UINT64_C(32) << 30)
+#define GUARD_BYTES (UINT64_C(1) << 20)
+#define LAYOUT (UINT64_C(0x6d706973) << 32 | (sizeof(struct job) + sizeof(struct job_rank)))
+
+const struct job_settings default_job_settings = {
+    .size = 2,
+    .eager_limit = 16 << 10,
+    .system_buffer = 64 << 20,
+    .poll_budget = 20000000,
+};
+
+static void *map_guarded(int file, uint64_t offset, uint64_t bytes)
+{
+    char *fenced = mmap(NULL, bytes + 2 * GUARD_BYTES, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (fenced == MAP_FAILED || mmap(fenced + GUARD_BYTES, bytes, PROT_READ | PROT_WRITE,
+                                     MAP_SHARED | MAP_FIXED, file, (off_t)offset) == MAP_FAILED)
+        return NULL;
+    madvise(fenced + GUARD_BYTES, bytes, MADV_DONTDUMP);
+    return fenced + GUARD_BYTES;
+}
+
+static void unmap_guarded(void *start, uint64_t bytes)
+{
+    if (start)
+        munmap((char *)start - GUARD_BYTES, bytes + 2 * GUARD_BYTES);
+}
+
+/* Login nodes often limit address space or file size; take a fair part of what is allowed. */
+static uint64_t within_limits(uint64_t wanted)
+{
+    struct rlimit space, file;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_FSIZE, &file);
+    return MIN(wanted, MIN(space.rlim_cur, file.rlim_cur) / 6) & -GUARD_BYTES;
+}
+
+bool job_create(struct job_memory *memory, int file, const struct job_settings *settings)
+{
+    uint64_t sizes[] = {
+        LAYOUT,
+        roundup(sizeof(struct job) + (size_t)settings->size * sizeof(struct job_rank), GUARD_BYTES),
+        within_limits(JOURNAL_BYTES),
+        settings->real ? 0 : within_limits(ARENA_BYTES),
+    };
+    if (ftruncate(file, (off_t)(sizes[1] + sizes[2] + sizes[3])) != 0 ||
+        pwrite(file, sizes, sizeof sizes, 0) != sizeof sizes || !job_attach(memory, file))
+        return false;
+    memory->job->settings = *settings;
+    return true;
+}
+
+bool job_attach(struct job_memory *memory, int file)
+{
+    struct {
+        uint64_t layout, page, journal, arena;
+    } sizes;
+    if (pread(file, &sizes, sizeof sizes, 0) != sizeof sizes || sizes.layout != LAYOUT) {
+        errno = EPROTO;
+        return false;
+    }
+    memory->job = map_guarded(file, 0, sizes.page);
+    memory->journal = map_guarded(file, sizes.page, sizes.journal);
+    memory->arena = sizes.arena ? map_guarded(file, sizes.page + sizes.journal, sizes.arena) : NULL;
+    return memory->job && memory->journal && (memory->arena || !sizes.arena);
+}
+
+void job_detach(struct job_memory *memory)
+{
+    unmap_guarded(memory->arena, memory->job->arena_bytes);
+    unmap_guarded(memory->journal, memory->job->journal_bytes);
+    unmap_guarded(memory->job, memory->job->page_bytes);
+    *memory = (struct job_memory){0};
+}
+
+void job_stop(struct job *job, enum job_stop reason)
+{
+    uint32_t running = JOB_RUNNING;
+    atomic_compare_exchange_strong(&job->stop, &running, reason);
+}
+
+void job_pass_baton(struct job_rank *rank, uint32_t baton)
+{
+    rank->baton = baton;
+    if (rank->sleepers)
+        syscall(SYS_futex, &rank->baton, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
+
+
+void job_await_baton(struct job_rank *rank, uint32_t seen)
+{
+    rank->sleepers++;
+    
+        syscall(SYS_futex, &rank->baton, FUTEX_WAIT, seen, NULL, NULL, 0);
+    rank->sleepers--;
+}

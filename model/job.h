@@ -1,0 +1,116 @@
+/* The memory that a launcher shares with its ranks.
+ *
+ * One sparse file holds three parts, each mapped behind its own guard pages: the job page below,
+ * the journal (tracer/journal.h) and the simulator's arena. A program that scribbles on the arena
+ * therefore still gets its report. */
+#ifndef MODEL_JOB_H
+#define MODEL_JOB_H
+
+#include <signal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+#include "model/algorithm.h"
+#include "model/ledger.h"
+#include "model/message.h"
+
+/* "RANK,DESCRIPTOR", set by a launcher on the same machine. */
+#define JOB_VARIABLE "MPISIM_JOB"
+/* Set when another launcher starts the ranks: each keeps a job file of its own in this folder. */
+#define JOB_FOLDER_VARIABLE "MPISIM_JOB_FOLDER"
+#define TRACED_VARIABLE "MPISIM_TRACED"
+#define EAGER_LIMIT_VARIABLE "MPISIM_EAGER_LIMIT"
+#define ALGORITHM_VARIABLE "MPISIM_ALGORITHM"
+
+/* srun and mpirun both pass this one on. A rank answers by saying where it is, and leaves. */
+#define STOP_SIGNAL SIGUSR2
+/* Sent to the launcher by rank 0 once the library is loaded. */
+#define HELLO_SIGNAL SIGUSR1
+
+enum compute_clock { COMPUTE_COUNTED, COMPUTE_MEASURED, COMPUTE_FREE };
+
+struct job_settings {
+    int32_t size;
+    bool real;
+    bool traced;
+    bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
+    enum compute_clock compute;
+    uint64_t eager_limit;
+    uint64_t system_buffer;
+    uint64_t seed;
+    uint64_t poll_budget;
+    struct algorithm_choice algorithms;
+};
+
+extern const struct job_settings default_job_settings;
+
+enum rank_phase { RANK_ABSENT, RANK_LOADED, RANK_INITIALIZED, RANK_FINALIZED };
+
+struct job_rank {
+    alignas(64) _Atomic uint32_t baton; /* the futex on which a simulated rank is parked */
+    _Atomic uint32_t sleepers;
+    _Atomic int32_t pid;
+    _Atomic uint8_t phase;
+    _Atomic bool ended;
+    _Atomic bool stop_now;
+    _Atomic bool knocking;    /* one of its threads wants a turn that it does not have */
+    _Atomic bool has_threads; /* any of which may call MPI while another waits */
+    _Atomic uint32_t threads_inside;
+    bool in_call;
+    struct origin last_call; /* all that is known of a rank that is killed outright */
+    uint64_t clock_ns;
+};
+
+enum job_stop {
+    JOB_RUNNING,
+    JOB_FAILED,    /* a rank found an error, crashed or aborted */
+    JOB_DEADLOCKED,
+    JOB_POLLS_IN_VAIN,
+    JOB_TIMED_OUT,
+    JOB_INTERRUPTED,
+};
+
+/* Who may run in the simulator. A larger value is TURN_IN_PROGRAM plus the rank that holds the turn
+ * while it runs its own code; only then can the turn be lent. */
+enum { TURN_VACANT, TURN_IN_LIBRARY, TURN_IN_PROGRAM };
+
+/* What a baton can hold, besides the ticket of one parked thread. */
+enum { BATON_NONE, BATON_FOR_KNOCKER, BATON_TAKE_VACANT_TURN, BATON_WAKE_ONLY, BATON_FIRST_TICKET };
+
+struct job {
+    uint64_t layout; /* guards against a library and a launcher from different builds */
+    uint64_t page_bytes, journal_bytes, arena_bytes;
+    int32_t launcher_pid;
+    struct job_settings settings;
+    _Atomic uint32_t stop;
+    _Atomic bool unrepeatable;
+    alignas(64) _Atomic uint32_t turn;
+    _Atomic int32_t turn_holder;
+    _Atomic bool someone_knocks;
+    _Atomic uint64_t calls_entered; /* lets the launcher see that the run is moving */
+    struct ledger ledger;
+    struct job_rank ranks[];
+};
+
+struct job_memory {
+    struct job *job;
+    void *journal;
+    void *arena;
+};
+
+/* Each returns false with errno set. `file` is an empty file or memfd. */
+bool job_create(struct job_memory *memory, int file, const struct job_settings *settings);
+bool job_attach(struct job_memory *memory, int file);
+void job_detach(struct job_memory *memory);
+
+/* The first reason given is the one that counts. */
+void job_stop(struct job *job, enum job_stop reason);
+
+void job_pass_baton(struct job_rank *rank, uint32_t baton);
+
+/* Sleeps while the baton holds `seen`, or until a signal comes. */
+void job_await_baton(struct job_rank *rank, uint32_t seen);
+
+
+#endif

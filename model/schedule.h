@@ -1,0 +1,72 @@
+/* A collective operation as data: one rank's sends, receives, reductions and copies. */
+#ifndef MODEL_SCHEDULE_H
+#define MODEL_SCHEDULE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum buffer { BUFFER_SEND, BUFFER_RECEIVE, BUFFER_SCRATCH, BUFFER_COUNT };
+
+/* A stretch of a buffer's data, counted in packed bytes from the start of one of its blocks.
+ * Algorithms therefore never meet a datatype. */
+struct region {
+    enum buffer buffer;
+    int block;
+    int64_t offset;
+    int64_t bytes;
+};
+
+enum step_kind {
+    STEP_SEND,    /* starts sending `from` to `peer` */
+    STEP_RECEIVE, /* starts receiving `to` from `peer` */
+    STEP_WAIT,    /* ends the round: finishes every transfer started so far */
+    STEP_COPY,    /* to = from */
+    STEP_REDUCE,  /* to = from (op) to, so `from` must come from the lower ranks */
+};
+
+struct step {
+    enum step_kind kind;
+    int peer;
+    int channel; /* tells apart the messages of two ranks that are neighbours twice over */
+    struct region from, to;
+};
+
+/* Ends with an implied wait. Starts out zeroed, and may be cleared and built again. */
+struct schedule {
+    struct step *steps;
+    int count, capacity;
+    int transfers_in_round, most_transfers_in_round;
+    int64_t scratch_bytes;
+    bool out_of_memory;
+};
+
+void schedule_clear(struct schedule *schedule);
+void schedule_free(struct schedule *schedule);
+
+void schedule_send(struct schedule *schedule, int peer, struct region from);
+void schedule_receive(struct schedule *schedule, int peer, struct region to);
+void schedule_wait(struct schedule *schedule);
+void schedule_copy(struct schedule *schedule, struct region from, struct region to);
+void schedule_reduce(struct schedule *schedule, struct region from, struct region to);
+
+/* Puts the transfer added last on a channel other than 0. */
+void schedule_use_channel(struct schedule *schedule, int channel);
+
+/* One whole round: a send, a receive and the wait for both. */
+void schedule_exchange(struct schedule *schedule, int destination, struct region from, int source,
+                       struct region to);
+
+struct region schedule_scratch(struct schedule *schedule, int64_t bytes);
+
+static inline struct region region_part(struct region whole, int64_t offset, int64_t bytes)
+{
+    return (struct region){whole.buffer, whole.block, whole.offset + offset, bytes};
+}
+
+static inline bool region_same_start(struct region first, struct region second)
+{
+    return first.buffer == second.buffer && first.block == second.block &&
+           first.offset == second.offset;
+}
+
+#endif
