@@ -86,7 +86,7 @@ struct device {
     /* Writes down the messages that wait for this rank, unless the device does so by itself. */
     void (*record_unreceived)(void);
     /* This rank cannot go on; the job will end with `status` unless another rank failed earlier. */
-    void (*fail)(int status);
+    void (*abort)(int status);
     /* The process is ending of its own accord. It has entered, and will not leave. */
     void (*exit)(void);
 };
@@ -103,6 +103,8 @@ struct device_host {
     void (*stop)(void);
     /* Reports a fault of the machinery itself, and ends the job. */
     void (*give_up)(struct phrase problem);
+    /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
+    int (*sender_of)(struct envelope envelope);
 };
 
 static inline void host_trace(const struct device_host *host, const struct event *event)

@@ -114,6 +114,8 @@ static bool is_correct_for(const struct algorithm *algorithm, const struct colle
 {
     if (algorithm->build == alltoall_bruck && call->receive.listed_bytes)
         return false; /* a rank cannot forward blocks whose sizes it does not know */
+    if (algorithm->build == alltoall_bruck && !call->in_place && call->send.bytes != call->receive.bytes)
+        return false; /* a mistaken call, which must not read past its buffer */
     return !(algorithm->reorders_operands && call->order_matters);
 }
 

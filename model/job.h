@@ -57,6 +57,7 @@ struct job_rank {
     _Atomic bool knocking;    /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads; /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
+    int32_t application; /* which of the programs given to the launcher it runs */
     bool in_call;
     struct origin last_call; /* all that is known of a rank that is killed outright */
     uint64_t clock_ns;

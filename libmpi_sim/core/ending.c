@@ -130,7 +130,7 @@ static void stop_job(int status)
     begin_ending();
     show_own_findings();
     if (process->device && !process->host.slot->ended)
-        process->device->fail(status);
+        process->device->abort(status);
     job_stop(process->host.job, JOB_FAILED);
 }
 

@@ -21,6 +21,7 @@ enum handle_kind {
     HANDLE_MESSAGE,
     HANDLE_OP,
     HANDLE_REQUEST,
+    HANDLE_TOPOLOGY,
 };
 
 enum { PREDEFINED_HANDLES = 0x300 };

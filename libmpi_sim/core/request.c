@@ -96,11 +96,20 @@ int request_finish(struct request *request, MPI_Status *status)
     return error;
 }
 
+/* A thread that tested a request and then blocked on something else no longer waits for it. */
+static bool is_still_awaited(const struct request *request)
+{
+    for (const struct call *call = process->calls; call && request->awaited; call = call->next)
+        if (call->thread == request->awaiting_thread && !(call->flags & CALL_POLLS))
+            return !request->was_only_polled;
+    return request->awaited;
+}
+
 static struct operation_record record_of(const struct request *request)
 {
     return (struct operation_record){.rank = process->host.rank, .peer = ANY_RANK,
                                      .thread = request->awaiting_thread,
-                                     .awaited = request->awaited, .origin = request->origin};
+                                     .awaited = is_still_awaited(request), .origin = request->origin};
 }
 
 void request_record_unfinished(void)

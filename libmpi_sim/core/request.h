@@ -28,6 +28,7 @@ struct request {
     struct origin origin;
     bool persistent, active, in_background;
     bool awaited; /* by `awaiting_thread`, in a wait or in its latest poll */
+    bool was_only_polled;
     uint16_t awaiting_thread;
     TAILQ_ENTRY(request) link, background_link;
 };
@@ -47,6 +48,7 @@ static inline int request_outstanding(struct request *request)
 static inline void request_mark_awaited(struct request *request)
 {
     request->awaited = true;
+ request->was_only_polled = current_call->flags & CALL_POLLS;
     request->awaiting_thread = current_call->thread;
 }
 

@@ -55,7 +55,7 @@ int packing_size_external(const char *format, int count, const struct datatype *
     if (strcmp(format, "external32") != 0)
         return fail(MPI_ERR_UNSUPPORTED_DATAREP, "datarep is '%s'; the only one is external32", format);
     if (__builtin_mul_overflow(count, type->external_size, size))
-        return fail(MPI_ERR_COUNT, "%d items of this datatype are larger than any memory", count);
+        return fail(MPI_ERR_COUNT, "%ld items of this datatype are larger than any memory", (long)count);
     return MPI_SUCCESS;
 }
 

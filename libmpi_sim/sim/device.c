@@ -116,7 +116,7 @@ const struct device *sim_open(const struct device_host *host)
         .send = sim_send, .receive = sim_receive, .probe = sim_probe, .cancel = sim_cancel,
         .poll = sim_poll, .wait = wait, .wake = wake, .spend = spend, .choose = choose,
         .now_ns = now_ns,  .processor_name = processor_name,
-        .was_moving = was_moving, .fail = fail, .exit = turn_exit, .record_unreceived = record_unreceived,
+        .was_moving = was_moving, .abort = fail, .exit = turn_exit, .record_unreceived = record_unreceived,
     };
     struct world *world = host->arena;
     cpu_set_t cores;

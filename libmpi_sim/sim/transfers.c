@@ -82,7 +82,8 @@ void sim_receive(struct transfer *transfer, uintptr_t taken)
     begin_operation(transfer);
     struct ticket *ticket = new_ticket(transfer);
     ticket->message = (ref)taken;
-    agenda_add(sim.clock_ns, sim.rank, ACTION_POST, arena_ref(ticket));
+    /* The tick puts the posting before the call's return in the trace. */
+    agenda_add(sim.clock_ns++, sim.rank, ACTION_POST, arena_ref(ticket));
 }
 
 bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival)

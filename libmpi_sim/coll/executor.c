@@ -1,0 +1,232 @@
+#include "libmpi_sim/coll/executor.h"
+
+#include <stdlib.h>
+
+#include "libmpi_sim/core/ending.h"
+#include "libmpi_sim/core/status.h"
+
+/* A tag holds the call's number on its communicator, and these. */
+enum { TAG_OTHER_CHANNEL = 1, TAG_OTHER_GROUP = 2, TAG_SEQUENCE_SHIFT = 2 };
+enum { LARGEST_KEPT_SCRATCH = 32 << 20 };
+
+/* Memory that one call hands on to the next, so that a small collective allocates nothing. */
+struct workspace {
+    struct schedule schedule;
+    struct typed_transfer *transfers;
+    size_t transfer_bytes;
+    void *scratch;
+    size_t scratch_bytes;
+};
+
+struct execution {
+    struct request request;
+    struct plan plan;
+    struct workspace *workspace;
+    uint64_t sequence;
+    int next_step, transfers_started, transfers_finished;
+    bool is_advancing; /* a user's operation may itself call MPI */
+    struct finding_record *failure;
+};
+
+static void *enlarged(void *memory, size_t *bytes, size_t needed)
+{
+    if (needed <= *bytes)
+        return memory;
+    free(memory);
+    *bytes = needed;
+    return allocate(needed, 1);
+}
+
+static struct workspace *workspace_for(const struct collective_call *call)
+{
+    struct workspace *space = process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
+    process->spare_workspace = NULL;
+    algorithm_build(&space->schedule, call, &settings()->algorithms);
+    if (space->schedule.out_of_memory)
+        ending_give_up(phrase("the MPI library ran out of memory"));
+    space->transfers = enlarged(space->transfers, &space->transfer_bytes, (size_t)space->schedule.most_transfers_in_round * sizeof *space->transfers);
+    space->scratch = enlarged(space->scratch, &space->scratch_bytes, (size_t)space->schedule.scratch_bytes);
+    return space;
+}
+
+static void workspace_return(struct workspace *space)
+{
+    if (!process->spare_workspace && space->scratch_bytes <= LARGEST_KEPT_SCRATCH) {
+        process->spare_workspace = space;
+        return;
+    }
+    schedule_free(&space->schedule);
+    free(space->transfers);
+    free(space->scratch);
+    free(space);
+}
+
+static struct stream stream_at(const struct execution *self, struct region region)
+{
+    if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
+        return plan_stream(&self->plan, region);
+    return (struct stream){(uintptr_t)self->workspace->scratch, datatype_of_element(element_of(MPI_BYTE)), region.buffer == BUFFER_SCRATCH ? region.offset : 0};
+}
+
+static void start_transfer(struct execution *self, const struct step *step)
+{
+    const struct comm *comm = self->plan.comm;
+    struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
+    struct transfer *transfer = &typed->transfer;
+    bool is_send = step->kind == STEP_SEND, is_remote = step->peer >= comm->group->size;
+    int peer = is_remote ? step->peer - comm->group->size : step->peer;
+    struct region region = is_send ? step->from : step->to;
+    uint64_t tag = self->sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) | (step->channel ? TAG_OTHER_CHANNEL : 0);
+
+    typed_transfer_init(typed, stream_at(self, region), region.bytes);
+    transfer->envelope = (struct envelope){comm->context + 1, is_send ? comm->rank : peer, (int32_t)(tag & LARGEST_TAG)};
+    transfer->process = group_process(is_remote ? comm->peers : comm->group, peer);
+    transfer->is_send = is_send;
+    transfer->origin = self->request.origin;
+    if (is_send)
+        process->device->send(transfer);
+    else
+        process->device->receive(transfer, 0);
+}
+
+static __attribute__((cold, noinline)) void note_wrong_length(struct execution *self, const struct typed_transfer *receive)
+{
+    bool is_too_long = receive->transfer.arrival.bytes > receive->transfer.bytes;
+    struct finding_record finding = agreement_wrong_length(receive, is_too_long ? SEVERITY_ERROR : SEVERITY_WARNING);
+    if (is_too_long && !self->failure)
+        self->failure = allocate_copy(&finding, 1, sizeof finding);
+    else if (!is_too_long && !self->plan.agreed_type && finding_is_new(finding.kind))
+        report(&finding);
+}
+
+static int unfinished_in_round(struct execution *self)
+{
+    const struct typed_transfer *transfers = self->workspace->transfers;
+    for (; self->transfers_finished < self->transfers_started; self->transfers_finished++) {
+        const struct typed_transfer *typed = &transfers[self->transfers_finished];
+        if (!typed->transfer.done)
+            break;
+        if (!typed->transfer.is_send && typed->transfer.arrival.bytes != typed->transfer.bytes)
+            note_wrong_length(self, typed);
+    }
+    int unfinished = 0;
+    for (int i = self->transfers_finished; i < self->transfers_started; i++)
+        unfinished += !transfers[i].transfer.done;
+    if (unfinished == 0)
+        self->transfers_started = self->transfers_finished = 0;
+    return unfinished;
+}
+
+static void perform(struct execution *self, const struct step *step)
+{
+    if (step->kind == STEP_SEND || step->kind == STEP_RECEIVE) {
+        start_transfer(self, step);
+    } else if (step->kind == STEP_COPY) {
+        stream_copy(stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
+        process->device->spend((uint64_t)step->from.bytes);
+    } else if (step->kind == STEP_REDUCE) {
+        op_apply(self->plan.op, self->plan.sides[BUFFER_SEND].whole.type, stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
+    }
+}
+
+static int advance(struct request *request)
+{
+    struct execution *self = (struct execution *)request;
+    if (!self->workspace || self->is_advancing)
+        return self->is_advancing;
+    const struct schedule *schedule = &self->workspace->schedule;
+    int unfinished = 0;
+    self->is_advancing = true;
+    for (; self->next_step < schedule->count; self->next_step++) {
+        const struct step *step = &schedule->steps[self->next_step];
+        if (step->kind == STEP_WAIT && (unfinished = unfinished_in_round(self)) > 0)
+            break;
+        perform(self, step);
+    }
+    self->is_advancing = false;
+    if (unfinished > 0 || (unfinished = unfinished_in_round(self)) > 0)
+        return unfinished;
+    workspace_return(self->workspace);
+    self->workspace = NULL;
+    return 0;
+}
+
+static int conclude(struct request *request, MPI_Status *status)
+{
+    struct execution *self = (struct execution *)request;
+    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
+    if (!self->failure)
+        return MPI_SUCCESS;
+    free(current_call->failure);
+    current_call->failure = self->failure;
+    self->failure = NULL;
+    return MPI_ERR_TRUNCATE;
+}
+
+static void describe(struct request *request, struct operation_record record)
+{
+    const struct execution *self = (struct execution *)request;
+    record.kind = OPERATION_COLLECTIVE;
+    record.id = self->sequence;
+    for (int i = self->transfers_finished; i < self->transfers_started; i++)
+        transfer_describe(&self->workspace->transfers[i].transfer, record);
+}
+
+static const struct request_class execution_class = {advance, conclude, describe, NULL, NULL};
+
+void plan_discard(struct plan *plan)
+{
+    for (struct side *side = plan->sides; side < plan->sides + BUFFER_SCRATCH; side++) {
+        for (int i = 0; i < side->listed_count; i++)
+            object_release(side->listed[i].type);
+        object_release(side->whole.type);
+        if (side->listed)
+            free(side->listed);
+    }
+    if (plan->call.send.listed_bytes || plan->call.receive.listed_bytes) {
+        free((void *)plan->call.send.listed_bytes);
+        free((void *)plan->call.receive.listed_bytes);
+    }
+}
+
+static void destroy(struct object *object)
+{
+    struct execution *self = (struct execution *)object;
+    plan_discard(&self->plan);
+    object_release(self->plan.op);
+    object_release(self->plan.comm);
+    free(self->failure);
+}
+
+static void begin(struct execution *self, const struct plan *plan)
+{
+    self->plan = *plan;
+    self->sequence = plan->comm->collectives_started++;
+    self->workspace = workspace_for(&plan->call);
+    self->next_step = self->transfers_started = self->transfers_finished = 0;
+    self->is_advancing = false;
+    self->failure = NULL;
+    request_activate(&self->request, &execution_class, plan->comm);
+    /* The first messages leave before the comparison, which then costs no waiting time. */
+    advance(&self->request);
+    agreement_check(plan, self->sequence);
+}
+
+int executor_run(struct plan *plan, MPI_Request *request)
+{
+    if (request) {
+        struct execution *self = object_create(HANDLE_REQUEST, sizeof *self, destroy);
+        object_hold(plan->comm);
+        object_hold(plan->op);
+        begin(self, plan);
+        request_run_in_background(&self->request);
+        *request = object_export(self);
+        return MPI_SUCCESS;
+    }
+    struct execution self;
+    self.request.object.handles_out = 0;
+    begin(&self, plan);
+    int error = request_finish(&self.request, NULL);
+    plan_discard(plan);
+    return error;
+}

@@ -1,0 +1,48 @@
+/* Runs one rank's schedule of a collective, blocking or not, on either device. */
+#ifndef LIBMPI_SIM_EXECUTOR_H
+#define LIBMPI_SIM_EXECUTOR_H
+
+#include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/core/transfer.h"
+
+/* The send or the receive buffer. Its blocks follow one another in `whole`, unless listed. */
+struct side {
+    struct stream whole;
+    int listed_count;
+    struct stream *listed;
+};
+
+/* A collective call whose arguments have been read. It starts out zeroed but for its call. */
+struct plan {
+    struct collective_call call;
+    struct side sides[BUFFER_SCRATCH];
+    struct comm *comm;
+    struct op *op;
+    /* What every rank must agree on, where there is such a thing. */
+    const struct datatype *agreed_type;
+    int64_t agreed_bytes;
+};
+
+/* Takes over the plan. With a `request`, only starts it. */
+int executor_run(struct plan *plan, MPI_Request *request);
+void plan_discard(struct plan *plan);
+
+/* agreement.c */
+
+/* Compares this call with that of the first rank to make it. Ends the job if they cannot meet. */
+void agreement_check(const struct plan *plan, uint64_t sequence);
+/* For a transfer that was not of the expected length. */
+struct finding_record agreement_wrong_length(const struct typed_transfer *receive, enum severity severity);
+/* For a rank's own block, which is copied instead of sent. */
+int agreement_check_own_block(const struct plan *plan, struct region from, struct region to);
+
+static inline struct stream plan_stream(const struct plan *plan, struct region region)
+{
+    const struct side *side = &plan->sides[region.buffer];
+    const struct blocks *blocks = region.buffer == BUFFER_SEND ? &plan->call.send : &plan->call.receive;
+    struct stream stream = side->listed ? side->listed[region.block] : side->whole;
+    stream.offset = region.offset + (side->listed ? 0 : region.block * blocks->bytes);
+    return stream;
+}
+
+#endif

@@ -1,0 +1,110 @@
+#include "libmpi_sim/coll/op.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "libmpi_sim/api/checks.h"
+
+void op_predefine(void)
+{
+    for (size_t i = 0; i < predefined_op_count; i++) {
+        struct op *op = object_create(HANDLE_OP, sizeof *op, NULL);
+        op->predefined = &predefined_ops[i];
+        op->commutes = op->predefined->families != 0;
+        object_predefine(&op->object, op->predefined->handle);
+    }
+}
+
+int op_check_type(const struct op *op, const struct datatype *type)
+{
+    const struct predefined_op *predefined = op->predefined;
+    if (!predefined || (type->number && predefined->families & type->number->family))
+        return MPI_SUCCESS;
+    if (!predefined->families)
+        return fail(MPI_ERR_OP, "%s is only for one-sided calls", predefined->name);
+    if (object_is_predefined(&type->object))
+        fail_describe("%s is not defined for %s", predefined->name, datatype_name(type));
+    else
+        fail_describe("%s is not defined for this derived datatype", predefined->name);
+    if (predefined->families == FAMILY_PAIR)
+        fail_suggest("reduce pairs of a value and an index, such as MPI_DOUBLE_INT.");
+    else if (!type->number)
+        fail_suggest("reduce the basic elements, or define the operation with MPI_Op_create.");
+    return MPI_ERR_OP;
+}
+
+/* An operand as an operation expects it: in the datatype's layout, in a copy if need be. */
+struct operand {
+    void *buffer, *copy;
+};
+
+static struct operand operand_in(struct stream stream, struct datatype *type, MPI_Count count)
+{
+    if (datatype_is_contiguous(type))
+        return (struct operand){(void *)((uintptr_t)stream_address(stream) - (uintptr_t)type->true_lb), NULL};
+    if (stream.type == type)
+        return (struct operand){(void *)(stream.base + (uintptr_t)(stream.offset / type->size * type->extent)), NULL};
+    /* A user's function may assign whole structures, padding and all. */
+    MPI_Aint last = (count - 1) * type->extent;
+    MPI_Aint low = MIN(last, 0) + MIN(type->true_lb, type->lb);
+    MPI_Aint high = MAX(last, 0) + MAX(type->true_lb + type->true_extent, type->lb + type->extent);
+    low &= -(MPI_Aint)alignof(max_align_t);
+    void *copy = allocate((size_t)(high - low), 1), *buffer = (void *)((uintptr_t)copy - (uintptr_t)low);
+    stream_copy(stream, stream_of(buffer, type), count * type->size);
+    return (struct operand){buffer, copy};
+}
+
+void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to, MPI_Count bytes)
+{
+    MPI_Count count = bytes / type->size;
+    struct operand in = operand_in(from, type, count), inout = operand_in(to, type, count);
+    if (op->predefined) {
+        op->predefined->loops[type->number->representation](in.buffer, inout.buffer, count);
+    } else {
+        MPI_Datatype handle = type->object.handle;
+        op->function(in.buffer, inout.buffer, &(int){(int)count}, &handle);
+    }
+    if (inout.copy)
+        stream_copy(stream_of(inout.buffer, type), to, bytes);
+    free(in.copy);
+    free(inout.copy);
+    process->device->spend((uint64_t)bytes);
+}
+
+int op_reduce_local(const void *in, void *inout, int count, struct datatype *type, struct op *op)
+{
+    RETURN_IF_ERROR(op_check_type(op, type));
+    RETURN_IF_ERROR(check_buffer("inbuf", in, count, type));
+    RETURN_IF_ERROR(check_buffer("inoutbuf", inout, count, type));
+    MPI_Count bytes = count * type->size;
+    if (streams_overlap(stream_of(in, type), bytes, stream_of(inout, type), bytes))
+        return fail(MPI_ERR_BUFFER, "inbuf and inoutbuf overlap");
+    if (bytes > 0)
+        op_apply(op, type, stream_of(in, type), stream_of(inout, type), bytes);
+    return MPI_SUCCESS;
+}
+
+int op_create(MPI_User_function *function, int commutes, MPI_Op *created)
+{
+    struct op *op = object_create(HANDLE_OP, sizeof *op, NULL);
+    op->function = function;
+    op->commutes = commutes != 0;
+    *created = object_export(op);
+    return MPI_SUCCESS;
+}
+
+int op_commutative(const struct op *op, int *commutes)
+{
+    *commutes = op->commutes;
+    return MPI_SUCCESS;
+}
+
+int op_free(MPI_Op *handle)
+{
+    struct op *op;
+    RETURN_IF_ERROR(check_op("op", *handle, &op));
+    RETURN_IF_ERROR(check_not_predefined("op", &op->object, MPI_ERR_OP));
+    object_revoke(op);
+    *handle = MPI_OP_NULL;
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,37 @@
+#include "libmpi_sim/comm/topology.h"
+
+#include <stdlib.h>
+
+static void destroy(struct object *object)
+{
+    struct topology *topology = (struct topology *)object;
+    const int *arrays[] = {topology->neighbors.sources, topology->neighbors.destinations, topology->sizes, topology->periods,
+                           topology->index, topology->edges, topology->source_weights, topology->destination_weights};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free((void *)arrays[i]);
+}
+
+struct topology *topology_new(int kind)
+{
+    struct topology *topology = object_create(HANDLE_TOPOLOGY, sizeof *topology, destroy);
+    topology->kind = kind;
+    return topology;
+}
+
+struct comm *topology_comm(struct comm *parent, int size, int kind)
+{
+    if (parent->rank >= size)
+        return NULL;
+    const struct group *all = parent->group;
+    struct group *group = all->listed ? group_of_list(size, allocate_copy(all->listed, (size_t)size, sizeof(int))) : group_of_range(size, all->first, all->stride);
+    struct comm *comm = comm_new(parent, group, NULL);
+    object_release(group);
+    comm->topology = topology_new(kind);
+    return comm;
+}
+
+int topology_test(const struct comm *comm, int *kind)
+{
+    *kind = comm->topology ? comm->topology->kind : MPI_UNDEFINED;
+    return MPI_SUCCESS;
+}

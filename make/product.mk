@@ -1,0 +1,88 @@
+# The library, its UCX device and the mpisim command.
+LIB := $(BUILD)/lib/mpisim
+INCLUDE := $(BUILD)/include/mpisim
+GENERATED := $(BUILD)/generated
+
+TOOL_PACKAGES := glib-2.0 jansson libdw libevent_core ncursesw
+REAL_PACKAGES := ucx pmix
+HAS_REAL_MODE ?= $(shell pkg-config --exists $(REAL_PACKAGES) && echo yes)
+system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
+PACKAGE_FLAGS := $(call system_includes,$(TOOL_PACKAGES) $(if $(HAS_REAL_MODE),$(REAL_PACKAGES)))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(STRICT),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Ilibmpi_sim/include -I$(GENERATED) $(PACKAGE_FLAGS)
+COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
+	-ftls-model=initial-exec -MMD -MP $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
+SHARED_OBJECTS := $(call objects,model/*.c model/algorithms/*.c tracer/journal.c) \
+	$(GENERATED)/function_names.o
+LIBRARY_OBJECTS := $(GENERATED)/bindings.o \
+	$(call objects,$(foreach part,api coll comm core datatype sim,libmpi_sim/$(part)/*.c))
+DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
+TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c))
+COMMAND_OBJECTS := $(call objects,cli/*.c)
+SERVER_OBJECTS := $(call objects,cli/pmix/*.c)
+GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
+
+PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/block-counter.o \
+	$(addprefix $(INCLUDE)/,mpi.h mpi_constants.h mpi_functions.h) \
+	$(if $(HAS_REAL_MODE),$(LIB)/device-ucx.so $(LIB)/server-pmix.so)
+
+.PHONY: all
+all: $(PRODUCT)
+
+$(addprefix $(GENERATED)/,bindings.c link_stub.c function_names.c) $(GENERATED_HEADERS): \
+		model/generate_bindings.py model/functions.def model/roles.def
+	@pkg-config --print-errors --exists $(TOOL_PACKAGES) || \
+		{ echo "Run ./quickstart to install what is missing."; exit 1; }
+	@mkdir -p $(@D)
+	$(PYTHON) $< $(@F) >$@
+
+$(BUILD)/objects/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(GENERATED)/%.o: $(GENERATED)/%.c | $(GENERATED_HEADERS)
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/objects/libmpi_sim/coll/op_loops.o: override CFLAGS += -O3
+
+# The unwinder is linked in, because a crash handler cannot load it.
+$(LIB)/libmpi_sim.so: $(LIBRARY_OBJECTS) $(SHARED_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared -static-libgcc -Wl,-soname,libmpi_abi.so.1,-z,nodelete,-z,now -o $@ $^
+
+$(LIB)/libmpi_abi.so.1: $(LIB)/libmpi_sim.so
+	ln -sf $(<F) $@
+
+# Programs link against MPI's names alone, so that they run on any library with the standard ABI.
+$(LIB)/libmpi_abi.so: $(GENERATED)/link_stub.c
+	@mkdir -p $(@D)
+	$(CC) -shared -fPIC -Wl,-soname,libmpi_abi.so.1 -o $@ $<
+
+$(LIB)/block-counter.o: libmpi_sim/companion/block_counter.c libmpi_sim/companion/block_counter.h
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -I. $(WARNINGS) -O2 -fPIC -ftls-model=initial-exec -c -o $@ $<
+
+$(LIB)/device-ucx.so: $(DEVICE_OBJECTS) $(SHARED_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared -o $@ $^ $(shell pkg-config --libs $(REAL_PACKAGES))
+
+$(LIB)/server-pmix.so: $(SERVER_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared -o $@ $^ $(shell pkg-config --libs pmix glib-2.0)
+
+$(BUILD)/bin/mpisim: $(COMMAND_OBJECTS) $(TOOL_OBJECTS) $(SHARED_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(shell pkg-config --libs $(TOOL_PACKAGES)) -lm
+
+$(INCLUDE)/%.h: libmpi_sim/include/%.h
+	install -D -m 644 $< $@
+
+$(INCLUDE)/%.h: $(GENERATED)/%.h
+	install -D -m 644 $< $@
+
+-include $(shell find $(BUILD)/objects $(GENERATED) -name '*.d' 2>/dev/null)

@@ -1,0 +1,82 @@
+#include "tracer/facts.h"
+
+struct facts *facts_new(const struct job_settings *settings)
+{
+    struct facts *facts = g_new0(struct facts, 1);
+    facts->settings = *settings;
+    facts->ranks = g_new0(struct rank_facts, (size_t)settings->size);
+    facts->findings = g_ptr_array_new();
+    facts->events = g_array_new(false, false, sizeof(struct event));
+    return facts;
+}
+
+void facts_free(struct facts *facts)
+{
+    for (int rank = 0; rank < facts->settings.size; rank++)
+        for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
+            g_clear_pointer(&facts->ranks[rank].records[kind], g_ptr_array_unref);
+    g_free(facts->ranks);
+    g_ptr_array_unref(facts->findings);
+    g_array_unref(facts->events);
+    g_free(facts);
+}
+
+static bool is_rank(const struct facts *facts, int rank)
+{
+    return rank >= 0 && rank < facts->settings.size;
+}
+
+static void file_record(struct facts *facts, enum record_kind kind, const void *record)
+{
+    if (kind == RECORD_EVENT) {
+        if (is_rank(facts, ((const struct event *)record)->rank))
+            g_array_append_vals(facts->events, record, 1);
+        return;
+    }
+    if (kind == RECORD_FINDING) {
+        g_ptr_array_add(facts->findings, (void *)record);
+        return;
+    }
+    /* Every other record begins with its rank; a message from an unknown one goes by its peer. */
+    const struct operation_record *operation = record;
+    int rank = *(const int32_t *)record;
+    rank = rank < 0 && kind == RECORD_OPERATION ? operation->peer : rank;
+    if (!is_rank(facts, rank))
+        return;
+    GPtrArray **records = &facts->ranks[rank].records[kind];
+    *records = *records ? *records : g_ptr_array_new();
+    g_ptr_array_add(*records, (void *)record);
+    if (kind == RECORD_HOST)
+        facts->ranks[rank].host = record;
+}
+
+void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots)
+{
+    const struct job *job = memory->job;
+    const struct journal *journal = memory->journal;
+    for (int i = 0; i < slots && is_rank(facts, first_rank + i); i++) {
+        struct rank_facts *rank = &facts->ranks[first_rank + i];
+        rank->is_known = true;
+        rank->phase = job->ranks[i].phase;
+        rank->in_call = job->ranks[i].in_call;
+        rank->last_call = job->ranks[i].last_call;
+        rank->clock_ns = job->ranks[i].clock_ns;
+    }
+    if (facts->stop == JOB_RUNNING)
+        facts->stop = job->stop;
+    facts->is_unrepeatable |= job->unrepeatable;
+    facts->events_were_dropped |= journal->events_were_dropped;
+    uint64_t offset = 0;
+    enum record_kind kind;
+    for (const void *record; (record = journal_next(journal, job->journal_bytes, &offset, &kind));)
+        file_record(facts, kind, record);
+}
+
+const struct position_record *facts_position(const struct facts *facts, int rank, enum position_state state)
+{
+    const struct position_record *position;
+    FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
+        if (position->state == state)
+            return position;
+    return NULL;
+}

@@ -1,0 +1,66 @@
+/* All that is known about a run once it is over: the ranks' journals and the launcher's view. */
+#ifndef TRACER_FACTS_H
+#define TRACER_FACTS_H
+
+#include "model/job.h"
+#include "tracer/journal.h"
+#include "tracer/trace.h"
+
+struct rank_facts {
+    bool is_known; /* false for a rank on which nobody reported */
+    enum rank_phase phase;
+    bool in_call;
+    struct origin last_call;
+    uint64_t clock_ns;
+    int killed_by;   /* a signal that was not the launcher's doing */
+    int exit_status; /* of a rank that ended by itself */
+    bool left_by_itself;
+    const char *executable; /* where its program can be read, if not where the rank thinks */
+    const struct host_record *host;
+    /* Of records that stay in the journal's memory. NULL where there are none. */
+    GPtrArray *records[RECORD_KIND_COUNT];
+};
+
+struct facts {
+    struct job_settings settings;
+    enum job_stop stop;
+    double time_limit;
+    int stop_signal;
+    bool is_unrepeatable, events_were_dropped;
+    struct rank_facts *ranks;
+    GPtrArray *findings; /* in the order in which they were made */
+    GArray *events;
+};
+
+#define FOR_EACH_RECORD(record, facts, rank, kind) \
+    for (guint record##_index = 0; ((record) = facts_record(facts, rank, kind, record##_index)); record##_index++)
+
+struct facts *facts_new(const struct job_settings *settings);
+void facts_free(struct facts *facts);
+/* Reads a job's memory, whose slots belong to the ranks from `first_rank` on. */
+void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots);
+
+static inline const void *facts_record(const struct facts *facts, int rank, enum record_kind kind, guint index)
+{
+    const GPtrArray *records = facts->ranks[rank].records[kind];
+    return records && index < records->len ? records->pdata[index] : NULL;
+}
+
+/* The first position of a rank in that state, or NULL. */
+const struct position_record *facts_position(const struct facts *facts, int rank, enum position_state state);
+
+/* sites.c: turns the addresses in records into a trace's sites. */
+struct site_resolver *site_resolver_new(const struct facts *facts, struct trace *trace);
+void site_resolver_free(struct site_resolver *resolver);
+uint32_t site_of_call(struct site_resolver *resolver, int rank, uint64_t return_address);
+/* The innermost frame that lies in the program's own source. */
+uint32_t site_of_position(struct site_resolver *resolver, const struct position_record *position);
+
+/* assembly.c: moves the events into the trace, in order and with their sites. */
+struct trace *trace_begin(const struct facts *facts, const char *program);
+void trace_take_events(struct trace *trace, struct facts *facts, struct site_resolver *resolver);
+
+/* real_events.c: pairs the ends of messages, and puts all ranks on one causal clock. */
+void real_events_align(struct facts *facts);
+
+#endif

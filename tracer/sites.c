@@ -1,0 +1,168 @@
+/* From an address in a rank to a line of source, through the program's debug information. */
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tracer/facts.h"
+
+enum { LARGEST_SOURCE_BYTES = 8 << 20 };
+
+struct code_file {
+    int descriptor;
+    Dwarf *dwarf;
+    time_t built_at;
+    GHashTable *sites; /* by address */
+};
+
+struct site_resolver {
+    const struct facts *facts;
+    struct trace *trace;
+    GHashTable *code_files, *sources, *sites; /* by path, by path, and by source and line */
+};
+
+static void close_code_file(void *closed)
+{
+    struct code_file *file = closed;
+    dwarf_end(file->dwarf);
+    close(file->descriptor);
+    g_hash_table_unref(file->sites);
+    g_free(file);
+}
+
+struct site_resolver *site_resolver_new(const struct facts *facts, struct trace *trace)
+{
+    struct site_resolver *resolver = g_new(struct site_resolver, 1);
+    *resolver = (struct site_resolver){facts, trace, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_code_file),
+                                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_hash_table_new(NULL, NULL)};
+    return resolver;
+}
+
+void site_resolver_free(struct site_resolver *resolver)
+{
+    g_hash_table_unref(resolver->code_files);
+    g_hash_table_unref(resolver->sources);
+    g_hash_table_unref(resolver->sites);
+    g_free(resolver);
+}
+
+static struct code_file *code_file_at(struct site_resolver *resolver, const char *path)
+{
+    struct code_file *file = g_hash_table_lookup(resolver->code_files, path);
+    if (file)
+        return file;
+    struct stat status = {0};
+    file = g_new0(struct code_file, 1);
+    file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    file->dwarf = fstat(file->descriptor, &status) == 0 ? dwarf_begin(file->descriptor, DWARF_C_READ) : NULL;
+    file->built_at = status.st_mtime;
+    file->sites = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(resolver->code_files, (char *)path, file);
+    return file;
+}
+
+static uint32_t source_at(struct site_resolver *resolver, const char *path, time_t built_at)
+{
+    void *known;
+    if (g_hash_table_lookup_extended(resolver->sources, path, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    /* A file edited since the build would show the wrong lines. One dated ahead was not edited. */
+    struct stat status;
+    g_autofree char *text = NULL, *name = g_path_get_basename(path);
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < LARGEST_SOURCE_BYTES &&
+        (status.st_mtime <= built_at || status.st_mtime > time(NULL)))
+        g_file_get_contents(path, &text, NULL, NULL);
+    uint32_t source = trace_add_source(resolver->trace, name, text);
+    g_hash_table_insert(resolver->sources, g_strdup(path), GUINT_TO_POINTER(source));
+    return source;
+}
+
+static uint32_t site_for(struct site_resolver *resolver, struct site site)
+{
+    void *key = GSIZE_TO_POINTER((gsize)site.source << 32 | (guint)site.line);
+    if (!g_hash_table_contains(resolver->sites, key)) {
+        g_hash_table_insert(resolver->sites, key, GUINT_TO_POINTER(resolver->trace->sites->len));
+        g_array_append_val(resolver->trace->sites, site);
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(resolver->sites, key));
+}
+
+static bool is_system_header(const char *path)
+{
+    return g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/lib/");
+}
+
+/* Code inlined from a system header is blamed on the line that called it. */
+static const char *leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, const char *path, int *line)
+{
+    g_autofree Dwarf_Die *innermost = NULL, *scopes = NULL;
+    Dwarf_Files *files;
+    if (!is_system_header(path))
+        return path;
+    if (dwarf_getscopes(unit, address, &innermost) <= 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return NULL;
+    for (int i = 0, count = dwarf_getscopes_die(innermost, &scopes); i < count; i++) {
+        Dwarf_Attribute attribute;
+        Dwarf_Word file, call_line;
+        if (dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_file, &attribute), &file) != 0 ||
+            dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_line, &attribute), &call_line) != 0)
+            continue;
+        path = dwarf_filesrc(files, file, NULL, NULL);
+        *line = (int)call_line;
+        if (path && !is_system_header(path))
+            return path;
+    }
+    return NULL;
+}
+
+static uint32_t look_up(struct site_resolver *resolver, struct code_file *file, Dwarf_Addr address)
+{
+    /* clang writes no table of address ranges, so the units are searched. */
+    Dwarf_Die unit;
+    for (Dwarf_CU *next = NULL; file->dwarf && dwarf_get_units(file->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
+        Dwarf_Line *row = dwarf_haspc(&unit, address) > 0 ? dwarf_getsrc_die(&unit, address) : NULL;
+        const char *name = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
+        int line;
+        if (!name || dwarf_lineno(row, &line) != 0 || !(name = leave_system_headers(&unit, address, name, &line)) || line < 1)
+            continue;
+        Dwarf_Attribute attribute;
+        const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+        g_autofree char *path = g_build_filename(folder && !g_path_is_absolute(name) ? folder : "", name, NULL);
+        return site_for(resolver, (struct site){source_at(resolver, path, file->built_at), line});
+    }
+    return 0;
+}
+
+static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64_t address)
+{
+    const struct module_record *module;
+    if (rank < 0 || rank >= resolver->facts->settings.size)
+        return 0;
+    FOR_EACH_RECORD (module, resolver->facts, rank, RECORD_MODULE) {
+        if (address < module->start || address >= module->end)
+            continue;
+        const char *executable = resolver->facts->ranks[rank].executable;
+        struct code_file *file = code_file_at(resolver, module_index == 0 && executable ? executable : module->path);
+        void *key = GSIZE_TO_POINTER(address - module->bias), *site;
+        if (!g_hash_table_lookup_extended(file->sites, key, NULL, &site)) {
+            site = GUINT_TO_POINTER(look_up(resolver, file, address - module->bias));
+            g_hash_table_insert(file->sites, key, site);
+        }
+        return GPOINTER_TO_UINT(site);
+    }
+    return 0;
+}
+
+uint32_t site_of_call(struct site_resolver *resolver, int rank, uint64_t return_address)
+{
+    return site_of_address(resolver, rank, return_address - 1);
+}
+
+uint32_t site_of_position(struct site_resolver *resolver, const struct position_record *position)
+{
+    uint32_t site = 0;
+    for (int i = 0; i < MIN(position->frame_count, MOST_FRAMES) && !site; i++)
+        site = site_of_address(resolver, position->rank, position->frames[i]);
+    return site;
+}
