@@ -45,6 +45,7 @@ struct transfer {
     enum protocol protocol;
     uint64_t id;
     uintptr_t device_data;
+    int steps_left;
     struct arrival arrival; /* longer than `bytes` if the message did not fit */
 };
 
@@ -88,7 +89,7 @@ struct device {
     /* This rank cannot go on; the job will end with `status` unless another rank failed earlier. */
     void (*abort)(int status);
     /* The process is ending of its own accord. It has entered, and will not leave. */
-    void (*exit)(void);
+    void (*exit)(int status);
 };
 
 /* What a device is given. */

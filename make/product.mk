@@ -3,7 +3,7 @@ LIB := $(BUILD)/lib/mpisim
 INCLUDE := $(BUILD)/include/mpisim
 GENERATED := $(BUILD)/generated
 
-TOOL_PACKAGES := glib-2.0 jansson libdw libevent_core ncursesw
+TOOL_PACKAGES := glib-2.0 jansson libdw libelf libevent_core ncursesw
 REAL_PACKAGES := ucx pmix
 HAS_REAL_MODE ?= $(shell pkg-config --exists $(REAL_PACKAGES) && echo yes)
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
@@ -11,7 +11,8 @@ PACKAGE_FLAGS := $(call system_includes,$(TOOL_PACKAGES) $(if $(HAS_REAL_MODE),$
 
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(STRICT),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Ilibmpi_sim/include -I$(GENERATED) $(PACKAGE_FLAGS)
+LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Ilibmpi_sim/include -I$(GENERATED) $(PACKAGE_FLAGS) \
+	-DBUILD_SANITIZERS='"$(SANITIZERS)"'
 COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
 	-ftls-model=initial-exec -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)

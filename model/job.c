@@ -93,11 +93,24 @@ void job_stop(struct job *job, enum job_stop reason)
     atomic_compare_exchange_strong(&job->stop, &running, reason);
 }
 
+static void wake(struct job_rank *rank)
+{
+    if (rank->sleepers)
+        syscall(SYS_futex, &rank->baton, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
 void job_pass_baton(struct job_rank *rank, uint32_t baton)
 {
     rank->baton = baton;
-    if (rank->sleepers)
-        syscall(SYS_futex, &rank->baton, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+    wake(rank);
+}
+
+bool job_offer_baton(struct job_rank *rank, uint32_t baton)
+{
+    if (!atomic_compare_exchange_strong(&rank->baton, &(uint32_t){BATON_NONE}, baton))
+        return false;
+    wake(rank);
+    return true;
 }
 
 
@@ -105,7 +118,6 @@ void job_pass_baton(struct job_rank *rank, uint32_t baton)
 void job_await_baton(struct job_rank *rank, uint32_t seen)
 {
     rank->sleepers++;
-    
-        syscall(SYS_futex, &rank->baton, FUTEX_WAIT, seen, NULL, NULL, 0);
+    syscall(SYS_futex, &rank->baton, FUTEX_WAIT, seen, NULL, NULL, 0);
     rank->sleepers--;
 }

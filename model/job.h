@@ -34,6 +34,7 @@ struct job_settings {
     int32_t size;
     bool real;
     bool traced;
+    bool shares_cores; /* there are more ranks than cores */
     bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
     enum compute_clock compute;
     uint64_t eager_limit;
@@ -109,6 +110,9 @@ void job_detach(struct job_memory *memory);
 void job_stop(struct job *job, enum job_stop reason);
 
 void job_pass_baton(struct job_rank *rank, uint32_t baton);
+
+/* Passes it only if the rank holds none. */
+bool job_offer_baton(struct job_rank *rank, uint32_t baton);
 
 /* Sleeps while the baton holds `seen`, or until a signal comes. */
 void job_await_baton(struct job_rank *rank, uint32_t seen);

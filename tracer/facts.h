@@ -26,6 +26,7 @@ struct facts {
     enum job_stop stop;
     double time_limit;
     int stop_signal;
+    int launcher_status; /* of srun or mpirun */
     bool is_unrepeatable, events_were_dropped;
     struct rank_facts *ranks;
     GPtrArray *findings; /* in the order in which they were made */

@@ -31,6 +31,18 @@ char *text_printable(const char *text)
     return g_string_free(result, false);
 }
 
+char **text_split_lines(const char *text)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    text += g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    char **lines = g_regex_split_simple("\r\n|\n|\r", text, G_REGEX_RAW, 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = text_printable(raw);
+    }
+    return lines;
+}
+
 char *text_of(const char *phrase_text)
 {
     g_autofree char *translated = phrase_translate(phrase_text);

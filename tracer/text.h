@@ -10,6 +10,8 @@
 
 /* Tabs become spaces; control characters and undecodable bytes become placeholders. */
 char *text_printable(const char *text);
+/* The printable lines of a file, whatever its line ends and with or without a byte order mark. */
+char **text_split_lines(const char *text);
 /* A phrase, translated and printable. */
 char *text_of(const char *phrase_text);
 

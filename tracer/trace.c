@@ -1,7 +1,5 @@
 #include "tracer/trace.h"
 
-#include <string.h>
-
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_DEADLOCK] = "deadlock", [FINDING_TRUNCATION] = "truncation",
     [FINDING_TYPE_MISMATCH] = "type-mismatch", [FINDING_COLLECTIVE_MISMATCH] = "collective-mismatch",
@@ -64,16 +62,10 @@ void trace_free(struct trace *trace)
 
 uint32_t trace_add_source(struct trace *trace, const char *name, const char *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct source *source = g_new0(struct source, 1);
     source->name = text_printable(name);
-    text = text ? text : "";
-    text += g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    source->lines = g_regex_split_simple("\r\n|\n|\r", text, G_REGEX_RAW, 0);
-    for (char **line = source->lines; *line; line++, source->line_count++) {
-        g_autofree char *raw = *line;
-        *line = text_printable(raw);
-    }
+    source->lines = text_split_lines(text ? text : "");
+    source->line_count = (int)g_strv_length(source->lines);
     g_ptr_array_add(trace->sources, source);
     return trace->sources->len - 1;
 }

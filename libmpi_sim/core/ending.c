@@ -60,13 +60,14 @@ static void show_own_findings(void)
 {
     if (process->launcher != LAUNCHED_ALONE)
         return;
-    char command[PATH_MAX], descriptor[16];
+    char command[PATH_MAX], descriptor[16], rank[16];
     process_installed_path(command, "../../bin/mpisim");
     snprintf(descriptor, sizeof descriptor, "%d", process->job_file);
-    fcntl(process->job_file, F_SETFD, 0);
+    snprintf(rank, sizeof rank, "%d", process->host.rank);
+ fcntl(process->job_file, F_SETFD, 0);
     pid_t reporter;
     if (posix_spawn(&reporter, command, NULL, NULL,
-                    (char *[]){command, "report-alone", descriptor, NULL}, environ) == 0)
+                    (char *[]){command, "report-alone", descriptor, rank, NULL}, environ) == 0)
         while (waitpid(reporter, NULL, 0) < 0 && errno == EINTR)
             continue;
     else
@@ -105,7 +106,7 @@ _Noreturn void ending_stop_here(void)
     if (has_said_why)
         _exit(STATUS_ERROR_FOUND);
 
-    struct position_record position = position_here(POSITION_COMPUTING);
+    struct position_record position = position_here(current_call ? POSITION_IN_CALL : POSITION_COMPUTING);
     if (!process->calls)
         record_with_frames(&position);
     for (const struct call *call = process->calls; call; call = call->next) {
@@ -209,10 +210,13 @@ static void on_process_exit(int status, void *unused)
     }
     host_trace(&process->host, &(struct event){.time_ns = position.time_ns, .kind = EVENT_EXIT,
                                                .rank = position.rank, .tag = position.exit_status});
+    /* An unfinished rank speaks first, because its leaving may end the whole job. */
+    if (process->phase == RANK_INITIALIZED)
+        show_own_findings();
     if (process->device)
-        process->device->exit();
+        process->device->exit(position.exit_status);
     process->host.slot->ended = true;
-    if (process->has_news || process->phase == RANK_INITIALIZED)
+    if (process->has_news && process->phase != RANK_INITIALIZED)
         show_own_findings();
 }
 

@@ -1,6 +1,6 @@
 /* The simulator as a device. */
 #include <pthread.h>
-#include <sched.h>
+
 
 #include "libmpi_sim/sim/sim.h"
 
@@ -119,12 +119,11 @@ const struct device *sim_open(const struct device_host *host)
         .was_moving = was_moving, .abort = fail, .exit = turn_exit, .record_unreceived = record_unreceived,
     };
     struct world *world = host->arena;
-    cpu_set_t cores;
-    sched_getaffinity(0, sizeof cores, &cores);
+    
     sim = (struct simulator){
         .host = host, .settings = &host->job->settings, .platform = &laptop_platform,
         .world = world, .mailbox = &world->mailboxes[host->rank], .rank = host->rank,
-        .spins = host->job->settings.size <= CPU_COUNT(&cores),
+        .spins = !host->job->settings.shares_cores,
     };
     pthread_atfork(NULL, NULL, forget_simulation);
     return &device;

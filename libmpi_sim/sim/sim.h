@@ -153,7 +153,7 @@ bool turn_is_mine(void);
 void turn_yield(enum action resume);
 void turn_wait(int transfers);
 void turn_wake_waiters(int rank, enum wake_cause cause);
-void turn_exit(void);
+void turn_exit(int status);
 
 /* protocol.c: what happens to messages, at the agenda's time. */
 void protocol_perform(const struct appointment *appointment);

@@ -239,8 +239,9 @@ void turn_wake_waiters(int rank, enum wake_cause cause)
     }
 }
 
-void turn_exit(void)
+void turn_exit(int status)
 {
+    (void)status;
     sim.host->slot->clock_ns = sim.clock_ns;
     sim.host->slot->ended = true;
     run_agenda(BATON_NONE);

@@ -1,0 +1,46 @@
+/* The result of a run as JSON. Scripts rely on these fields: see docs/reference.md. */
+#include <jansson.h>
+
+#include "checker/checker.h"
+#include "model/units.h"
+
+static json_t *text_or_null(const char *phrase_text)
+{
+    g_autofree char *text = text_of(phrase_text);
+    return *text ? json_string(text) : json_null();
+}
+
+static json_t *place_to_json(const struct trace *trace, const struct place *place)
+{
+    int line = 0;
+    const struct source *source = trace_source_at(trace, place->site, &line);
+    json_t *details = json_array();
+    for (guint i = 0; i < place->details->len; i++)
+        json_array_append_new(details, text_or_null(place->details->pdata[i]));
+    return json_pack("{so so ss? so so}", "rank", place->rank >= 0 ? json_integer(place->rank) : json_null(), "call", text_or_null(place->call),
+                     "file", source ? source->name : NULL, "line", source ? json_integer(line) : json_null(), "details", details);
+}
+
+static json_t *finding_to_json(const struct trace *trace, const struct finding *finding)
+{
+    json_t *where = json_array();
+    for (guint i = 0; i < finding->places->len; i++)
+        json_array_append_new(where, place_to_json(trace, finding->places->pdata[i]));
+    return json_pack("{ss ss so so so sn so}", "kind", finding_kind_names[finding->kind], "severity", severity_names[finding->severity],
+                     "message", text_or_null(finding->message), "why", text_or_null(finding->why), "fix", text_or_null(finding->fix), "replay", "where", where);
+}
+
+bool report_write(FILE *out, const struct trace *trace, int status)
+{
+    json_t *findings = json_array();
+    bool ran_to_its_end = true;
+    for (guint i = 0; i < trace->findings->len; i++) {
+        const struct finding *finding = trace->findings->pdata[i];
+        ran_to_its_end &= finding->kind != FINDING_TIMEOUT && finding->kind != FINDING_INTERRUPTED;
+        json_array_append_new(findings, finding_to_json(trace, finding));
+    }
+    json_auto_t *report = json_pack("{ss si si so si sb sb so}", "verdict", verdict_of(trace), "status", status, "ranks", trace->size,
+        "virtual_seconds", trace->is_real ? json_null() : json_real((double)trace->end_ns / NS_PER_SECOND),
+        "executions", 1, "complete", ran_to_its_end, "repeatable", !trace->is_real && !trace->is_unrepeatable, "findings", findings);
+    return json_dumpf(report, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12)) == 0 && fputc('\n', out) != EOF && fflush(out) == 0;
+}

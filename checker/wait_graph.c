@@ -1,0 +1,178 @@
+#include "checker/waits.h"
+#include "model/hash.h"
+
+const struct communicator_record *communicator_at(const struct facts *facts, int rank, uint32_t context)
+{
+    const struct communicator_record *communicator;
+    FOR_EACH_RECORD (communicator, facts, rank, RECORD_COMMUNICATOR)
+        if (communicator->context == context - context_is_collective(context))
+            return communicator;
+    return NULL;
+}
+
+static int add_node(struct wait_graph *graph, bool is_wildcard)
+{
+    struct wait_node node = {g_array_new(false, false, sizeof(int)), is_wildcard, STANDING_BEHIND, -1};
+    g_array_append_val(graph->nodes, node);
+    return (int)graph->nodes->len - 1;
+}
+
+/* For a wildcard, every member of the communicator; for a collective, those yet to call it. A rank
+ * that has said nothing could be a member. */
+static int set_for(struct wait_graph *graph, const struct operation_record *operation, const struct communicator_record *own)
+{
+    const struct facts *facts = graph->facts;
+    bool is_wildcard = operation->kind != OPERATION_COLLECTIVE;
+    void *key = GSIZE_TO_POINTER(hash_pair(own ? own->identity : 0, is_wildcard ? 0 : operation->id + 1)), *known;
+    if (g_hash_table_lookup_extended(graph->sets, key, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    int set = add_node(graph, is_wildcard);
+    for (int rank = 0; rank < facts->settings.size; rank++) {
+        const struct communicator_record *other = communicator_at(facts, rank, operation->envelope.context);
+        bool is_member = own && other && other->identity == own->identity;
+        if (is_wildcard ? is_member || !own || !facts->ranks[rank].records[RECORD_COMMUNICATOR] : is_member && other->collectives_started <= operation->id)
+            g_array_append_val(wait_node(graph, set)->targets, rank);
+    }
+    g_hash_table_insert(graph->sets, key, GINT_TO_POINTER(set));
+    return set;
+}
+
+int wait_graph_target(struct wait_graph *graph, const struct operation_record *operation)
+{
+    bool names_peer = operation->peer >= 0 && operation->peer < graph->facts->settings.size;
+    if (names_peer && operation->kind != OPERATION_COLLECTIVE)
+        return operation->peer;
+    int set = set_for(graph, operation, communicator_at(graph->facts, operation->rank, operation->envelope.context));
+    return names_peer && wait_node(graph, set)->targets->len == 0 ? operation->peer : set;
+}
+
+const int *wait_graph_ranks(const struct wait_graph *graph, const int *node, guint *count)
+{
+    const GArray *targets = wait_node(graph, *node)->targets;
+    bool is_rank = *node < graph->facts->settings.size;
+    *count = is_rank ? 1 : targets->len;
+    return is_rank ? node : (const int *)targets->data;
+}
+
+static enum standing first_standing(const struct facts *facts, int rank)
+{
+    if (facts_position(facts, rank, POSITION_FINISHED) || facts_position(facts, rank, POSITION_EXITED) || facts->ranks[rank].left_by_itself)
+        return STANDING_FINISHED;
+    if (facts->stop == JOB_DEADLOCKED || facts->stop == JOB_POLLS_IN_VAIN)
+        return STANDING_BEHIND;
+    const struct position_record *position = facts_position(facts, rank, POSITION_IN_CALL);
+    return position && !position->was_moving ? STANDING_BEHIND : STANDING_FREE;
+}
+
+/* Only a rank that nobody could release is called stuck. */
+static void spread_freedom(struct wait_graph *graph)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (guint i = 0; i < graph->nodes->len; i++) {
+            struct wait_node *node = wait_node(graph, (int)i);
+            bool is_free = node->targets->len == 0;
+            for (guint j = 0; j < node->targets->len && node->standing == STANDING_BEHIND; j++)
+                is_free |= wait_node(graph, g_array_index(node->targets, int, j))->standing == STANDING_FREE;
+            if (node->standing == STANDING_BEHIND && is_free) {
+                node->standing = STANDING_FREE;
+                changed = true;
+            }
+        }
+    }
+}
+
+/* Tarjan's search for the strongly connected components among the stuck nodes. */
+struct search {
+    struct wait_graph *graph;
+    int *order, *lowest, *stack;
+    int visited, depth;
+};
+
+/* A component is a cause if it waits for nothing stuck outside itself. */
+static void close_component(struct search *search, int root)
+{
+    struct wait_graph *graph = search->graph;
+    int end = search->depth;
+    do
+        wait_node(graph, search->stack[--search->depth])->component = root;
+    while (search->stack[search->depth] != root);
+    bool waits_outside = false;
+    for (int i = search->depth; i < end; i++) {
+        const GArray *targets = wait_node(graph, search->stack[i])->targets;
+        for (guint j = 0; j < targets->len; j++) {
+            const struct wait_node *target = wait_node(graph, g_array_index(targets, int, j));
+            waits_outside |= target->standing >= STANDING_BEHIND && target->component != root;
+        }
+    }
+    for (int i = search->depth; i < end && !waits_outside; i++)
+        wait_node(graph, search->stack[i])->standing = STANDING_CAUSE;
+}
+
+static void visit(struct search *search, int node)
+{
+    const GArray *targets = wait_node(search->graph, node)->targets;
+    search->order[node] = search->lowest[node] = ++search->visited;
+    search->stack[search->depth++] = node;
+    for (guint i = 0; i < targets->len; i++) {
+        int next = g_array_index(targets, int, i);
+        if (wait_node(search->graph, next)->standing < STANDING_BEHIND)
+            continue;
+        if (!search->order[next])
+            visit(search, next);
+        if (wait_node(search->graph, next)->component < 0)
+            search->lowest[node] = MIN(search->lowest[node], search->lowest[next]);
+    }
+    if (search->lowest[node] == search->order[node])
+        close_component(search, node);
+}
+
+static void find_causes(struct wait_graph *graph)
+{
+    guint count = graph->nodes->len;
+    g_autofree int *space = g_new0(int, 3 * (size_t)count);
+    struct search search = {graph, space, space + count, space + count + count, 0, 0};
+    for (int node = 0; node < (int)count; node++)
+        if (wait_node(graph, node)->standing == STANDING_BEHIND && !search.order[node])
+            visit(&search, node);
+    /* A set with no stuck member is itself a cause, and that passes to whoever waits for it. */
+    for (int rank = 0; rank < graph->facts->settings.size; rank++) {
+        struct wait_node *node = wait_node(graph, rank);
+        for (guint i = 0; i < node->targets->len && node->standing == STANDING_BEHIND; i++) {
+            int target = g_array_index(node->targets, int, i);
+            guint members;
+            const int *first = wait_graph_ranks(graph, &target, &members);
+            if (members && !wait_node(graph, target)->is_wildcard && wait_node(graph, *first)->standing == STANDING_FINISHED && wait_node(graph, target)->standing == STANDING_CAUSE)
+                node->standing = STANDING_CAUSE;
+        }
+    }
+}
+
+void wait_graph_build(struct wait_graph *graph, const struct facts *facts)
+{
+    *graph = (struct wait_graph){facts, g_array_new(false, false, sizeof(struct wait_node)), g_hash_table_new(NULL, NULL)};
+    for (int rank = 0; rank < facts->settings.size; rank++)
+        add_node(graph, false);
+    for (int rank = 0; rank < facts->settings.size; rank++)
+        wait_node(graph, rank)->standing = first_standing(facts, rank);
+    for (int rank = 0; rank < facts->settings.size; rank++) {
+        const struct operation_record *operation;
+        FOR_EACH_AWAITED (operation, facts, rank) {
+            int target = wait_graph_target(graph, operation);
+            GArray *targets = wait_node(graph, rank)->targets;
+            if (targets->len == 0 || g_array_index(targets, int, targets->len - 1) != target)
+                g_array_append_val(targets, target);
+        }
+    }
+    if (facts->stop != JOB_DEADLOCKED && facts->stop != JOB_POLLS_IN_VAIN)
+        spread_freedom(graph);
+    find_causes(graph);
+}
+
+void wait_graph_clear(struct wait_graph *graph)
+{
+    for (guint i = 0; i < graph->nodes->len; i++)
+        g_array_unref(wait_node(graph, (int)i)->targets);
+    g_array_unref(graph->nodes);
+    g_hash_table_unref(graph->sets);
+}

@@ -1,0 +1,59 @@
+/* Who waits for whom when a run is stopped. */
+#ifndef CHECKER_WAITS_H
+#define CHECKER_WAITS_H
+
+#include "checker/diagnosis.h"
+
+enum standing {
+    STANDING_FREE,     /* it is running, or may yet be released */
+    STANDING_FINISHED, /* it will make no more MPI calls */
+    STANDING_BEHIND,   /* stuck, but only because others are */
+    STANDING_CAUSE,    /* in a cycle, or waiting for a rank that has finished */
+};
+
+/* The first nodes are the ranks. The rest each stand for a set of ranks, such as those missing
+ * from one collective call, so that n ranks waiting for n make 2n edges and not n squared. */
+struct wait_node {
+    GArray *targets;
+    bool is_wildcard; /* any one target would do */
+    enum standing standing;
+    int component;
+};
+
+struct wait_graph {
+    const struct facts *facts;
+    GArray *nodes;
+    GHashTable *sets;
+};
+
+static inline struct wait_node *wait_node(const struct wait_graph *graph, int node)
+{
+    return &g_array_index(graph->nodes, struct wait_node, node);
+}
+
+static inline bool is_awaited(const struct operation_record *operation)
+{
+    return operation->awaited && operation->kind <= OPERATION_COLLECTIVE;
+}
+
+#define FOR_EACH_AWAITED(operation, facts, rank) \
+    FOR_EACH_RECORD (operation, facts, rank, RECORD_OPERATION) \
+        if (is_awaited(operation))
+
+/* wait_graph.c */
+void wait_graph_build(struct wait_graph *graph, const struct facts *facts);
+void wait_graph_clear(struct wait_graph *graph);
+/* The node that an operation waits for. */
+int wait_graph_target(struct wait_graph *graph, const struct operation_record *operation);
+/* The ranks that a node stands for. */
+const int *wait_graph_ranks(const struct wait_graph *graph, const int *node, guint *count);
+const struct communicator_record *communicator_at(const struct facts *facts, int rank, uint32_t context);
+
+/* positions.c: adds a place for each of the rank's threads, saying what it waits for. */
+void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding, int rank);
+
+/* near_misses.c: adds the sends that a stuck receive almost takes. Returns whether one of them
+ * explains the hang, and then has said why. */
+bool near_misses_add(struct diagnosis *diagnosis, const GArray *ranks, struct finding *finding);
+
+#endif

@@ -1,0 +1,67 @@
+/* The mpisim command. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "checker/checker.h"
+
+enum foreign_launcher { LAUNCHER_AUTO, LAUNCHER_LOCAL, LAUNCHER_SRUN, LAUNCHER_MPIRUN, LAUNCHER_PRTERUN, LAUNCHER_COUNT };
+extern const char *const launcher_names[LAUNCHER_COUNT];
+
+/* One program of a job, and how many ranks run it. */
+struct program {
+    int ranks;
+    char **arguments; /* the first is its name, as the user gave it */
+    char *executable;
+    bool is_compiled_here;
+    bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
+};
+
+struct options {
+    struct job_settings settings;
+    GArray *programs;
+    GPtrArray *exports; /* NAME=value */
+    GPtrArray *repeat;  /* the words that make the same run again */
+    const char *algorithms, *compiler_flags, *host_file, *launcher_flags, *trace_path, *report_path;
+    enum foreign_launcher launcher;
+    double time_limit;
+    bool is_strict, tags_output, is_unbound;
+};
+
+static inline struct program *program_at(const struct options *options, guint index)
+{
+    return &g_array_index(options->programs, struct program, index);
+}
+
+/* main.c */
+/* Says what is wrong with the user's input, and ends with status 2. */
+_Noreturn void refuse(struct phrase problem);
+/* A file of this installation, named from its top folder. The string is never freed. */
+const char *installed(const char *relative);
+
+/* options.c */
+void options_parse(struct options *options, char **words);
+void options_clear(struct options *options);
+void options_print_help(void);
+/* Adds the words of `text`, read as a shell would, to a command. */
+void append_words(GPtrArray *command, const char *option, const char *text);
+
+/* The words as one line that a shell reads back the same. The caller frees it. */
+char *shell_line(const GPtrArray *words);
+
+/* compiler.c */
+enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX };
+
+enum language language_of(const char *path);
+int compiler_wrap(enum language language, char **arguments);
+/* Builds a source file into `program->executable`. */
+void compiler_build(const struct program *program, const struct options *options);
+
+/* program.c: finds or compiles it. A compiled one is put in `folder`, or with NULL in memory. */
+void program_prepare(struct program *program, const struct options *options, const char *folder);
+
+/* run.c */
+int command_run(char **words);
+int command_view(char **words);
+int command_report_alone(char **words);
+
+#endif

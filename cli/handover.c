@@ -1,0 +1,206 @@
+/* Real runs on several machines, which srun, mpirun or prterun starts.
+ *
+ * Each rank keeps its journal in a hidden folder under the working folder, since that is what a
+ * cluster's nodes share. */
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/launch.h"
+
+enum { ANSWER_SECONDS = 5, OPEN_FOLDERS = 4 };
+
+struct handover {
+    struct facts *facts;
+    struct event_base *events;
+    struct event *deadline;
+    GPid pid;
+    int status, times_asked;
+};
+
+static char *job_folder;
+
+static bool is_installed(enum foreign_launcher launcher)
+{
+    g_autofree char *path = g_find_program_in_path(launcher_names[launcher]);
+    return path != NULL;
+}
+
+enum foreign_launcher launcher_for(const struct options *options)
+{
+    bool has_remote_hosts = false;
+    if (options->host_file)
+        g_free(host_file_read(options->host_file, &has_remote_hosts));
+    if (options->launcher == LAUNCHER_LOCAL && has_remote_hosts)
+        refuse(phrase("%s names other machines, which --launcher local cannot reach", options->host_file));
+    if (options->launcher != LAUNCHER_AUTO)
+        return options->launcher;
+    bool in_allocation = g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE");
+    if (!options->settings.real || (options->host_file ? !has_remote_hosts : !in_allocation))
+        return LAUNCHER_LOCAL;
+    if (g_getenv("SLURM_JOB_ID") && !options->host_file && options->programs->len == 1)
+        return LAUNCHER_SRUN;
+    return is_installed(LAUNCHER_PRTERUN) ? LAUNCHER_PRTERUN : LAUNCHER_MPIRUN;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *depth)
+{
+    (void)status, (void)kind, (void)depth;
+    remove(path);
+    return 0;
+}
+
+static void remove_job_folder(void)
+{
+    nftw(job_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static void add_host_file(GPtrArray *command, const char *path)
+{
+    bool has_remote_hosts;
+    g_autofree char *hosts = host_file_read(path, &has_remote_hosts);
+    char *clean_path = g_build_filename(job_folder, "hosts", NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(clean_path, hosts, -1, &error))
+        refuse(phrase("%s", error->message));
+    append_words(command, "", "--hostfile");
+    g_ptr_array_add(command, clean_path);
+}
+
+/* Launchers differ in which variables they pass on, so each rank is started through env. */
+static void add_program(GPtrArray *command, const struct options *options, const struct program *program)
+{
+    g_auto(GStrv) own = g_get_environ(), passed = g_new0(char *, 1);
+    for (char **variable = own; *variable; variable++) {
+        g_auto(GStrv) parts = g_strsplit(*variable, "=", 2);
+        if (g_str_has_prefix(*variable, "UCX_") || g_str_has_prefix(*variable, "LD_LIBRARY_PATH="))
+            passed = g_environ_setenv(passed, parts[0], parts[1], true);
+    }
+    passed = rank_environment(passed, options, program);
+    g_ptr_array_add(command, g_strdup("-n"));
+    g_ptr_array_add(command, g_strdup_printf("%d", program->ranks));
+    g_ptr_array_add(command, g_strdup("env"));
+    for (char **variable = passed; *variable; variable++)
+        g_ptr_array_add(command, g_strdup(*variable));
+    g_ptr_array_add(command, g_strconcat(JOB_FOLDER_VARIABLE "=", job_folder, NULL));
+    g_ptr_array_add(command, g_strdup_printf(TRACED_VARIABLE "=%d", options->settings.traced));
+    g_ptr_array_add(command, g_strdup_printf(EAGER_LIMIT_VARIABLE "=%" G_GUINT64_FORMAT, options->settings.eager_limit));
+    if (options->algorithms)
+        g_ptr_array_add(command, g_strconcat(ALGORITHM_VARIABLE "=", options->algorithms, NULL));
+    g_ptr_array_add(command, g_strdup(program->executable));
+    for (char **argument = program->arguments + 1; *argument; argument++)
+        g_ptr_array_add(command, g_strdup(*argument));
+}
+
+static GPtrArray *command_for(const struct options *options, enum foreign_launcher launcher)
+{
+    bool is_srun = launcher == LAUNCHER_SRUN;
+    const char *hosts = options->host_file ? options->host_file : is_srun ? NULL : g_getenv("PBS_NODEFILE");
+    if (is_srun && (hosts || options->programs->len > 1))
+        refuse(phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
+    GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
+    append_words(command, "", launcher_names[launcher]);
+    append_words(command, "", is_srun ? "--mpi=pmix --kill-on-bad-exit" : geteuid() == 0 ? "--allow-run-as-root" : NULL);
+    append_words(command, "", !options->tags_output ? NULL : is_srun ? "--label" : launcher == LAUNCHER_MPIRUN ? "--tag-output" : "--output tag");
+    append_words(command, "", !options->is_unbound ? NULL : is_srun ? "--cpu-bind=none" : "--bind-to none");
+    if (hosts)
+        add_host_file(command, hosts);
+    append_words(command, "--launcher-flags", options->launcher_flags);
+    for (guint i = 0; i < options->programs->len; i++) {
+        append_words(command, "", i > 0 ? ":" : NULL);
+        add_program(command, options, program_at(options, i));
+    }
+    g_ptr_array_add(command, NULL);
+    return command;
+}
+
+/* First the ranks are asked where they are; then the launcher is told to end, and at last killed. */
+static void ask_to_stop(struct handover *self, enum job_stop reason)
+{
+    const int signals[] = {STOP_SIGNAL, SIGTERM, SIGKILL};
+    if (self->facts->stop == JOB_RUNNING)
+        self->facts->stop = reason;
+    kill(self->pid, signals[MIN(self->times_asked, 2)]);
+    self->times_asked++;
+    event_add(self->deadline, &(struct timeval){ANSWER_SECONDS, 0});
+}
+
+static void on_deadline(evutil_socket_t unused, short what, void *context)
+{
+    (void)unused, (void)what;
+    ask_to_stop(context, JOB_TIMED_OUT);
+}
+
+static void on_signal(evutil_socket_t number, short what, void *context)
+{
+    (void)what;
+    struct handover *self = context;
+    if (waitpid(self->pid, &self->status, WNOHANG) > 0) {
+        event_base_loopbreak(self->events);
+    } else if (number != SIGCHLD && number != HELLO_SIGNAL) {
+        self->facts->stop_signal = number;
+        ask_to_stop(self, JOB_INTERRUPTED);
+    }
+}
+
+static void end_with_parent(void *unused)
+{
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+static int supervise(GPtrArray *command, struct facts *facts)
+{
+    struct handover self = {facts, .events = event_base_new()};
+    GPtrArray *watches = watch_signals(self.events, on_signal, &self);
+    g_autoptr(GError) error = NULL;
+    if (!g_spawn_async(NULL, (char **)command->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN, end_with_parent, NULL, &self.pid, &error))
+        refuse(phrase("%s", error->message));
+    self.deadline = evtimer_new(self.events, on_deadline, &self);
+    gint64 limit_us = (gint64)(facts->time_limit * G_USEC_PER_SEC);
+    if (limit_us > 0)
+        event_add(self.deadline, &(struct timeval){limit_us / G_USEC_PER_SEC, limit_us % G_USEC_PER_SEC});
+    event_base_dispatch(self.events);
+    event_free(self.deadline);
+    g_ptr_array_unref(watches);
+    event_base_free(self.events);
+    return WIFEXITED(self.status) ? WEXITSTATUS(self.status) : STATUS_SIGNALLED + WTERMSIG(self.status);
+}
+
+static void collect_journals(struct facts *facts, GArray *memories)
+{
+    for (int rank = 0; rank < facts->settings.size; rank++) {
+        g_autofree char *path = g_strdup_printf("%s/%d", job_folder, rank);
+        int file = open(path, O_RDWR | O_CLOEXEC);
+        struct job_memory memory;
+        if (file >= 0 && job_attach(&memory, file)) {
+            g_array_append_val(memories, memory);
+            facts_read(facts, &memory, rank, 1);
+        }
+        if (file >= 0)
+            close(file);
+    }
+}
+
+void launch_elsewhere(const struct options *options, enum foreign_launcher launcher, struct facts *facts, GArray *memories)
+{
+    const char *name = launcher_names[launcher];
+    if (!is_installed(launcher))
+        refuse(phrase("a run on several machines needs %s, which is not on PATH; load or install it, or choose with --launcher", name));
+    job_folder = g_canonicalize_filename(".mpisim-XXXXXX", NULL);
+    if (!g_mkdtemp(job_folder))
+        refuse(phrase("cannot make a folder here for the ranks' reports: %s; run from a writable folder that all nodes share", strerror(errno)));
+    atexit(remove_job_folder);
+    for (guint i = 0; i < options->programs->len; i++)
+        program_prepare(program_at(options, i), options, job_folder);
+    g_autoptr(GPtrArray) command = command_for(options, launcher);
+    facts->launcher_status = supervise(command, facts);
+    collect_journals(facts, memories);
+    if (memories->len == 0 && facts->stop == JOB_RUNNING)
+        refuse(phrase("%s ended (status %d) before any rank loaded this MPI library; see its messages above", name, facts->launcher_status));
+}

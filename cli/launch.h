@@ -1,0 +1,68 @@
+/* Starting a job's ranks, watching over them, and ending them. */
+#ifndef CLI_LAUNCH_H
+#define CLI_LAUNCH_H
+
+#include <event2/event.h>
+#include <sys/types.h>
+
+#include "cli/cli.h"
+#include "cli/pmix/server.h"
+
+/* A job whose ranks are this process's children. */
+struct launch {
+    const struct options *options;
+    struct facts *facts;
+    struct job_memory memory;
+    int job_file;
+    const struct pmix_server *server; /* in a real run */
+    struct event_base *events;
+    struct forwarder *forwarder;
+
+    pid_t *pids;      /* 0 before a rank starts and after it is gone */
+    GHashTable *ranks_by_pid;
+    int started, running;
+    struct phrase refusal; /* why the job could not be started */
+
+    gint64 started_at_us, stop_at_us, stopping_since_us;
+    int next_to_stop;
+    bool output_was_closed;
+};
+
+/* supervisor.c: runs the job to its end. The facts refer to the memory that it leaves mapped. */
+void launch_locally(const struct options *options, struct facts *facts, GArray *memories);
+/* Calls `handler` on the signals that ask a run to stop, and on SIGCHLD. */
+GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, void *context);
+
+/* ranks.c */
+bool rank_start(struct launch *launch, int rank);
+/* The variables that make a program load this library, and those given with -x. */
+char **rank_environment(char **environment, const struct options *options, const struct program *program);
+/* Ends whatever the ranks started and left running. */
+void ranks_sweep_orphans(void);
+
+/* forwarder.c: passes the ranks' output on in whole lines. */
+struct forwarder *forwarder_new(struct event_base *events, bool tags_lines);
+/* Returns the descriptor to which the rank should write, or -1. */
+int forwarder_open(struct forwarder *forwarder, int rank, int stream);
+/* Shows a question to which rank 0 awaits the answer. Returns false once nobody reads the output. */
+bool forwarder_tick(struct forwarder *forwarder);
+void forwarder_finish(struct forwarder *forwarder);
+
+/* watchdog.c: keeps a simulation going when its turn is held by a rank that cannot use it. */
+struct watchdog {
+    uint64_t calls_seen, user_ticks, system_ticks;
+    gint64 since_us;
+};
+
+void watchdog_tick(struct watchdog *watchdog, struct launch *launch);
+void watchdog_free_turn(struct launch *launch, int rank);
+
+/* host_file.c: returns "host slots=N" lines, and whether any host is another machine. */
+char *host_file_read(const char *path, bool *has_remote_hosts);
+
+/* handover.c */
+enum foreign_launcher launcher_for(const struct options *options);
+/* Compiles the programs, and has another launcher run them. */
+void launch_elsewhere(const struct options *options, enum foreign_launcher launcher, struct facts *facts, GArray *memories);
+
+#endif

@@ -1,0 +1,67 @@
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "model/version.h"
+
+_Noreturn void refuse(struct phrase problem)
+{
+    g_autofree char *text = text_of(problem.text);
+    fprintf(stderr, "mpisim: %s\n", text);
+    exit(STATUS_USAGE);
+}
+
+const char *installed(const char *relative)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *path = g_build_filename(self, "../..", relative, NULL), *canonical = g_canonicalize_filename(path, "/");
+    return g_intern_string(canonical);
+}
+
+static int command_cc(char **words)
+{
+    return compiler_wrap(LANGUAGE_C, words);
+}
+
+static int command_cxx(char **words)
+{
+    return compiler_wrap(LANGUAGE_CXX, words);
+}
+
+static int command_help(char **words)
+{
+    (void)words;
+    options_print_help();
+    return 0;
+}
+
+static int command_version(char **words)
+{
+    (void)words;
+    puts("mpisim " MPISIM_VERSION);
+    return 0;
+}
+
+static const struct {
+    const char *name;
+    int (*perform)(char **words);
+} commands[] = {
+    {"cc", command_cc}, {"c++", command_cxx}, {"run", command_run}, {"view", command_view},
+    {"help", command_help}, {"--help", command_help}, {"-h", command_help}, {"--version", command_version},
+    {"report-alone", command_report_alone}, /* for the library's use */
+};
+
+int main(int count, char **words)
+{
+    setlocale(LC_ALL, "");
+    setlocale(LC_NUMERIC, "C");
+    bindtextdomain(TEXT_DOMAIN, installed("share/locale"));
+    bind_textdomain_codeset(TEXT_DOMAIN, "UTF-8");
+    if (count < 2)
+        refuse(phrase("give a command, as in: mpisim run -n 2 program.c (mpisim --help lists them)"));
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strcmp(words[1], commands[i].name) == 0)
+            return commands[i].perform(words + 2);
+    refuse(phrase("'%s' is not a command; the commands are cc, c++, run and view", words[1]));
+}

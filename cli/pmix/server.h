@@ -1,0 +1,16 @@
+/* The PMIx server of a real run on one machine: a module, so that a simulated run never loads it. */
+#ifndef CLI_PMIX_SERVER_H
+#define CLI_PMIX_SERVER_H
+
+#define PMIX_SERVER_FILE "lib/mpisim/server-pmix.so"
+#define PMIX_SERVER_SYMBOL "mpisim_pmix_server"
+
+/* The first two return NULL, or what went wrong. */
+struct pmix_server {
+    const char *(*start)(int size);
+    /* Adds to a rank's environment, a heap array of heap strings. */
+    const char *(*admit)(int rank, char ***environment);
+    void (*finish)(void);
+};
+
+#endif

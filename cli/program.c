@@ -1,0 +1,69 @@
+/* Turns the name that the user gave into something that can be started. */
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+static void compile(struct program *program, const struct options *options, const char *folder)
+{
+    /* A program that exists only in memory cannot be left behind, however the run ends. */
+    int file = folder ? 0 : memfd_create("program", MFD_CLOEXEC);
+    if (file < 0)
+        refuse(phrase("cannot make room for the compiled program: %s", strerror(errno)));
+    program->executable = folder ? g_strdup_printf("%s/program%d", folder, (int)(program - program_at(options, 0)))
+                                 : g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
+    program->is_compiled_here = true;
+    compiler_build(program, options);
+}
+
+static void inspect_dynamic_section(struct program *program, Elf *elf, Elf_Scn *section, size_t strings)
+{
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
+        const char *library = entry.d_tag == DT_NEEDED ? elf_strptr(elf, strings, entry.d_un.d_val) : NULL;
+        program->has_fixed_library_path |= entry.d_tag == DT_RPATH;
+        if (library && (g_str_has_prefix(library, "libmpi.") || g_str_has_prefix(library, "libmpich.")))
+            refuse(phrase("%s is linked with another MPI library (%s); build it with mpisim cc, or give the source file", program->arguments[0], library));
+    }
+}
+
+static void inspect(struct program *program)
+{
+    int file = open(program->executable, O_RDONLY | O_CLOEXEC);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_DYNAMIC)
+            inspect_dynamic_section(program, elf, section, header.sh_link);
+    elf_end(elf);
+    close(file);
+}
+
+void program_prepare(struct program *program, const struct options *options, const char *folder)
+{
+    const char *name = program->arguments[0];
+    bool is_source = language_of(name) != LANGUAGE_NONE;
+    if (!is_source && !strchr(name, '/') && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
+        program->executable = g_find_program_in_path(name);
+    const char *path = program->executable ? program->executable : name;
+    if (access(path, is_source ? R_OK : F_OK) != 0)
+        refuse(phrase("cannot open %s: %s", name, strerror(errno)));
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        refuse(phrase("%s is a folder, not a program", name));
+    if (is_source) {
+        compile(program, options, folder);
+        return;
+    }
+    if (trace_file_is_trace(path))
+        refuse(phrase("%s is a trace: open it with mpisim view and no other arguments", name));
+    if (access(path, X_OK) != 0)
+        refuse(phrase("%s is not an executable, a trace, or a source file ending in .c or .cpp", name));
+    if (!program->executable)
+        program->executable = g_canonicalize_filename(name, NULL);
+    inspect(program);
+}

@@ -1,0 +1,140 @@
+/* A rank as a child process. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/launch.h"
+
+enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
+
+static char **prepend(char **environment, const char *name, const char *path)
+{
+    const char *present = g_environ_getenv(environment, name);
+    g_autofree char *value = g_strjoin(":", path, present && *present ? present : NULL, NULL);
+    return g_environ_setenv(environment, name, value, true);
+}
+
+char **rank_environment(char **environment, const struct options *options, const struct program *program)
+{
+    for (guint i = 0; i < options->exports->len; i++) {
+        g_auto(GStrv) parts = g_strsplit(options->exports->pdata[i], "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    environment = prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
+    /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
+    return program->has_fixed_library_path ? prepend(environment, "LD_PRELOAD", "libmpi_sim.so") : environment;
+}
+
+static guint application_of(const struct options *options, int rank)
+{
+    guint index = 0;
+    while ((rank -= program_at(options, index)->ranks) >= 0)
+        index++;
+    return index;
+}
+
+/* The rank's even share of the cores that the launcher may use. */
+static cpu_set_t cores_for(const struct options *options, int rank)
+{
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    if (!options->settings.real || options->is_unbound || CPU_COUNT(&cores) < options->settings.size)
+        return cores;
+    int share = CPU_COUNT(&cores) / options->settings.size;
+    for (size_t core = 0, seen = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &cores) && (int)seen++ / share != rank)
+            CPU_CLR(core, &cores);
+    return cores;
+}
+
+struct birth {
+    const char *executable;
+    char **arguments, **environment;
+    int streams[3], job_file;
+    cpu_set_t cores;
+    pid_t launcher;
+};
+
+static _Noreturn void become_rank(const struct birth *birth)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != birth->launcher)
+        _exit(STATUS_CANNOT_RUN);
+    /* Ctrl-C is the launcher's, which then asks each rank where it is. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGPIPE, SIG_DFL);
+    signal(STOP_SIGNAL, SIG_DFL);
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES)
+        setrlimit(RLIMIT_STACK, &(struct rlimit){MIN(STACK_BYTES, stack.rlim_max), stack.rlim_max});
+    sched_setaffinity(0, sizeof birth->cores, &birth->cores);
+    for (int stream = 0; stream < 3; stream++)
+        dup2(birth->streams[stream], stream);
+    fcntl(birth->job_file, F_SETFD, 0);
+    execve(birth->executable, birth->arguments, birth->environment);
+    _exit(STATUS_CANNOT_RUN);
+}
+
+/* Returns the child's id, or -1 with errno set. */
+static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
+{
+    birth->streams[STDIN_FILENO] = rank == 0 ? STDIN_FILENO : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        birth->streams[stream] = launch->forwarder ? forwarder_open(launch->forwarder, rank, stream) : stream;
+    pid_t pid = birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1 : fork();
+    if (pid == 0)
+        become_rank(birth);
+    int error = errno;
+    for (int stream = 0; stream < 3; stream++)
+        if (birth->streams[stream] > STDERR_FILENO)
+            close(birth->streams[stream]);
+    errno = error;
+    return pid;
+}
+
+bool rank_start(struct launch *launch, int rank)
+{
+    guint application = application_of(launch->options, rank);
+    const struct program *program = program_at(launch->options, application);
+    g_autofree char *description = g_strdup_printf("%d,%d", rank, launch->job_file);
+    g_auto(GStrv) environment = g_environ_setenv(rank_environment(g_get_environ(), launch->options, program), JOB_VARIABLE, description, true);
+    g_auto(GStrv) arguments = g_strdupv(program->arguments);
+    if (program->is_compiled_here) {
+        *strrchr(arguments[0], '.') = '\0';
+        launch->facts->ranks[rank].executable = program->executable;
+    }
+    launch->memory.job->ranks[rank].application = (int32_t)application;
+
+    const char *problem = launch->server ? launch->server->admit(rank, &environment) : NULL;
+    struct birth birth = {program->executable, arguments, environment, .job_file = launch->job_file, .cores = cores_for(launch->options, rank), .launcher = getpid()};
+    pid_t pid = problem ? -1 : give_birth(launch, rank, &birth);
+    if (pid < 0) {
+        launch->refusal = phrase("cannot start rank %d: %s", rank, problem ? problem : strerror(errno));
+        return false;
+    }
+    launch->pids[rank] = pid;
+    g_hash_table_insert(launch->ranks_by_pid, GINT_TO_POINTER(pid), GINT_TO_POINTER(rank + 1));
+    launch->running++;
+    return true;
+}
+
+void ranks_sweep_orphans(void)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
+    /* Killing one makes its own children ours. */
+    for (bool found = true; found;) {
+        g_autofree char *children = NULL;
+        found = g_file_get_contents(path, &children, NULL, NULL) && *children;
+        char *rest = children;
+        for (pid_t pid; found && (pid = (pid_t)strtol(rest, &rest, 10)) > 0;) {
+            if (kill(pid, SIGKILL) != 0)
+                return;
+            waitpid(pid, NULL, 0);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+/* `mpisim run` and `mpisim view`: run the job, diagnose it, and show the result. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/launch.h"
+#include "visualizer/visualizer.h"
+
+struct outcome {
+    struct trace *trace;
+    int status;
+};
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+/* Checked before the run, which may be long, and without touching what is there. */
+static void check_output_path(const struct options *options, const char *path)
+{
+    if (!path)
+        return;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        refuse(phrase("cannot write '%s': %s", path, strerror(*path ? EISDIR : ENOENT)));
+    if (access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
+        refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
+    for (guint i = 0; i < options->programs->len; i++)
+        if (language_of(path) != LANGUAGE_NONE || is_same_file(path, program_at(options, i)->arguments[0]))
+            refuse(phrase("'%s' names a program; give --trace and --report files of their own", path));
+}
+
+static void check_request(const struct options *options)
+{
+    check_output_path(options, options->trace_path);
+    check_output_path(options, options->report_path);
+    if (options->trace_path && g_strcmp0(options->trace_path, options->report_path) == 0)
+        refuse(phrase("--trace and --report name the same file"));
+    if (options->settings.real && access(installed(PMIX_SERVER_FILE), F_OK) != 0)
+        refuse(phrase("this mpisim was built without real mode: install libucx-dev and libpmix-dev, then run make again"));
+}
+
+static struct outcome judge(struct facts *facts, const char *program, bool is_strict)
+{
+    g_autofree char *name = g_path_get_basename(program);
+    struct trace *trace = trace_begin(facts, name);
+    struct site_resolver *resolver = site_resolver_new(facts, trace);
+    trace_take_events(trace, facts, resolver);
+    int status = diagnose(facts, resolver, trace, is_strict);
+    site_resolver_free(resolver);
+    facts_free(facts);
+    return (struct outcome){trace, status};
+}
+
+static struct outcome execute(const struct options *options)
+{
+    check_request(options);
+    enum foreign_launcher launcher = launcher_for(options);
+    for (guint i = 0; i < options->programs->len && launcher == LAUNCHER_LOCAL; i++)
+        program_prepare(program_at(options, i), options, NULL);
+    struct facts *facts = facts_new(&options->settings);
+    g_autoptr(GArray) memories = g_array_new(false, false, sizeof(struct job_memory));
+    g_array_set_clear_func(memories, (GDestroyNotify)job_detach);
+    facts->time_limit = options->time_limit;
+    if (launcher == LAUNCHER_LOCAL)
+        launch_locally(options, facts, memories);
+    else
+        launch_elsewhere(options, launcher, facts, memories);
+    return judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
+}
+
+static void save(const char *path, struct outcome *outcome, bool as_report)
+{
+    if (!path)
+        return;
+    FILE *out = fopen(path, "we");
+    bool is_saved = out && (as_report ? report_write(out, outcome->trace, outcome->status) : trace_write(outcome->trace, out));
+    if (!out || fclose(out) != 0 || !is_saved)
+        refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
+}
+
+static int conclude(struct options *options, struct outcome outcome)
+{
+    if (outcome.trace->is_partial)
+        fputs(_("mpisim: the trace is full, so its last events are missing\n"), stderr);
+    save(options->report_path, &outcome, true);
+    save(options->trace_path, &outcome, false);
+    trace_free(outcome.trace);
+    options_clear(options);
+    return outcome.status;
+}
+
+int command_run(char **words)
+{
+    struct options options;
+    options_parse(&options, words);
+    struct outcome outcome = execute(&options);
+    g_autofree char *repeat = options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
+    g_autofree char *view_command = g_strconcat("mpisim view ", repeat, NULL);
+    findings_print(stderr, outcome.trace, view_command);
+    return conclude(&options, outcome);
+}
+
+static void show(const struct trace *trace)
+{
+    bool is_interactive = isatty(STDOUT_FILENO) && viewer_run(trace);
+    if (!is_interactive)
+        timeline_print(stdout, trace);
+    fflush(stdout);
+    findings_print(stderr, trace, NULL);
+}
+
+int command_view(char **words)
+{
+    if (words[0] && !words[1] && trace_file_is_trace(words[0])) {
+        struct phrase problem;
+        struct trace *trace = trace_read(words[0], &problem);
+        if (!trace)
+            refuse(phrase("cannot open the trace %s: %s", words[0], problem.text));
+        show(trace);
+        trace_free(trace);
+        return 0;
+    }
+    struct options options;
+    options_parse(&options, words);
+    options.settings.traced = true;
+    struct outcome outcome = execute(&options);
+    /* Saved first, so that closing the terminal on the viewer loses nothing. */
+    save(g_steal_pointer(&options.report_path), &outcome, true);
+    save(g_steal_pointer(&options.trace_path), &outcome, false);
+    show(outcome.trace);
+    return conclude(&options, outcome);
+}
+
+int command_report_alone(char **words)
+{
+    struct job_memory memory;
+    if (g_strv_length(words) != 2 || !job_attach(&memory, (int)g_ascii_strtoll(words[0], NULL, 10)))
+        refuse(phrase("report-alone is for the library's own use"));
+    int rank = (int)g_ascii_strtoll(words[1], NULL, 10);
+    struct job_settings settings = memory.job->settings;
+    settings.size = MAX(settings.size, rank + 1);
+    struct facts *facts = facts_new(&settings);
+    facts_read(facts, &memory, rank, 1);
+    struct outcome outcome = judge(facts, "", false);
+    findings_print(stderr, outcome.trace, NULL);
+    trace_free(outcome.trace);
+    return 0;
+}

@@ -1,0 +1,262 @@
+/* The launcher's event loop for a job on this machine. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/launch.h"
+
+enum {
+    TICK_US = 50000,
+    /* After a real rank leaves early, the others may still be printing their last words. */
+    LAST_WORDS_US = 700000,
+    /* A rank that has not answered the request to stop by then is killed. */
+    ANSWER_US = 1000000,
+    MOST_LOCAL_RANKS = 20000,
+};
+
+struct supervision {
+    struct launch launch;
+    struct watchdog watchdog;
+    bool left_before_init;
+};
+
+static void ask_to_stop(struct launch *launch, int rank)
+{
+    struct job_rank *slot = &launch->memory.job->ranks[rank];
+    if (!launch->pids[rank] || slot->ended || atomic_exchange(&slot->stop_now, true))
+        return;
+    job_pass_baton(slot, BATON_WAKE_ONLY);
+    kill(launch->pids[rank], slot->phase == RANK_ABSENT ? SIGKILL : STOP_SIGNAL);
+}
+
+/* Simulated ranks stop one at a time, so that their last output has a repeatable order. */
+static void go_on_stopping(struct launch *launch, bool is_impatient)
+{
+    struct job *job = launch->memory.job;
+    gint64 now_us = g_get_monotonic_time();
+    if (!launch->stopping_since_us)
+        launch->stopping_since_us = now_us;
+    for (; launch->next_to_stop < launch->started; launch->next_to_stop++) {
+        bool was_asked = job->ranks[launch->next_to_stop].stop_now;
+        ask_to_stop(launch, launch->next_to_stop);
+        if (!was_asked)
+            launch->stopping_since_us = now_us;
+        if (launch->pids[launch->next_to_stop] && !job->settings.real && !is_impatient)
+            return;
+    }
+    for (int rank = 0; rank < launch->started && now_us > launch->stopping_since_us + ANSWER_US; rank++)
+        if (launch->pids[rank])
+            kill(launch->pids[rank], SIGKILL);
+}
+
+static const char *name_of(const struct launch *launch, int rank)
+{
+    return program_at(launch->options, (guint)launch->memory.job->ranks[rank].application)->arguments[0];
+}
+
+static void note_death(struct launch *launch, int rank, int number)
+{
+    struct job *job = launch->memory.job;
+    if (number == SIGPIPE)
+        launch->output_was_closed = true;
+    else if (!job->ranks[rank].stop_now && !(job->stop != JOB_RUNNING && number == SIGKILL))
+        launch->facts->ranks[rank].killed_by = number;
+    job_stop(job, JOB_FAILED);
+}
+
+static void note_exit(struct supervision *self, int rank, int status)
+{
+    struct launch *launch = &self->launch;
+    struct job *job = launch->memory.job;
+    struct job_rank *slot = &job->ranks[rank];
+    if (!slot->ended && job->stop != JOB_RUNNING)
+        return;
+    if (slot->phase == RANK_ABSENT) {
+        launch->refusal = phrase("%s ended (status %d) without loading this MPI library; build it with mpisim cc, or give the source file", name_of(launch, rank), status);
+        job_stop(job, JOB_FAILED);
+        return;
+    }
+    launch->facts->ranks[rank].left_by_itself = true;
+    launch->facts->ranks[rank].exit_status = status;
+    if (!job->settings.real && !atomic_exchange(&slot->ended, true))
+        watchdog_free_turn(launch, rank); /* it left by _exit, and passed nothing on */
+    self->left_before_init |= job->settings.real && slot->phase == RANK_LOADED;
+    if (job->settings.real && slot->phase == RANK_INITIALIZED && !launch->stop_at_us)
+        launch->stop_at_us = g_get_monotonic_time() + LAST_WORDS_US;
+}
+
+static void reap(struct supervision *self)
+{
+    struct launch *launch = &self->launch;
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        int rank = GPOINTER_TO_INT(g_hash_table_lookup(launch->ranks_by_pid, GINT_TO_POINTER(pid))) - 1;
+        if (rank < 0 || launch->pids[rank] != pid)
+            continue;
+        launch->pids[rank] = 0;
+        launch->running--;
+        if (WIFSIGNALED(status))
+            note_death(launch, rank, WTERMSIG(status));
+        else
+            note_exit(self, rank, WEXITSTATUS(status));
+    }
+}
+
+/* Rank 0 goes first, so that a program which is not ours runs once and is refused once. */
+static void start_others(struct launch *launch)
+{
+    struct job *job = launch->memory.job;
+    while (launch->started < job->settings.size && job->ranks[0].phase != RANK_ABSENT && job->stop == JOB_RUNNING)
+        if (!rank_start(launch, launch->started++))
+            job_stop(job, JOB_FAILED);
+}
+
+static void review(struct supervision *self, bool is_tick)
+{
+    struct launch *launch = &self->launch;
+    start_others(launch);
+    reap(self);
+    start_others(launch);
+    if (launch->memory.job->stop != JOB_RUNNING)
+        go_on_stopping(launch, is_tick && launch->stopping_since_us && g_get_monotonic_time() > launch->stopping_since_us + ANSWER_US / 4);
+    if (launch->running == 0)
+        event_base_loopbreak(launch->events);
+}
+
+static void on_signal(evutil_socket_t number, short what, void *context)
+{
+    (void)what;
+    struct supervision *self = context;
+    if (number != SIGCHLD && number != HELLO_SIGNAL && !self->launch.facts->stop_signal) {
+        self->launch.facts->stop_signal = number;
+        job_stop(self->launch.memory.job, JOB_INTERRUPTED);
+    }
+    review(self, false);
+}
+
+static void on_tick(evutil_socket_t unused, short what, void *context)
+{
+    (void)unused, (void)what;
+    struct supervision *self = context;
+    struct launch *launch = &self->launch;
+    struct job *job = launch->memory.job;
+    gint64 now_us = g_get_monotonic_time();
+    double limit = launch->options->time_limit;
+    if (limit > 0 && (double)(now_us - launch->started_at_us) >= limit * G_USEC_PER_SEC)
+        job_stop(job, JOB_TIMED_OUT);
+    for (int rank = 0; self->left_before_init && !launch->stop_at_us && rank < launch->started; rank++)
+        if (launch->pids[rank] && job->ranks[rank].last_call.function)
+            launch->stop_at_us = now_us + LAST_WORDS_US; /* it waits in MPI_Init for one that has gone */
+    if (launch->forwarder && !forwarder_tick(launch->forwarder))
+        launch->output_was_closed = true;
+    if (launch->output_was_closed || (launch->stop_at_us && now_us > launch->stop_at_us))
+        job_stop(job, JOB_FAILED);
+    if (!job->settings.real && job->stop == JOB_RUNNING)
+        watchdog_tick(&self->watchdog, launch);
+    review(self, true);
+}
+
+GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, void *context)
+{
+    const int numbers[] = {SIGCHLD, HELLO_SIGNAL, SIGINT, SIGTERM, SIGHUP};
+    GPtrArray *watches = g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction present;
+        if (numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &present) == 0 && present.sa_handler == SIG_IGN)
+            continue; /* started by nohup */
+        struct event *watch = evsignal_new(events, numbers[i], handler, context);
+        event_add(watch, NULL);
+        g_ptr_array_add(watches, watch);
+    }
+    return watches;
+}
+
+static const struct pmix_server *start_server(int size)
+{
+    void *module = dlopen(installed(PMIX_SERVER_FILE), RTLD_NOW);
+    if (!module)
+        refuse(phrase("cannot load the PMIx server: %s", dlerror()));
+    const struct pmix_server *server = dlsym(module, PMIX_SERVER_SYMBOL);
+    const char *problem = server->start(size);
+    if (problem)
+        refuse(phrase("cannot start the PMIx server: %s", problem));
+    /* Ranks on one machine need no network, unless the user asks for one. */
+    if (!g_getenv("UCX_NET_DEVICES"))
+        g_setenv("UCX_TLS", "sm,self", false);
+    return server;
+}
+
+static void prepare(struct launch *launch)
+{
+    struct job_settings settings = launch->options->settings;
+    if (settings.size > MOST_LOCAL_RANKS)
+        refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size, MOST_LOCAL_RANKS));
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    settings.shares_cores = settings.size > CPU_COUNT(&cores);
+    launch->job_file = memfd_create("mpisim-job", MFD_CLOEXEC);
+    if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))
+        refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
+    launch->memory.job->launcher_pid = getpid();
+    launch->memory.job->turn = TURN_IN_LIBRARY;
+    struct rlimit files;
+    if (settings.output_is_piped && getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){MIN(files.rlim_max, files.rlim_cur + 4 * (rlim_t)settings.size), files.rlim_max});
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGPIPE, SIG_IGN);
+    launch->server = settings.real ? start_server(settings.size) : NULL;
+    launch->events = event_base_new();
+    launch->forwarder = settings.output_is_piped ? forwarder_new(launch->events, launch->options->tags_output) : NULL;
+    launch->pids = g_new0(pid_t, (size_t)settings.size);
+    launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
+    launch->started_at_us = g_get_monotonic_time();
+}
+
+static void tidy_up(struct launch *launch)
+{
+    ranks_sweep_orphans();
+    if (launch->forwarder)
+        forwarder_finish(launch->forwarder);
+    if (launch->server)
+        launch->server->finish();
+    event_base_free(launch->events);
+    g_hash_table_unref(launch->ranks_by_pid);
+    g_free(launch->pids);
+    close(launch->job_file);
+}
+
+void launch_locally(const struct options *options, struct facts *facts, GArray *memories)
+{
+    struct supervision self = {.launch = {options, facts}};
+    struct launch *launch = &self.launch;
+    prepare(launch);
+    GPtrArray *watches = watch_signals(launch->events, on_signal, &self);
+    struct event *tick = event_new(launch->events, -1, EV_PERSIST, on_tick, &self);
+    event_add(tick, &(struct timeval){0, TICK_US});
+    if (rank_start(launch, launch->started++))
+        event_base_dispatch(launch->events);
+    event_free(tick);
+    g_ptr_array_unref(watches);
+    tidy_up(launch);
+    if (*launch->refusal.text)
+        refuse(launch->refusal);
+    if (launch->output_was_closed)
+        _exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
+
+    g_array_append_val(memories, launch->memory);
+    facts_read(facts, &launch->memory, 0, options->settings.size);
+    /* A signal to the whole process group reaches the ranks too. */
+    for (int rank = 0; rank < options->settings.size && facts->stop_signal; rank++) {
+        if (facts->ranks[rank].killed_by == facts->stop_signal) {
+            facts->ranks[rank].killed_by = 0;
+            facts->stop = JOB_INTERRUPTED;
+        }
+    }
+}
