@@ -168,7 +168,7 @@ void diagnose_early_exits(struct diagnosis *diagnosis)
     const struct facts *facts = diagnosis->facts;
     report_exits(diagnosis, RANK_INITIALIZED);
     for (int rank = 0; rank < facts->settings.size; rank++) {
-        if (facts->ranks[rank].last_call.function && facts->ranks[rank].phase >= RANK_INITIALIZED - facts->settings.real) {
+        if (facts->ranks[rank].last_call.function && facts->ranks[rank].phase >= (facts->settings.real ? RANK_LOADED : RANK_INITIALIZED)) {
             report_exits(diagnosis, RANK_LOADED);
             return;
         }

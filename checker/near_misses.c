@@ -20,7 +20,7 @@ static enum miss miss_between(const struct operation_record *receive, const stru
 static enum miss closest_send(const struct facts *facts, const struct operation_record *receive, const struct operation_record **closest)
 {
     enum miss best = MISS_NONE;
-    const struct operation_record *send;
+    const struct operation_record *send = NULL;
     for (int rank = 0; rank < facts->settings.size; rank++) {
         FOR_EACH_RECORD (send, facts, rank, RECORD_OPERATION) {
             bool is_message = (send->kind == OPERATION_SEND || send->kind == OPERATION_UNRECEIVED) && !context_is_collective(send->envelope.context);

@@ -1,0 +1,138 @@
+/* Cancelling. UCP can withdraw a receive but not a send, so a sender asks the receiver to take the
+ * message out of its unexpected queue. The question follows the message on the same endpoint, and
+ * therefore finds it either matched or queued. */
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "libmpi_sim/ucx/ucx.h"
+
+enum notice_kind { NOTICE_QUESTION, NOTICE_CANCELLED, NOTICE_TOO_LATE };
+
+struct notice {
+    enum notice_kind kind;
+    int asker;
+    ucp_tag_t tag;
+    uint64_t later_twins; /* messages with the same envelope that were sent after it */
+    struct transfer *send;
+};
+
+static const struct envelope notice_envelope = {.context = CONTEXT_DEVICE};
+static struct notice incoming;
+static void *listening;
+
+static void on_notice_sent(void *request, ucs_status_t status, void *notice)
+{
+    (void)status;
+    free(notice);
+    ucp_request_free(request);
+}
+
+static void send_notice(int process, struct notice notice)
+{
+    struct notice *copy = ucx_allocate(sizeof *copy);
+    *copy = notice;
+    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA, .cb.send = on_notice_sent, .user_data = copy};
+    ucs_status_ptr_t request = ucp_tag_send_nbx(endpoint_to(process), copy, sizeof *copy, tag_of(notice_envelope), &details);
+    if (!UCS_PTR_IS_PTR(request)) {
+        free(copy);
+        ucx_require(UCS_PTR_STATUS(request), "ucp_tag_send_nbx");
+    }
+}
+
+/* Holding all that one sender has queued keeps those messages in their order. */
+static uint64_t hold_and_count(ucp_tag_t tag)
+{
+    ucp_tag_t mask = mask_of((struct envelope){.tag = ANY_TAG});
+    uint64_t twins = 0;
+    for (struct held_message **link = &ucx.held;; link = &(*link)->next) {
+        struct held_message next = {0};
+        if (!*link) {
+            next.handle = ucp_tag_probe_nb(ucx.worker, tag, mask, true, &next.info);
+            if (!next.handle)
+                return twins;
+            *link = ucx_allocate(sizeof next);
+            **link = next;
+        }
+        twins += (*link)->info.sender_tag == tag;
+    }
+}
+
+static bool withdraw(const struct notice *question)
+{
+    uint64_t twins = hold_and_count(question->tag);
+    for (struct held_message **link = &ucx.held; *link && twins > question->later_twins; link = &(*link)->next) {
+        struct held_message *message = *link;
+        if (message->info.sender_tag != question->tag || --twins > question->later_twins)
+            continue;
+        /* Receiving it into no room at all completes the sender's side. */
+        const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL};
+        ucs_status_ptr_t request = ucp_tag_msg_recv_nbx(ucx.worker, NULL, 0, message->handle, &details);
+        if (UCS_PTR_IS_PTR(request))
+            ucp_request_free(request);
+        *link = message->next;
+        free(message);
+        return true;
+    }
+    return false;
+}
+
+static void on_notice(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info, void *unused)
+{
+    (void)request, (void)info, (void)unused;
+    if (status != UCS_OK)
+        return;
+    struct notice notice = incoming;
+    ucp_request_free(listening);
+    cancel_open();
+    if (notice.kind == NOTICE_QUESTION) {
+        notice.kind = withdraw(&notice) ? NOTICE_CANCELLED : NOTICE_TOO_LATE;
+        send_notice(notice.asker, notice);
+        return;
+    }
+    notice.send->cancelled = notice.kind == NOTICE_CANCELLED;
+    if (notice.send->cancelled)
+        transfer_trace(EVENT_CANCEL, notice.send);
+    transfer_finish_step(notice.send);
+}
+
+/* A receive for notices is always posted, so each is handled in its place among the messages. */
+void cancel_open(void)
+{
+    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FLAG_NO_IMM_CMPL, .cb.recv = on_notice};
+    listening = ucp_tag_recv_nbx(ucx.worker, &incoming, sizeof incoming, tag_of(notice_envelope), mask_of(notice_envelope), &details);
+    if (UCS_PTR_IS_ERR(listening))
+        ucx_require(UCS_PTR_STATUS(listening), "ucp_tag_recv_nbx");
+}
+
+void cancel_close(void)
+{
+    ucp_request_cancel(ucx.worker, listening);
+    ucp_request_free(listening);
+    for (struct held_message *message; (message = ucx.held); free(message))
+        ucx.held = message->next;
+}
+
+static void cancel_send(struct transfer *send)
+{
+    struct notice question = {NOTICE_QUESTION, ucx.host->rank, tag_of(send->envelope), 0, send};
+    for (uint64_t age = 1; age <= MIN(ucx.sends_made, REMEMBERED_SENDS); age++) {
+        struct past_send *past = &ucx.past_sends[(ucx.sends_made - age) % REMEMBERED_SENDS];
+        if (past->id == send->id) {
+            /* If the cancel fails then so does any for an earlier twin, so it need not be counted. */
+            past->id = 0;
+            send->done = false;
+            send->steps_left++;
+            send_notice(send->process, question);
+            return;
+        }
+        question.later_twins += past->id && past->tag == question.tag && past->process == send->process;
+    }
+}
+
+void ucx_cancel(struct transfer *transfer)
+{
+    if (transfer->is_send)
+        cancel_send(transfer);
+    else if (transfer->device_data)
+        ucp_request_cancel(ucx.worker, (void *)transfer->device_data);
+}

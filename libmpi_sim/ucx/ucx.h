@@ -1,0 +1,107 @@
+/* The device for real runs: UCP matches and carries messages, and PMIx introduces the ranks. */
+#ifndef LIBMPI_SIM_UCX_H
+#define LIBMPI_SIM_UCX_H
+
+#include <ucp/api/ucp.h>
+
+#include "libmpi_sim/device.h"
+
+enum { REMEMBERED_SENDS = 1024 };
+
+struct past_send {
+    ucp_tag_t tag;
+    uint64_t id; /* 0 once it is cancelled */
+    int process;
+};
+
+/* A message taken out of UCP's unexpected queue, to be offered before what is still in it. */
+struct held_message {
+    struct held_message *next;
+    ucp_tag_message_h handle;
+    ucp_tag_recv_info_t info;
+};
+
+struct ucx_device {
+    const struct device_host *host;
+    const struct job_settings *settings;
+    ucp_context_h context;
+    ucp_worker_h worker; /* NULL outside MPI_Init and MPI_Finalize */
+    ucp_ep_h *endpoints;
+    ucp_datatype_t scattered_type;
+    uint64_t start_ns, ids_issued;
+    uint64_t completions; /* of transfers */
+    uint64_t activity;    /* grows whenever anything moves */
+    struct held_message *held;
+    uint64_t sends_made;
+    struct past_send past_sends[REMEMBERED_SENDS];
+};
+
+extern struct ucx_device ucx;
+
+enum { SOURCE_SHIFT = TAG_BITS, CONTEXT_SHIFT = TAG_BITS + SOURCE_BITS, LARGEST_SOURCE = (1 << SOURCE_BITS) - 1 };
+
+static inline ucp_tag_t tag_of(struct envelope envelope)
+{
+    return (uint64_t)envelope.context << CONTEXT_SHIFT | (uint64_t)(envelope.source & LARGEST_SOURCE) << SOURCE_SHIFT | (uint64_t)(envelope.tag & LARGEST_TAG);
+}
+
+static inline ucp_tag_t mask_of(struct envelope wanted)
+{
+    return tag_of((struct envelope){(1U << CONTEXT_BITS) - 1, wanted.source == ANY_RANK ? 0 : LARGEST_SOURCE, wanted.tag == ANY_TAG ? 0 : LARGEST_TAG});
+}
+
+static inline struct envelope envelope_of(ucp_tag_t tag)
+{
+    return (struct envelope){(uint32_t)(tag >> CONTEXT_SHIFT), (int32_t)(tag >> SOURCE_SHIFT & LARGEST_SOURCE), (int32_t)(tag & LARGEST_TAG)};
+}
+
+/* device.c */
+uint64_t ucx_clock_ns(void);
+/* Ends the job unless `status` is UCS_OK. */
+void ucx_require(ucs_status_t status, const char *function);
+void *ucx_allocate(size_t bytes);
+
+/* wireup.c: everything that speaks PMIx. */
+void wireup_join(void);
+void wireup_exchange(const void *address, size_t bytes);
+/* The caller frees it. */
+void *wireup_address_of(int process);
+/* `is_over` is set, from another thread, once every rank has come. */
+void wireup_begin_barrier(_Atomic bool *is_over);
+void wireup_leave(void);
+void wireup_abort(int status);
+
+/* worker.c */
+void worker_open(void);
+void worker_close(void);
+ucp_ep_h worker_connect(int process);
+
+static inline ucp_ep_h endpoint_to(int process)
+{
+    return ucx.endpoints[process] ? ucx.endpoints[process] : worker_connect(process);
+}
+
+/* transfers.c */
+void transfers_open(void);
+void ucx_send(struct transfer *transfer);
+void ucx_receive(struct transfer *transfer, uintptr_t taken);
+bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival);
+void ucx_record_unreceived(void);
+void transfer_finish_step(struct transfer *transfer);
+void transfer_trace(enum event_kind kind, const struct transfer *transfer);
+
+/* cancel.c */
+void cancel_open(void);
+void cancel_close(void);
+void ucx_cancel(struct transfer *transfer);
+
+/* waiting.c */
+void waiting_open(bool concurrent_threads);
+void ucx_enter(void);
+void ucx_leave(void);
+void ucx_poll(void);
+void ucx_wait(int transfers);
+void ucx_wake(void);
+bool ucx_was_moving(void);
+
+#endif

@@ -1,0 +1,99 @@
+/* Learns the job's shape from the launcher, and trades addresses through it. */
+#include <pmix.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "libmpi_sim/ucx/ucx.h"
+
+#define ADDRESS_KEY "mpisim.ucx.address"
+
+static pmix_proc_t self;
+
+/* Without this, a fence under srun on few nodes returns before the other nodes have come. */
+static pmix_info_t collect_data;
+
+static void require(pmix_status_t status, const char *function)
+{
+    if (status != PMIX_SUCCESS)
+        ucx.host->give_up(phrase("PMIx failed in %s: %s", function, PMIx_Error_string(status)));
+}
+
+/* Launchers differ in which integer type they give a key. */
+static int number_at(pmix_rank_t rank, const char *key, int otherwise)
+{
+    pmix_proc_t owner = self;
+    pmix_info_t only_if_known = {0};
+    pmix_value_t *value;
+    owner.rank = rank;
+    PMIx_Info_load(&only_if_known, PMIX_OPTIONAL, &(bool){true}, PMIX_BOOL);
+    if (PMIx_Get(&owner, key, &only_if_known, 1, &value) != PMIX_SUCCESS)
+        return otherwise;
+    int number = value->type == PMIX_UINT32 ? (int)value->data.uint32 : value->type == PMIX_INT ? value->data.integer : otherwise;
+    PMIX_VALUE_RELEASE(value);
+    return number;
+}
+
+void wireup_join(void)
+{
+    struct job *job = ucx.host->job;
+    require(PMIx_Init(&self, NULL, 0), "PMIx_Init");
+    PMIx_Info_load(&collect_data, PMIX_COLLECT_DATA, &(bool){true}, PMIX_BOOL);
+    if (job->launcher_pid)
+        return;
+    int size = number_at(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, 0);
+    if (size < 1 || size > LARGEST_SOURCE)
+        ucx.host->give_up(phrase("the launcher gives the job %d ranks; this library runs 1 to %d", size, LARGEST_SOURCE));
+    job->settings.size = size;
+    job->settings.shares_cores = number_at(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, 1) > get_nprocs();
+    ucx.host->slot->application = number_at(self.rank, PMIX_APPNUM, 0);
+}
+
+void wireup_exchange(const void *address, size_t bytes)
+{
+    pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *)address, bytes}};
+    require(PMIx_Put(PMIX_GLOBAL, ADDRESS_KEY, &value), "PMIx_Put");
+    require(PMIx_Commit(), "PMIx_Commit");
+    pmix_status_t status = PMIx_Fence(NULL, 0, &collect_data, 1);
+    /* The fence fails when a rank has died, and our launcher is about to name that rank. */
+    while (status != PMIX_SUCCESS && ucx.host->job->launcher_pid)
+        pause();
+    require(status, "PMIx_Fence");
+}
+
+void *wireup_address_of(int process)
+{
+    pmix_proc_t owner = self;
+    pmix_value_t *value;
+    owner.rank = (pmix_rank_t)process;
+    require(PMIx_Get(&owner, ADDRESS_KEY, NULL, 0, &value), "PMIx_Get");
+    void *address = value->data.bo.bytes;
+    value->data.bo = (pmix_byte_object_t){0};
+    PMIX_VALUE_RELEASE(value);
+    return address;
+}
+
+static void on_barrier(pmix_status_t status, void *is_over)
+{
+    (void)status; /* a rank that never came is the launcher's to report */
+        *(_Atomic bool *)is_over = true;
+    ucp_worker_signal(ucx.worker);
+}
+
+void wireup_begin_barrier(_Atomic bool *is_over)
+{
+    pmix_status_t status = PMIx_Fence_nb(NULL, 0, &collect_data, 1, on_barrier, (void *)is_over);
+    if (status == PMIX_OPERATION_SUCCEEDED)
+        *is_over = true;
+    else
+        require(status, "PMIx_Fence_nb");
+}
+
+void wireup_leave(void)
+{
+    PMIx_Finalize(NULL, 0);
+}
+
+void wireup_abort(int status)
+{
+    PMIx_Abort(status, "", NULL, 0);
+}
