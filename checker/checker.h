@@ -5,7 +5,8 @@
 #include "tracer/facts.h"
 
 /* diagnosis.c: adds the findings to the trace, and returns the status that the run ends with. */
-int diagnose(const struct facts *facts, struct site_resolver *resolver, struct trace *trace, bool strict);
+int diagnose(const struct facts *facts, struct site_resolver *resolver, struct trace *trace,
+             bool strict);
 const char *verdict_of(const struct trace *trace);
 
 /* finding_text.c */
@@ -19,7 +20,8 @@ struct text_line {
 GArray *text_lines_new(void);
 /* Wraps printable text at `width`, unless that is 0. */
 void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text, int width);
-void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding, int width);
+void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding,
+                    int width);
 /* `view_command` is offered after the first error or warning, and may be NULL. */
 void findings_print(FILE *out, const struct trace *trace, const char *view_command);
 

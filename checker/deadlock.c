@@ -18,14 +18,17 @@ static int compare_ints(const void *first, const void *second)
     return *(const int *)first - *(const int *)second;
 }
 
-static void note_operation(struct cause *cause, struct wait_graph *graph, const struct operation_record *operation, bool is_listed[])
+static void note_operation(struct cause *cause, struct wait_graph *graph,
+                           const struct operation_record *operation, bool is_listed[])
 {
-    enum operation_kind kind = operation->kind == OPERATION_PROBE ? OPERATION_RECEIVE : operation->kind;
+    enum operation_kind kind =
+        operation->kind == OPERATION_PROBE ? OPERATION_RECEIVE : operation->kind;
     cause->total++;
     if (cause->counts[kind]++ == 0)
         cause->first[kind] = operation;
     if (kind == OPERATION_SEND)
-        cause->sends_are_alike &= operation->protocol == cause->first[kind]->protocol && operation->mode == cause->first[kind]->mode;
+        cause->sends_are_alike &= operation->protocol == cause->first[kind]->protocol &&
+                                  operation->mode == cause->first[kind]->mode;
     int target = wait_graph_target(graph, operation);
     cause->has_wildcard |= wait_node(graph, target)->is_wildcard;
     if (wait_node(graph, target)->is_wildcard || is_listed[target])
@@ -46,24 +49,27 @@ static int only_target(const struct wait_graph *graph, int rank)
 {
     const GArray *targets = wait_node(graph, rank)->targets;
     guint count = 0;
-    const int *ranks = targets->len == 1 ? wait_graph_ranks(graph, (const int *)targets->data, &count) : NULL;
+    const int *ranks =
+        targets->len == 1 ? wait_graph_ranks(graph, (const int *)targets->data, &count) : NULL;
     return count == 1 ? *ranks : -1;
 }
 
 static struct cause cause_in(struct wait_graph *graph)
 {
-    struct cause cause = {g_array_new(false, false, sizeof(int)), g_array_new(false, false, sizeof(int)),
-                          .sends_are_alike = true, .is_one_component = true, .is_ring = true};
+    struct cause cause = {g_array_new(false, false, sizeof(int)),
+                          g_array_new(false, false, sizeof(int)), .sends_are_alike = true,
+                          .is_one_component = true, .is_ring = true};
     g_autofree bool *is_listed = g_new0(bool, graph->nodes->len);
     for (int rank = 0; rank < graph->facts->settings.size; rank++) {
         if (wait_node(graph, rank)->standing != STANDING_CAUSE)
             continue;
         g_array_append_val(cause.ranks, rank);
-        cause.is_one_component &= wait_node(graph, rank)->component == wait_node(graph, g_array_index(cause.ranks, int, 0))->component;
+        cause.is_one_component &= wait_node(graph, rank)->component ==
+                                  wait_node(graph, g_array_index(cause.ranks, int, 0))->component;
         cause.is_ring &= only_target(graph, rank) >= 0;
         const struct operation_record *operation;
-        FOR_EACH_AWAITED (operation, graph->facts, rank)
-            note_operation(&cause, graph, operation, is_listed);
+        FOR_EACH_AWAITED(operation, graph->facts, rank)
+        note_operation(&cause, graph, operation, is_listed);
     }
     g_array_sort(cause.finished, compare_ints);
     return cause;
@@ -92,18 +98,24 @@ static struct phrase headline(const struct wait_graph *graph, const struct cause
     struct phrase ranks = ranks_in(cause->ranks);
     guint count = cause->ranks->len;
     if (cause->finished->len > 0) {
-        struct phrase finished = cause->finished->len == 1 ? phrase("%s, which has already finished", ranks_in(cause->finished).text)
-                                                           : phrase("%s, which have already finished", ranks_in(cause->finished).text);
-        return count == 1 ? phrase("%s is waiting for %s", ranks.text, finished.text) : phrase("%s are waiting for %s", ranks.text, finished.text);
+        struct phrase finished =
+            cause->finished->len == 1
+                ? phrase("%s, which has already finished", ranks_in(cause->finished).text)
+                : phrase("%s, which have already finished", ranks_in(cause->finished).text);
+        return count == 1 ? phrase("%s is waiting for %s", ranks.text, finished.text)
+                          : phrase("%s are waiting for %s", ranks.text, finished.text);
     }
     if (count == 1 && cause->total == 0)
         return phrase("%s is waiting for something that no rank can still do", ranks.text);
     if (count == 1)
-        return cause->has_wildcard ? phrase("%s is waiting for a message that no rank is left to send", ranks.text) : phrase("%s is waiting for itself", ranks.text);
+        return cause->has_wildcard
+                   ? phrase("%s is waiting for a message that no rank is left to send", ranks.text)
+                   : phrase("%s is waiting for itself", ranks.text);
     if (!cause->is_one_component)
         return phrase("%s are stuck in waits that nothing can end", ranks.text);
     if (count > 2)
-        return cause->is_ring ? cycle_phrase(graph, cause->ranks) : phrase("%s are waiting for one another", ranks.text);
+        return cause->is_ring ? cycle_phrase(graph, cause->ranks)
+                              : phrase("%s are waiting for one another", ranks.text);
     if (cause->counts[OPERATION_SEND] == cause->total)
         return phrase("%s are each waiting for the other to receive", ranks.text);
     if (cause->counts[OPERATION_RECEIVE] == cause->total)
@@ -114,39 +126,57 @@ static struct phrase headline(const struct wait_graph *graph, const struct cause
 static struct phrase why_sends_wait(const struct cause *cause, const struct job_settings *settings)
 {
     const struct operation_record *send = cause->first[OPERATION_SEND];
-    if (!cause->sends_are_alike || send->protocol == PROTOCOL_UNKNOWN || send->protocol == PROTOCOL_EAGER)
+    if (!cause->sends_are_alike || send->protocol == PROTOCOL_UNKNOWN ||
+        send->protocol == PROTOCOL_EAGER)
         return phrase("a send that is not buffered waits until its receive has started.");
     if (send->mode == SEND_BUFFERED)
         return phrase("MPI_Buffer_detach waits until every buffered message has been received.");
     if (send->protocol == PROTOCOL_RENDEZVOUS_BY_MODE)
-        return phrase("a synchronous send ends only when its receive has started, however small the message.");
+        return phrase("a synchronous send ends only when its receive has started, however small "
+                      "the message.");
     if (send->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM)
-        return phrase("the receiver's system buffer (%s) is full of messages that it has not received, so even a small send waits.", size_phrase(settings->system_buffer).text);
+        return phrase("the receiver's system buffer (%s) is full of messages that it has not "
+                      "received, so even a small send waits.",
+                      size_phrase(settings->system_buffer).text);
     if (settings->eager_limit == 0)
-        return phrase("the eager limit is 0, so nothing is buffered and each send waits for its receive (rendezvous).");
-    return phrase("%s is over the %s eager limit, so each send waits for its receive (rendezvous).", size_phrase(send->bytes).text, size_phrase(settings->eager_limit).text);
+        return phrase("the eager limit is 0, so nothing is buffered and each send waits for its "
+                      "receive (rendezvous).");
+    return phrase("%s is over the %s eager limit, so each send waits for its receive (rendezvous).",
+                  size_phrase(send->bytes).text, size_phrase(settings->eager_limit).text);
 }
 
-static void explain(struct finding *finding, const struct cause *cause, const struct job_settings *settings)
+static void explain(struct finding *finding, const struct cause *cause,
+                    const struct job_settings *settings)
 {
     bool is_cycle = cause->finished->len == 0, is_alone = cause->ranks->len == 1;
     struct phrase why = {""}, fix = {""};
     if (cause->counts[OPERATION_COLLECTIVE] > 0) {
-        why = phrase("%s is collective: it may wait until every rank of its communicator has called it.", function_name(cause->first[OPERATION_COLLECTIVE]->origin.function));
-        fix = is_cycle ? phrase("make every rank reach the collective call before it waits for anything that comes after it.")
-                       : phrase("let every rank make the same collective calls in the same order; look for one inside an if on the rank.");
+        why = phrase(
+            "%s is collective: it may wait until every rank of its communicator has called it.",
+            function_name(cause->first[OPERATION_COLLECTIVE]->origin.function));
+        fix = is_cycle ? phrase("make every rank reach the collective call before it waits for "
+                                "anything that comes after it.")
+                       : phrase("let every rank make the same collective calls in the same order; "
+                                "look for one inside an if on the rank.");
     } else if (cause->counts[OPERATION_SEND] > 0) {
         why = why_sends_wait(cause, settings);
-        fix = !is_cycle ? phrase("add the missing receive, or correct the send's destination and tag.")
+        fix = !is_cycle
+                  ? phrase("add the missing receive, or correct the send's destination and tag.")
               : is_alone ? phrase("post the receive first with MPI_Irecv, or use MPI_Sendrecv.")
-              : cause->counts[OPERATION_SEND] == cause->total ? phrase("use MPI_Sendrecv, or let one rank receive first.")
-              : phrase("receive in the order of the sends, or post the receives early with MPI_Irecv.");
+              : cause->counts[OPERATION_SEND] == cause->total
+                  ? phrase("use MPI_Sendrecv, or let one rank receive first.")
+                  : phrase("receive in the order of the sends, or post the receives early with "
+                           "MPI_Irecv.");
     } else if (cause->total > 0 && is_cycle && !(is_alone && cause->has_wildcard)) {
-        why = phrase("a receive waits until its message comes, and a rank that is waiting cannot get to a send.");
-        fix = is_alone ? phrase("check the source: it names the receiving rank itself.") : phrase("use MPI_Sendrecv, or let one rank send first.");
+        why = phrase("a receive waits until its message comes, and a rank that is waiting cannot "
+                     "get to a send.");
+        fix = is_alone ? phrase("check the source: it names the receiving rank itself.")
+                       : phrase("use MPI_Sendrecv, or let one rank send first.");
     } else if (cause->total > 0) {
-        why = phrase("a receive waits until its message comes, and a rank that has finished sends no more.");
-        fix = phrase("add the missing send, or check the receive's source and how many times it runs.");
+        why = phrase(
+            "a receive waits until its message comes, and a rank that has finished sends no more.");
+        fix = phrase(
+            "add the missing send, or check the receive's source and how many times it runs.");
     }
     finding_explain(finding, why.text, fix.text);
 }
@@ -156,27 +186,32 @@ static void blame_mismatch(const struct trace *trace, const struct cause *cause)
 {
     for (guint i = 0; i < trace->findings->len && cause->counts[OPERATION_COLLECTIVE] > 0; i++) {
         struct finding *finding = trace->findings->pdata[i];
-        if (finding->kind == FINDING_COLLECTIVE_MISMATCH && finding->severity == SEVERITY_WARNING && finding->places->len > 0 &&
-            g_str_equal(((struct place *)finding->places->pdata[0])->call, function_name(cause->first[OPERATION_COLLECTIVE]->origin.function)))
+        if (finding->kind == FINDING_COLLECTIVE_MISMATCH && finding->severity == SEVERITY_WARNING &&
+            finding->places->len > 0 &&
+            g_str_equal(((struct place *)finding->places->pdata[0])->call,
+                        function_name(cause->first[OPERATION_COLLECTIVE]->origin.function)))
             finding->severity = SEVERITY_ERROR;
     }
 }
 
-static void add_ranks_standing(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding, enum standing standing)
+static void add_ranks_standing(struct diagnosis *diagnosis, struct wait_graph *graph,
+                               struct finding *finding, enum standing standing)
 {
     for (int rank = 0; rank < diagnosis->facts->settings.size; rank++)
         if (wait_node(graph, rank)->standing == standing)
             positions_add(diagnosis, graph, finding, rank);
 }
 
-static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *graph, const struct cause *cause)
+static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *graph,
+                            const struct cause *cause)
 {
     const struct facts *facts = diagnosis->facts;
     struct phrase message = headline(graph, cause);
     if (facts->stop == JOB_POLLS_IN_VAIN)
         message = phrase("probably an endless polling loop (see --poll-budget): %s", message.text);
     blame_mismatch(diagnosis->trace, cause);
-    struct finding *finding = trace_add_finding(diagnosis->trace, FINDING_DEADLOCK, SEVERITY_ERROR, AT_THE_END - 1, message.text);
+    struct finding *finding = trace_add_finding(diagnosis->trace, FINDING_DEADLOCK, SEVERITY_ERROR,
+                                                AT_THE_END - 1, message.text);
     add_ranks_standing(diagnosis, graph, finding, STANDING_CAUSE);
     if (!near_misses_add(diagnosis, cause->ranks, finding))
         explain(finding, cause, &facts->settings);
@@ -193,13 +228,18 @@ void diagnose_stop(struct diagnosis *diagnosis)
     struct cause cause = cause_in(&graph);
     if (facts->stop == JOB_TIMED_OUT || facts->stop == JOB_INTERRUPTED) {
         bool timed_out = facts->stop == JOB_TIMED_OUT;
-        struct finding *finding = trace_add_finding(diagnosis->trace, timed_out ? FINDING_TIMEOUT : FINDING_INTERRUPTED, SEVERITY_ERROR, AT_THE_END,
-            (timed_out ? phrase("the run was stopped at its time limit of %g s", facts->time_limit) : phrase("the run was interrupted")).text);
+        struct finding *finding = trace_add_finding(
+            diagnosis->trace, timed_out ? FINDING_TIMEOUT : FINDING_INTERRUPTED, SEVERITY_ERROR,
+            AT_THE_END,
+            (timed_out ? phrase("the run was stopped at its time limit of %g s", facts->time_limit)
+                       : phrase("the run was interrupted"))
+                .text);
         add_ranks_standing(diagnosis, &graph, finding, STANDING_FREE);
         if (cause.ranks->len == 0)
             add_ranks_standing(diagnosis, &graph, finding, STANDING_FINISHED);
     }
-    /* When a rank gives up with a status of its own, that the others are left waiting is no news. */
+    /* When a rank gives up with a status of its own, that the others are left waiting is no news.
+     */
     if (cause.ranks->len > 0 && diagnosis->program_status <= 0)
         report_deadlock(diagnosis, &graph, &cause);
     g_array_unref(cause.ranks);

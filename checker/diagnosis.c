@@ -4,17 +4,21 @@
 
 #include "model/function.h"
 
-struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank, struct origin call)
+struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank,
+                                 struct origin call)
 {
-    return finding_add(finding, rank, site_of_call(diagnosis->resolver, rank, call.return_address), function_name(call.function));
+    return finding_add(finding, rank, site_of_call(diagnosis->resolver, rank, call.return_address),
+                       function_name(call.function));
 }
 
-struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind, enum severity severity, uint64_t time_ns, const char *message)
+struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind,
+                                  enum severity severity, uint64_t time_ns, const char *message)
 {
     GPtrArray *findings = diagnosis->trace->findings;
     for (guint i = 0; i < findings->len; i++) {
         struct finding *finding = findings->pdata[i];
-        if (finding->kind == kind && finding->severity == severity && strcmp(finding->message, message) == 0) {
+        if (finding->kind == kind && finding->severity == severity &&
+            strcmp(finding->message, message) == 0) {
             finding->time_ns = MIN(finding->time_ns, time_ns);
             return finding;
         }
@@ -22,11 +26,14 @@ struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind
     return trace_add_finding(diagnosis->trace, kind, severity, time_ns, message);
 }
 
-static bool has_place(const struct finding *finding, const struct place_record *record, uint32_t site)
+static bool has_place(const struct finding *finding, const struct place_record *record,
+                      uint32_t site)
 {
     for (guint i = 0; i < finding->places->len; i++) {
         const struct place *place = finding->places->pdata[i];
-        if (place->rank == record->rank && place->site == site && (place->details->len == 0 || strcmp(place->details->pdata[0], record->detail.text) == 0))
+        if (place->rank == record->rank && place->site == site &&
+            (place->details->len == 0 ||
+             strcmp(place->details->pdata[0], record->detail.text) == 0))
             return true;
     }
     return false;
@@ -34,12 +41,16 @@ static bool has_place(const struct finding *finding, const struct place_record *
 
 static void adopt_recorded(struct diagnosis *diagnosis, const struct finding_record *record)
 {
-    struct finding *finding = diagnosis_finding(diagnosis, record->kind, record->severity, record->time_ns, record->message.text);
+    struct finding *finding = diagnosis_finding(diagnosis, record->kind, record->severity,
+                                                record->time_ns, record->message.text);
     finding_explain(finding, record->why.text, record->fix.text);
     for (int i = 0; i < MIN(record->place_count, MOST_PLACES); i++) {
         const struct place_record *place = &record->places[i];
-        if (!has_place(finding, place, site_of_call(diagnosis->resolver, place->rank, place->origin.return_address)))
-            place_add_detail(diagnosis_add_call(diagnosis, finding, place->rank, place->origin), place->detail.text);
+        if (!has_place(
+                finding, place,
+                site_of_call(diagnosis->resolver, place->rank, place->origin.return_address)))
+            place_add_detail(diagnosis_add_call(diagnosis, finding, place->rank, place->origin),
+                             place->detail.text);
     }
     if (record->kind == FINDING_ABORT && diagnosis->program_status < 0)
         diagnosis->program_status = record->abort_code;
@@ -47,7 +58,8 @@ static void adopt_recorded(struct diagnosis *diagnosis, const struct finding_rec
 
 static int compare_findings(const void *left, const void *right)
 {
-    const struct finding *first = *(struct finding *const *)left, *second = *(struct finding *const *)right;
+    const struct finding *first = *(struct finding *const *)left,
+                         *second = *(struct finding *const *)right;
     if (first->severity != second->severity)
         return (int)first->severity - (int)second->severity;
     return (first->time_ns > second->time_ns) - (first->time_ns < second->time_ns);
@@ -61,7 +73,8 @@ static void drop_warnings_that_came_true(GPtrArray *findings)
         bool came_true = false;
         for (guint j = 0; j < findings->len && warning->severity == SEVERITY_WARNING; j++) {
             const struct finding *error = findings->pdata[j];
-            came_true |= error->severity == SEVERITY_ERROR && strcmp(error->message, warning->message) == 0;
+            came_true |=
+                error->severity == SEVERITY_ERROR && strcmp(error->message, warning->message) == 0;
         }
         if (came_true)
             g_ptr_array_remove_index(findings, i);
@@ -87,16 +100,21 @@ static int status_of(const struct diagnosis *diagnosis, bool strict)
         return STATUS_TIMED_OUT;
     if (facts->stop == JOB_INTERRUPTED)
         return STATUS_SIGNALLED + (facts->stop_signal ? facts->stop_signal : SIGINT);
-    bool is_programs_choice = cause && (cause->kind == FINDING_ABORT || cause->kind == FINDING_LIFECYCLE);
+    bool is_programs_choice =
+        cause && (cause->kind == FINDING_ABORT || cause->kind == FINDING_LIFECYCLE);
     if (cause && cause->severity == SEVERITY_ERROR)
-        return is_programs_choice && diagnosis->program_status >= 0 ? diagnosis->program_status : STATUS_ERROR_FOUND;
+        return is_programs_choice && diagnosis->program_status >= 0 ? diagnosis->program_status
+                                                                    : STATUS_ERROR_FOUND;
     for (int rank = 0; rank < facts->settings.size; rank++)
         if (facts->ranks[rank].exit_status)
             return facts->ranks[rank].exit_status;
-    return facts->launcher_status ? facts->launcher_status : cause && strict ? STATUS_ERROR_FOUND : 0;
+    return facts->launcher_status ? facts->launcher_status
+           : cause && strict      ? STATUS_ERROR_FOUND
+                                  : 0;
 }
 
-int diagnose(const struct facts *facts, struct site_resolver *resolver, struct trace *trace, bool strict)
+int diagnose(const struct facts *facts, struct site_resolver *resolver, struct trace *trace,
+             bool strict)
 {
     struct diagnosis diagnosis = {facts, resolver, trace, -1};
     for (guint i = 0; i < facts->findings->len; i++)

@@ -14,9 +14,11 @@ struct diagnosis {
 /* Orders a finding after all that happened during the run. */
 #define AT_THE_END UINT64_C(0x7fffffffffffffff)
 
-struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank, struct origin call);
+struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank,
+                                 struct origin call);
 /* An earlier finding that says the same, or else a new one. */
-struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind, enum severity severity, uint64_t time_ns, const char *message);
+struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind,
+                                  enum severity severity, uint64_t time_ns, const char *message);
 
 /* endings.c */
 void diagnose_crashes(struct diagnosis *diagnosis);

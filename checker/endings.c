@@ -10,12 +10,19 @@ enum { NULL_PAGE_BYTES = 4096 };
 static struct phrase signal_phrase(int number)
 {
     switch (number) {
-    case SIGSEGV: return phrase("a segmentation fault (SIGSEGV)");
-    case SIGBUS: return phrase("a bus error (SIGBUS)");
-    case SIGFPE: return phrase("an arithmetic error (SIGFPE)");
-    case SIGILL: return phrase("an illegal instruction (SIGILL)");
-    case SIGABRT: return phrase("a call to abort (SIGABRT)");
-    default: return phrase("signal %d (SIG%s)", number, sigabbrev_np(number) ? sigabbrev_np(number) : "RT");
+    case SIGSEGV:
+        return phrase("a segmentation fault (SIGSEGV)");
+    case SIGBUS:
+        return phrase("a bus error (SIGBUS)");
+    case SIGFPE:
+        return phrase("an arithmetic error (SIGFPE)");
+    case SIGILL:
+        return phrase("an illegal instruction (SIGILL)");
+    case SIGABRT:
+        return phrase("a call to abort (SIGABRT)");
+    default:
+        return phrase("signal %d (SIG%s)", number,
+                      sigabbrev_np(number) ? sigabbrev_np(number) : "RT");
     }
 }
 
@@ -24,19 +31,23 @@ static void explain_crash(struct finding *finding, const struct position_record 
     struct phrase why = {""}, fix = {""};
     if (crash->near_stack_end) {
         why = phrase("the stack ran out.");
-        fix = phrase("allocate large arrays with malloc or make them static, and check that recursion ends.");
+        fix = phrase("allocate large arrays with malloc or make them static, and check that "
+                     "recursion ends.");
     } else if (crash->has_fault_address && crash->fault_address < NULL_PAGE_BYTES) {
         why = phrase("it used a null pointer.");
-        fix = phrase("check that this rank allocated the memory: each rank has variables of its own.");
+        fix = phrase(
+            "check that this rank allocated the memory: each rank has variables of its own.");
     } else if (crash->signal == SIGSEGV && crash->in_call) {
-        why = phrase("an argument of %s leads to memory that the rank may not use.", function_name(crash->call.function));
+        why = phrase("an argument of %s leads to memory that the rank may not use.",
+                     function_name(crash->call.function));
         fix = phrase("check each pointer, and that each buffer is as long as its count says.");
     } else if (crash->signal == SIGSEGV) {
         why = phrase("it touched memory that it may not use.");
     } else if (crash->signal == SIGFPE) {
         why = phrase("this usually comes from dividing an integer by zero.");
     } else if (crash->signal == SIGABRT) {
-        why = phrase("a failed assert, an uncaught exception, or the C library finding its heap damaged ends a program this way.");
+        why = phrase("a failed assert, an uncaught exception, or the C library finding its heap "
+                     "damaged ends a program this way.");
     }
     if (!*finding->why)
         finding_explain(finding, why.text, fix.text);
@@ -47,11 +58,14 @@ static void add_last_call(struct diagnosis *diagnosis, struct finding *finding, 
     const struct rank_facts *facts = &diagnosis->facts->ranks[rank];
     struct place *place = diagnosis_add_call(diagnosis, finding, rank, facts->last_call);
     if (facts->last_call.function)
-        place_add_detail(place, (facts->in_call ? phrase("was in this call") : phrase("was somewhere after this call")).text);
+        place_add_detail(place, (facts->in_call ? phrase("was in this call")
+                                                : phrase("was somewhere after this call"))
+                                    .text);
 }
 
 /* Where the rank's own code was, or else the nearest thing that is known. */
-static void add_position(struct diagnosis *diagnosis, struct finding *finding, int rank, const struct position_record *position)
+static void add_position(struct diagnosis *diagnosis, struct finding *finding, int rank,
+                         const struct position_record *position)
 {
     uint32_t site = position ? site_of_position(diagnosis->resolver, position) : 0;
     if (position && position->in_call)
@@ -62,13 +76,15 @@ static void add_position(struct diagnosis *diagnosis, struct finding *finding, i
         add_last_call(diagnosis, finding, rank);
 }
 
-static void name_ranks(struct finding *finding, struct phrase (*sentence)(const char *ranks, int value), int value)
+static void name_ranks(struct finding *finding,
+                       struct phrase (*sentence)(const char *ranks, int value), int value)
 {
     g_autofree int *ranks = g_new(int, finding->places->len);
     for (guint i = 0; i < finding->places->len; i++)
         ranks[i] = ((struct place *)finding->places->pdata[i])->rank;
     g_free(finding->message);
-    finding->message = g_strdup(sentence(named_ranks_phrase(ranks, finding->places->len).text, value).text);
+    finding->message =
+        g_strdup(sentence(named_ranks_phrase(ranks, finding->places->len).text, value).text);
 }
 
 static struct phrase died_of(const char *ranks, int number)
@@ -86,14 +102,17 @@ void diagnose_crashes(struct diagnosis *diagnosis)
         if (number <= 0 || number >= NSIG)
             continue;
         if (!by_signal[number])
-            by_signal[number] = trace_add_finding(diagnosis->trace, FINDING_CRASH, SEVERITY_ERROR, AT_THE_END, "");
+            by_signal[number] =
+                trace_add_finding(diagnosis->trace, FINDING_CRASH, SEVERITY_ERROR, AT_THE_END, "");
         struct finding *finding = by_signal[number];
-        finding->time_ns = MIN(finding->time_ns, crash ? crash->time_ns : facts->ranks[rank].clock_ns);
+        finding->time_ns =
+            MIN(finding->time_ns, crash ? crash->time_ns : facts->ranks[rank].clock_ns);
         add_position(diagnosis, finding, rank, crash);
         if (crash)
             explain_crash(finding, crash);
         else if (number == SIGKILL)
-            finding_explain(finding, phrase("somebody killed it, or the system ran out of memory.").text, "");
+            finding_explain(
+                finding, phrase("somebody killed it, or the system ran out of memory.").text, "");
     }
     for (int number = 0; number < NSIG; number++)
         if (by_signal[number])
@@ -110,9 +129,12 @@ bool diagnose_lost_ranks(struct diagnosis *diagnosis)
     const struct facts *facts = diagnosis->facts;
     struct finding *finding = NULL;
     for (int rank = 0; rank < facts->settings.size && facts->launcher_status; rank++) {
-        if (facts->ranks[rank].phase == RANK_FINALIZED || facts_position(facts, rank, POSITION_EXITED))
+        if (facts->ranks[rank].phase == RANK_FINALIZED ||
+            facts_position(facts, rank, POSITION_EXITED))
             continue;
-        finding = finding ? finding : trace_add_finding(diagnosis->trace, FINDING_CRASH, SEVERITY_ERROR, AT_THE_END, "");
+        finding = finding ? finding
+                          : trace_add_finding(diagnosis->trace, FINDING_CRASH, SEVERITY_ERROR,
+                                              AT_THE_END, "");
         add_last_call(diagnosis, finding, rank);
     }
     if (finding)
@@ -122,7 +144,8 @@ bool diagnose_lost_ranks(struct diagnosis *diagnosis)
 
 static struct phrase left_early(const char *ranks, int status)
 {
-    return status ? phrase("%s ended with status %d, without calling MPI_Finalize", ranks, status) : phrase("%s ended without calling MPI_Finalize", ranks);
+    return status ? phrase("%s ended with status %d, without calling MPI_Finalize", ranks, status)
+                  : phrase("%s ended without calling MPI_Finalize", ranks);
 }
 
 static struct phrase never_joined(const char *ranks, int status)
@@ -138,7 +161,8 @@ static void report_exits(struct diagnosis *diagnosis, enum rank_phase phase)
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct position_record *exit = facts_position(facts, rank, POSITION_EXITED);
         const struct rank_facts *known = &facts->ranks[rank];
-        if (MAX(known->phase, RANK_LOADED) != phase || (!exit && !known->left_by_itself) || facts_position(facts, rank, POSITION_CRASHED))
+        if (MAX(known->phase, RANK_LOADED) != phase || (!exit && !known->left_by_itself) ||
+            facts_position(facts, rank, POSITION_CRASHED))
             continue;
         int own_status = exit ? exit->exit_status : known->exit_status;
         if (finding && own_status != status && status)
@@ -146,7 +170,9 @@ static void report_exits(struct diagnosis *diagnosis, enum rank_phase phase)
         if (!finding || own_status != status) {
             if (finding)
                 g_ptr_array_set_size(finding->places, 0);
-            finding = finding ? finding : trace_add_finding(diagnosis->trace, FINDING_LIFECYCLE, SEVERITY_WARNING, 0, "");
+            finding = finding ? finding
+                              : trace_add_finding(diagnosis->trace, FINDING_LIFECYCLE,
+                                                  SEVERITY_WARNING, 0, "");
             finding->time_ns = exit ? exit->time_ns : known->clock_ns;
         }
         status = own_status;
@@ -155,10 +181,17 @@ static void report_exits(struct diagnosis *diagnosis, enum rank_phase phase)
     if (!finding)
         return;
     name_ranks(finding, phase == RANK_LOADED ? never_joined : left_early, status);
-    if (status || facts->stop == JOB_DEADLOCKED || facts->stop == JOB_POLLS_IN_VAIN || facts->stop == JOB_FAILED)
+    if (status || facts->stop == JOB_DEADLOCKED || facts->stop == JOB_POLLS_IN_VAIN ||
+        facts->stop == JOB_FAILED)
         finding->severity = SEVERITY_ERROR;
-    finding_explain(finding, phrase("every rank must call MPI_Init and MPI_Finalize; launchers treat one that leaves without as failed.").text,
-                    phrase("reach MPI_Finalize on every path, or call MPI_Abort to end all ranks after an error.").text);
+    finding_explain(
+        finding,
+        phrase("every rank must call MPI_Init and MPI_Finalize; launchers treat one that leaves "
+               "without as failed.")
+            .text,
+        phrase(
+            "reach MPI_Finalize on every path, or call MPI_Abort to end all ranks after an error.")
+            .text);
     if (status && diagnosis->program_status < 0)
         diagnosis->program_status = status;
 }
@@ -168,7 +201,8 @@ void diagnose_early_exits(struct diagnosis *diagnosis)
     const struct facts *facts = diagnosis->facts;
     report_exits(diagnosis, RANK_INITIALIZED);
     for (int rank = 0; rank < facts->settings.size; rank++) {
-        if (facts->ranks[rank].last_call.function && facts->ranks[rank].phase >= (facts->settings.real ? RANK_LOADED : RANK_INITIALIZED)) {
+        if (facts->ranks[rank].last_call.function &&
+            facts->ranks[rank].phase >= (facts->settings.real ? RANK_LOADED : RANK_INITIALIZED)) {
             report_exits(diagnosis, RANK_LOADED);
             return;
         }
@@ -180,27 +214,52 @@ static void report_leftover(struct diagnosis *diagnosis, const struct operation_
     struct finding *finding;
     struct phrase detail = {""}, likewise = {""};
     if (operation->kind == OPERATION_UNWAITED) {
-        finding = diagnosis_finding(diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END - 1, phrase("a request from %s is never completed", function_name(operation->origin.function)).text);
-        finding_explain(finding, phrase("until a wait or a test says so, the operation may not have happened, and its buffer is not the program's to use.").text,
-                        phrase("keep every request, and complete it with MPI_Wait or MPI_Waitall before MPI_Finalize.").text);
+        finding = diagnosis_finding(diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END - 1,
+                                    phrase("a request from %s is never completed",
+                                           function_name(operation->origin.function))
+                                        .text);
+        finding_explain(finding,
+                        phrase("until a wait or a test says so, the operation may not have "
+                               "happened, and its buffer is not the program's to use.")
+                            .text,
+                        phrase("keep every request, and complete it with MPI_Wait or MPI_Waitall "
+                               "before MPI_Finalize.")
+                            .text);
     } else if (context_is_collective(operation->envelope.context)) {
-        finding = diagnosis_finding(diagnosis, FINDING_COLLECTIVE_MISMATCH, SEVERITY_WARNING, AT_THE_END - 1, phrase("a collective call is not matched on every rank").text);
-        finding_explain(finding, phrase("a rank that only sends may return from a collective call at once, but with more data or another library it would wait for ever.").text,
-                        phrase("let every rank make the same collective calls in the same order; look for one inside an if on the rank.").text);
+        finding = diagnosis_finding(diagnosis, FINDING_COLLECTIVE_MISMATCH, SEVERITY_WARNING,
+                                    AT_THE_END - 1,
+                                    phrase("a collective call is not matched on every rank").text);
+        finding_explain(finding,
+                        phrase("a rank that only sends may return from a collective call at once, "
+                               "but with more data or another library it would wait for ever.")
+                            .text,
+                        phrase("let every rank make the same collective calls in the same order; "
+                               "look for one inside an if on the rank.")
+                            .text);
         detail = phrase("sends data that rank %d never takes", operation->peer);
         likewise = phrase("each sends data that is never taken");
     } else {
-        finding = diagnosis_finding(diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END, phrase("a message is sent but never received").text);
-        finding_explain(finding, phrase("the send returned without its receive, so nothing stopped the run; a send that waits would never end.").text,
-                        phrase("add the missing receive, or correct the send's destination and tag.").text);
-        detail = phrase("sends %s with tag %d to rank %d", size_phrase(operation->bytes).text, operation->envelope.tag, operation->peer);
+        finding = diagnosis_finding(diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END,
+                                    phrase("a message is sent but never received").text);
+        finding_explain(
+            finding,
+            phrase("the send returned without its receive, so nothing stopped the run; a send that "
+                   "waits would never end.")
+                .text,
+            phrase("add the missing receive, or correct the send's destination and tag.").text);
+        detail = phrase("sends %s with tag %d to rank %d", size_phrase(operation->bytes).text,
+                        operation->envelope.tag, operation->peer);
         likewise = phrase("each sends a message that is never received");
     }
-    uint32_t site = site_of_call(diagnosis->resolver, operation->rank, operation->origin.return_address);
-    const struct place *last = finding->places->len ? finding->places->pdata[finding->places->len - 1] : NULL;
-    if (last && last->rank == operation->rank && last->site == site && (!last->details->len || strcmp(last->details->pdata[0], detail.text) == 0))
+    uint32_t site =
+        site_of_call(diagnosis->resolver, operation->rank, operation->origin.return_address);
+    const struct place *last =
+        finding->places->len ? finding->places->pdata[finding->places->len - 1] : NULL;
+    if (last && last->rank == operation->rank && last->site == site &&
+        (!last->details->len || strcmp(last->details->pdata[0], detail.text) == 0))
         return;
-    struct place *place = diagnosis_add_call(diagnosis, finding, operation->rank, operation->origin);
+    struct place *place =
+        diagnosis_add_call(diagnosis, finding, operation->rank, operation->origin);
     place_add_detail(place, detail.text);
     place_set_likewise(place, likewise.text);
 }
@@ -209,7 +268,7 @@ void diagnose_leftovers(struct diagnosis *diagnosis)
 {
     const struct operation_record *operation;
     for (int rank = 0; rank < diagnosis->facts->settings.size; rank++)
-        FOR_EACH_RECORD (operation, diagnosis->facts, rank, RECORD_OPERATION)
-            if (operation->kind == OPERATION_UNWAITED || operation->kind == OPERATION_UNRECEIVED)
-                report_leftover(diagnosis, operation);
+        FOR_EACH_RECORD(operation, diagnosis->facts, rank, RECORD_OPERATION)
+    if (operation->kind == OPERATION_UNWAITED || operation->kind == OPERATION_UNRECEIVED)
+        report_leftover(diagnosis, operation);
 }

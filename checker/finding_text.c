@@ -6,7 +6,7 @@
 #include "checker/checker.h"
 
 enum {
-    MOST_UNFOLDED = 4,  /* places of one line that differ in their details */
+    MOST_UNFOLDED = 4, /* places of one line that differ in their details */
     SHOWN_BEFORE_FOLD = 2,
     MOST_ENTRIES = 16,
     MOST_FINDINGS = 10,
@@ -33,7 +33,8 @@ void text_lines_add(GArray *lines, enum tone tone, const char *label, const char
         g_array_append_vals(lines, &(struct text_line){tone, g_strdup(wrapped->pdata[i])}, 1);
 }
 
-static void add_phrase(GArray *lines, enum tone tone, const char *label, const char *phrase_text, int width)
+static void add_phrase(GArray *lines, enum tone tone, const char *label, const char *phrase_text,
+                       int width)
 {
     g_autofree char *text = text_of(phrase_text);
     if (*text)
@@ -48,7 +49,9 @@ static char *statement_at(const struct trace *trace, const struct place *place)
     if (!source || line > source->line_count)
         return g_strdup(place->call);
     GString *statement = g_string_new("");
-    for (int i = line - 1; i < MIN(source->line_count, line - 1 + LONGEST_STATEMENT_LINES) && (i < line || open > 0); i++) {
+    for (int i = line - 1;
+         i < MIN(source->line_count, line - 1 + LONGEST_STATEMENT_LINES) && (i < line || open > 0);
+         i++) {
         g_autofree char *part = g_strstrip(g_strdup(source->lines[i]));
         g_string_append_printf(statement, "%s%s", i < line ? "" : " ", part);
         for (const char *at = part; *at; at++)
@@ -74,7 +77,8 @@ static bool same_details(const struct place *first, const struct place *second)
 
 static bool same_line(const struct place *first, const struct place *second)
 {
-    return first->site == second->site && strcmp(first->call, second->call) == 0 && strcmp(first->likewise, second->likewise) == 0;
+    return first->site == second->site && strcmp(first->call, second->call) == 0 &&
+           strcmp(first->likewise, second->likewise) == 0;
 }
 
 static void add_rank(struct entry *entry, int rank)
@@ -135,21 +139,26 @@ static char *label_of(const struct entry *entry)
     return text_of(named_ranks_phrase((const int *)entry->ranks->data, entry->ranks->len).text);
 }
 
-static void render_entry(GArray *lines, const struct trace *trace, const struct entry *entry, int label_width, int width)
+static void render_entry(GArray *lines, const struct trace *trace, const struct entry *entry,
+                         int label_width, int width)
 {
     const struct place *place = entry->place;
     g_autofree char *label = label_of(entry), *statement = statement_at(trace, place);
-    g_autofree char *start = g_strdup_printf("  %s%*s  ", label, MAX(0, label_width - text_width(label)), "");
+    g_autofree char *start =
+        g_strdup_printf("  %s%*s  ", label, MAX(0, label_width - text_width(label)), "");
     g_autofree char *indent = g_strnfill((gsize)label_width + 4, ' ');
     struct phrase location = trace_location(trace, place->site);
-    g_autofree char *code = g_strconcat(location.text, *location.text && *statement ? "   " : "", statement, NULL);
+    g_autofree char *code =
+        g_strconcat(location.text, *location.text && *statement ? "   " : "", statement, NULL);
     bool has_code = *code;
     if (has_code || place->details->len == 0)
         text_lines_add(lines, TONE_CODE, start, g_strchomp(code), width);
     if (entry->stands_for_others)
-        add_phrase(lines, TONE_PLAIN, has_code ? indent : start, *place->likewise ? place->likewise : phrase("likewise").text, width);
+        add_phrase(lines, TONE_PLAIN, has_code ? indent : start,
+                   *place->likewise ? place->likewise : phrase("likewise").text, width);
     for (guint i = 0; i < place->details->len && !entry->stands_for_others; i++)
-        add_phrase(lines, TONE_PLAIN, has_code || i > 0 ? indent : start, place->details->pdata[i], width);
+        add_phrase(lines, TONE_PLAIN, has_code || i > 0 ? indent : start, place->details->pdata[i],
+                   width);
 }
 
 static void add_advice(GArray *lines, const char *word, const char *phrase_text, int width)
@@ -158,10 +167,13 @@ static void add_advice(GArray *lines, const char *word, const char *phrase_text,
     add_phrase(lines, TONE_PLAIN, label, phrase_text, width);
 }
 
-void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding, int width)
+void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding,
+                    int width)
 {
-    g_autofree char *heading = g_strdup_printf("%s[%s]: ", _(severity_names[finding->severity]), finding_kind_names[finding->kind]);
-    add_phrase(lines, (enum tone)(TONE_ERROR + finding->severity), heading, finding->message, width);
+    g_autofree char *heading = g_strdup_printf("%s[%s]: ", _(severity_names[finding->severity]),
+                                               finding_kind_names[finding->kind]);
+    add_phrase(lines, (enum tone)(TONE_ERROR + finding->severity), heading, finding->message,
+               width);
 
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
     g_array_set_clear_func(entries, clear_entry);
@@ -177,7 +189,10 @@ void finding_render(GArray *lines, const struct trace *trace, const struct findi
     for (guint i = 0; i < MIN(entries->len, MOST_ENTRIES); i++)
         render_entry(lines, trace, &g_array_index(entries, struct entry, i), label_width, width);
     if (entries->len > MOST_ENTRIES)
-        add_phrase(lines, TONE_PLAIN, "  ", phrase("and %d more, which --report lists", (int)entries->len - MOST_ENTRIES).text, width);
+        add_phrase(
+            lines, TONE_PLAIN, "  ",
+            phrase("and %d more, which --report lists", (int)entries->len - MOST_ENTRIES).text,
+            width);
     if (*finding->why || *finding->fix)
         text_lines_add(lines, TONE_PLAIN, "", "", 0);
     add_advice(lines, _("why"), finding->why, width);
@@ -186,10 +201,12 @@ void finding_render(GArray *lines, const struct trace *trace, const struct findi
 
 void findings_print(FILE *out, const struct trace *trace, const char *view_command)
 {
-    static const char *const colours[TONE_COUNT] = {"", "\033[1;31m", "\033[1;33m", "\033[1;36m", "\033[1m"};
+    static const char *const colours[TONE_COUNT] = {"", "\033[1;31m", "\033[1;33m", "\033[1;36m",
+                                                    "\033[1m"};
     struct winsize window = {0};
     bool is_terminal = ioctl(fileno(out), TIOCGWINSZ, &window) == 0;
-    bool is_coloured = is_terminal && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool is_coloured =
+        is_terminal && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     g_autoptr(GArray) lines = text_lines_new();
     for (guint i = 0; i < MIN(trace->findings->len, MOST_FINDINGS); i++) {
         const struct finding *finding = trace->findings->pdata[i];
@@ -203,13 +220,18 @@ void findings_print(FILE *out, const struct trace *trace, const char *view_comma
         }
     }
     if (trace->findings->len > MOST_FINDINGS)
-        add_phrase(lines, TONE_PLAIN, "\n", phrase("and %d more, which --report lists", (int)trace->findings->len - MOST_FINDINGS).text, 0);
+        add_phrase(
+            lines, TONE_PLAIN, "\n",
+            phrase("and %d more, which --report lists", (int)trace->findings->len - MOST_FINDINGS)
+                .text,
+            0);
     /* One write, so that the findings of ranks that report by themselves do not interleave. */
     g_autoptr(GString) text = g_string_new("");
     for (guint i = 0; i < lines->len; i++) {
         const struct text_line *line = &g_array_index(lines, struct text_line, i);
         bool has_colour = is_coloured && line->tone != TONE_PLAIN;
-        g_string_append_printf(text, "%s%s%s\n", has_colour ? colours[line->tone] : "", line->text, has_colour ? "\033[0m" : "");
+        g_string_append_printf(text, "%s%s%s\n", has_colour ? colours[line->tone] : "", line->text,
+                               has_colour ? "\033[0m" : "");
     }
     fputs(text->str, out);
 }

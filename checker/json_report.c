@@ -17,8 +17,10 @@ static json_t *place_to_json(const struct trace *trace, const struct place *plac
     json_t *details = json_array();
     for (guint i = 0; i < place->details->len; i++)
         json_array_append_new(details, text_or_null(place->details->pdata[i]));
-    return json_pack("{so so ss? so so}", "rank", place->rank >= 0 ? json_integer(place->rank) : json_null(), "call", text_or_null(place->call),
-                     "file", source ? source->name : NULL, "line", source ? json_integer(line) : json_null(), "details", details);
+    return json_pack("{so so ss? so so}", "rank",
+                     place->rank >= 0 ? json_integer(place->rank) : json_null(), "call",
+                     text_or_null(place->call), "file", source ? source->name : NULL, "line",
+                     source ? json_integer(line) : json_null(), "details", details);
 }
 
 static json_t *finding_to_json(const struct trace *trace, const struct finding *finding)
@@ -26,8 +28,10 @@ static json_t *finding_to_json(const struct trace *trace, const struct finding *
     json_t *where = json_array();
     for (guint i = 0; i < finding->places->len; i++)
         json_array_append_new(where, place_to_json(trace, finding->places->pdata[i]));
-    return json_pack("{ss ss so so so sn so}", "kind", finding_kind_names[finding->kind], "severity", severity_names[finding->severity],
-                     "message", text_or_null(finding->message), "why", text_or_null(finding->why), "fix", text_or_null(finding->fix), "replay", "where", where);
+    return json_pack("{ss ss so so so sn so}", "kind", finding_kind_names[finding->kind],
+                     "severity", severity_names[finding->severity], "message",
+                     text_or_null(finding->message), "why", text_or_null(finding->why), "fix",
+                     text_or_null(finding->fix), "replay", "where", where);
 }
 
 bool report_write(FILE *out, const struct trace *trace, int status)
@@ -39,8 +43,12 @@ bool report_write(FILE *out, const struct trace *trace, int status)
         ran_to_its_end &= finding->kind != FINDING_TIMEOUT && finding->kind != FINDING_INTERRUPTED;
         json_array_append_new(findings, finding_to_json(trace, finding));
     }
-    json_auto_t *report = json_pack("{ss si si so si sb sb so}", "verdict", verdict_of(trace), "status", status, "ranks", trace->size,
-        "virtual_seconds", trace->is_real ? json_null() : json_real((double)trace->end_ns / NS_PER_SECOND),
-        "executions", 1, "complete", ran_to_its_end, "repeatable", !trace->is_real && !trace->is_unrepeatable, "findings", findings);
-    return json_dumpf(report, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12)) == 0 && fputc('\n', out) != EOF && fflush(out) == 0;
+    json_auto_t *report =
+        json_pack("{ss si si so si sb sb so}", "verdict", verdict_of(trace), "status", status,
+                  "ranks", trace->size, "virtual_seconds",
+                  trace->is_real ? json_null() : json_real((double)trace->end_ns / NS_PER_SECOND),
+                  "executions", 1, "complete", ran_to_its_end, "repeatable",
+                  !trace->is_real && !trace->is_unrepeatable, "findings", findings);
+    return json_dumpf(report, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12)) == 0 &&
+           fputc('\n', out) != EOF && fflush(out) == 0;
 }

@@ -10,16 +10,19 @@ static struct phrase source_of(const struct operation_record *operation)
     if (operation->peer < 0)
         return phrase("any rank");
     if (operation->envelope.source != operation->peer)
-        return phrase("rank %d (%d in that communicator)", operation->peer, operation->envelope.source);
+        return phrase("rank %d (%d in that communicator)", operation->peer,
+                      operation->envelope.source);
     return phrase("rank %d", operation->peer);
 }
 
 static struct phrase wait_phrase(struct wait_graph *graph, const struct operation_record *operation)
 {
     if (operation->kind == OPERATION_SEND)
-        return phrase("waits for rank %d to receive %s with tag %d", operation->peer, size_phrase(operation->bytes).text, operation->envelope.tag);
+        return phrase("waits for rank %d to receive %s with tag %d", operation->peer,
+                      size_phrase(operation->bytes).text, operation->envelope.tag);
     if (operation->kind != OPERATION_COLLECTIVE)
-        return phrase("waits for a message from %s with %s", source_of(operation).text, tag_phrase(operation->envelope.tag).text);
+        return phrase("waits for a message from %s with %s", source_of(operation).text,
+                      tag_phrase(operation->envelope.tag).text);
     int target = wait_graph_target(graph, operation);
     guint count;
     const int *ranks = wait_graph_ranks(graph, &target, &count);
@@ -29,40 +32,57 @@ static struct phrase wait_phrase(struct wait_graph *graph, const struct operatio
     return phrase("waits for %s to call %s too", named_ranks_phrase(ranks, count).text, function);
 }
 
-static struct phrase wait_with_origin(struct diagnosis *diagnosis, struct wait_graph *graph, const struct operation_record *operation, struct origin call)
+static struct phrase wait_with_origin(struct diagnosis *diagnosis, struct wait_graph *graph,
+                                      const struct operation_record *operation, struct origin call)
 {
     struct phrase wait = wait_phrase(graph, operation);
     if (operation->origin.return_address == call.return_address)
         return wait;
-    struct phrase location = trace_location(diagnosis->trace, site_of_call(diagnosis->resolver, operation->rank, operation->origin.return_address));
+    struct phrase location =
+        trace_location(diagnosis->trace, site_of_call(diagnosis->resolver, operation->rank,
+                                                      operation->origin.return_address));
     const char *function = function_name(operation->origin.function);
-    return *location.text ? phrase("%s (%s at %s)", wait.text, function, location.text) : phrase("%s (%s)", wait.text, function);
+    return *location.text ? phrase("%s (%s at %s)", wait.text, function, location.text)
+                          : phrase("%s (%s)", wait.text, function);
 }
 
-static void add_waits(struct diagnosis *diagnosis, struct wait_graph *graph, struct place *place, const struct position_record *position)
+static void add_waits(struct diagnosis *diagnosis, struct wait_graph *graph, struct place *place,
+                      const struct position_record *position)
 {
     const struct operation_record *operation, *previous = NULL;
     int count = 0;
-    FOR_EACH_AWAITED (operation, diagnosis->facts, position->rank) {
-        bool is_same_collective = previous && operation->kind == OPERATION_COLLECTIVE && previous->kind == OPERATION_COLLECTIVE &&
-                                  previous->id == operation->id && previous->envelope.context == operation->envelope.context;
+    FOR_EACH_AWAITED(operation, diagnosis->facts, position->rank)
+    {
+        bool is_same_collective = previous && operation->kind == OPERATION_COLLECTIVE &&
+                                  previous->kind == OPERATION_COLLECTIVE &&
+                                  previous->id == operation->id &&
+                                  previous->envelope.context == operation->envelope.context;
         if (operation->thread != position->thread || is_same_collective)
             continue;
         if (count++ < MOST_WAITS_SHOWN)
-            place_add_detail(place, wait_with_origin(diagnosis, graph, operation, position->call).text);
+            place_add_detail(place,
+                             wait_with_origin(diagnosis, graph, operation, position->call).text);
         previous = operation;
     }
     if (count > MOST_WAITS_SHOWN)
         place_add_detail(place, phrase("and for %d more", count - MOST_WAITS_SHOWN).text);
 }
 
-static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding, const struct position_record *position)
+static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
+                       struct finding *finding, const struct position_record *position)
 {
-    bool is_computing = position->state == POSITION_COMPUTING, is_polling = diagnosis->facts->stop == JOB_POLLS_IN_VAIN;
-    uint32_t site = is_computing && !is_polling ? site_of_position(diagnosis->resolver, position) : 0;
-    struct place *place = site ? finding_add(finding, position->rank, site, "") : diagnosis_add_call(diagnosis, finding, position->rank, position->call);
+    bool is_computing = position->state == POSITION_COMPUTING,
+         is_polling = diagnosis->facts->stop == JOB_POLLS_IN_VAIN;
+    uint32_t site =
+        is_computing && !is_polling ? site_of_position(diagnosis->resolver, position) : 0;
+    struct place *place =
+        site ? finding_add(finding, position->rank, site, "")
+             : diagnosis_add_call(diagnosis, finding, position->rank, position->call);
     if (is_computing && !is_polling) {
-        place_add_detail(place, (site || !position->call.function ? phrase("is in its own code, not in MPI") : phrase("is in its own code, somewhere after this call")).text);
+        place_add_detail(place, (site || !position->call.function
+                                     ? phrase("is in its own code, not in MPI")
+                                     : phrase("is in its own code, somewhere after this call"))
+                                    .text);
         return;
     }
     if (is_computing || position->state == POSITION_POLLING)
@@ -76,20 +96,25 @@ static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph, st
     }
 }
 
-void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding, int rank)
+void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding,
+                   int rank)
 {
     const struct facts *facts = diagnosis->facts;
     const struct position_record *position = facts_position(facts, rank, POSITION_FINISHED);
     if (wait_node(graph, rank)->standing == STANDING_FINISHED) {
-        struct place *place = diagnosis_add_call(diagnosis, finding, rank, position ? position->call : (struct origin){0});
-        place_add_detail(place, (position ? phrase("has finished with MPI") : phrase("has ended")).text);
+        struct place *place = diagnosis_add_call(diagnosis, finding, rank,
+                                                 position ? position->call : (struct origin){0});
+        place_add_detail(place,
+                         (position ? phrase("has finished with MPI") : phrase("has ended")).text);
         return;
     }
-    FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
-        add_thread(diagnosis, graph, finding, position);
+    FOR_EACH_RECORD(position, facts, rank, RECORD_POSITION)
+    add_thread(diagnosis, graph, finding, position);
     if (!facts->ranks[rank].records[RECORD_POSITION] && facts->ranks[rank].is_known) {
         struct origin call = facts->ranks[rank].last_call;
         place_add_detail(diagnosis_add_call(diagnosis, finding, rank, call),
-                         (call.function ? phrase("did not answer; this was its last MPI call") : phrase("has made no MPI call yet")).text);
+                         (call.function ? phrase("did not answer; this was its last MPI call")
+                                        : phrase("has made no MPI call yet"))
+                             .text);
     }
 }

@@ -1,36 +1,43 @@
 #include "checker/waits.h"
 #include "model/hash.h"
 
-const struct communicator_record *communicator_at(const struct facts *facts, int rank, uint32_t context)
+const struct communicator_record *communicator_at(const struct facts *facts, int rank,
+                                                  uint32_t context)
 {
     const struct communicator_record *communicator;
-    FOR_EACH_RECORD (communicator, facts, rank, RECORD_COMMUNICATOR)
-        if (communicator->context == context - context_is_collective(context))
-            return communicator;
+    FOR_EACH_RECORD(communicator, facts, rank, RECORD_COMMUNICATOR)
+    if (communicator->context == context - context_is_collective(context))
+        return communicator;
     return NULL;
 }
 
 static int add_node(struct wait_graph *graph, bool is_wildcard)
 {
-    struct wait_node node = {g_array_new(false, false, sizeof(int)), is_wildcard, STANDING_BEHIND, -1};
+    struct wait_node node = {g_array_new(false, false, sizeof(int)), is_wildcard, STANDING_BEHIND,
+                             -1};
     g_array_append_val(graph->nodes, node);
     return (int)graph->nodes->len - 1;
 }
 
 /* For a wildcard, every member of the communicator; for a collective, those yet to call it. A rank
  * that has said nothing could be a member. */
-static int set_for(struct wait_graph *graph, const struct operation_record *operation, const struct communicator_record *own)
+static int set_for(struct wait_graph *graph, const struct operation_record *operation,
+                   const struct communicator_record *own)
 {
     const struct facts *facts = graph->facts;
     bool is_wildcard = operation->kind != OPERATION_COLLECTIVE;
-    void *key = GSIZE_TO_POINTER(hash_pair(own ? own->identity : 0, is_wildcard ? 0 : operation->id + 1)), *known;
+    void *key = GSIZE_TO_POINTER(
+             hash_pair(own ? own->identity : 0, is_wildcard ? 0 : operation->id + 1)),
+         *known;
     if (g_hash_table_lookup_extended(graph->sets, key, NULL, &known))
         return GPOINTER_TO_INT(known);
     int set = add_node(graph, is_wildcard);
     for (int rank = 0; rank < facts->settings.size; rank++) {
-        const struct communicator_record *other = communicator_at(facts, rank, operation->envelope.context);
+        const struct communicator_record *other =
+            communicator_at(facts, rank, operation->envelope.context);
         bool is_member = own && other && other->identity == own->identity;
-        if (is_wildcard ? is_member || !own || !facts->ranks[rank].records[RECORD_COMMUNICATOR] : is_member && other->collectives_started <= operation->id)
+        if (is_wildcard ? is_member || !own || !facts->ranks[rank].records[RECORD_COMMUNICATOR]
+                        : is_member && other->collectives_started <= operation->id)
             g_array_append_val(wait_node(graph, set)->targets, rank);
     }
     g_hash_table_insert(graph->sets, key, GINT_TO_POINTER(set));
@@ -42,7 +49,8 @@ int wait_graph_target(struct wait_graph *graph, const struct operation_record *o
     bool names_peer = operation->peer >= 0 && operation->peer < graph->facts->settings.size;
     if (names_peer && operation->kind != OPERATION_COLLECTIVE)
         return operation->peer;
-    int set = set_for(graph, operation, communicator_at(graph->facts, operation->rank, operation->envelope.context));
+    int set = set_for(graph, operation,
+                      communicator_at(graph->facts, operation->rank, operation->envelope.context));
     return names_peer && wait_node(graph, set)->targets->len == 0 ? operation->peer : set;
 }
 
@@ -56,7 +64,8 @@ const int *wait_graph_ranks(const struct wait_graph *graph, const int *node, gui
 
 static enum standing first_standing(const struct facts *facts, int rank)
 {
-    if (facts_position(facts, rank, POSITION_FINISHED) || facts_position(facts, rank, POSITION_EXITED) || facts->ranks[rank].left_by_itself)
+    if (facts_position(facts, rank, POSITION_FINISHED) ||
+        facts_position(facts, rank, POSITION_EXITED) || facts->ranks[rank].left_by_itself)
         return STANDING_FINISHED;
     if (facts->stop == JOB_DEADLOCKED || facts->stop == JOB_POLLS_IN_VAIN)
         return STANDING_BEHIND;
@@ -73,7 +82,8 @@ static void spread_freedom(struct wait_graph *graph)
             struct wait_node *node = wait_node(graph, (int)i);
             bool is_free = node->targets->len == 0;
             for (guint j = 0; j < node->targets->len && node->standing == STANDING_BEHIND; j++)
-                is_free |= wait_node(graph, g_array_index(node->targets, int, j))->standing == STANDING_FREE;
+                is_free |= wait_node(graph, g_array_index(node->targets, int, j))->standing ==
+                           STANDING_FREE;
             if (node->standing == STANDING_BEHIND && is_free) {
                 node->standing = STANDING_FREE;
                 changed = true;
@@ -142,7 +152,9 @@ static void find_causes(struct wait_graph *graph)
             int target = g_array_index(node->targets, int, i);
             guint members;
             const int *first = wait_graph_ranks(graph, &target, &members);
-            if (members && !wait_node(graph, target)->is_wildcard && wait_node(graph, *first)->standing == STANDING_FINISHED && wait_node(graph, target)->standing == STANDING_CAUSE)
+            if (members && !wait_node(graph, target)->is_wildcard &&
+                wait_node(graph, *first)->standing == STANDING_FINISHED &&
+                wait_node(graph, target)->standing == STANDING_CAUSE)
                 node->standing = STANDING_CAUSE;
         }
     }
@@ -150,14 +162,16 @@ static void find_causes(struct wait_graph *graph)
 
 void wait_graph_build(struct wait_graph *graph, const struct facts *facts)
 {
-    *graph = (struct wait_graph){facts, g_array_new(false, false, sizeof(struct wait_node)), g_hash_table_new(NULL, NULL)};
+    *graph = (struct wait_graph){facts, g_array_new(false, false, sizeof(struct wait_node)),
+                                 g_hash_table_new(NULL, NULL)};
     for (int rank = 0; rank < facts->settings.size; rank++)
         add_node(graph, false);
     for (int rank = 0; rank < facts->settings.size; rank++)
         wait_node(graph, rank)->standing = first_standing(facts, rank);
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct operation_record *operation;
-        FOR_EACH_AWAITED (operation, facts, rank) {
+        FOR_EACH_AWAITED(operation, facts, rank)
+        {
             int target = wait_graph_target(graph, operation);
             GArray *targets = wait_node(graph, rank)->targets;
             if (targets->len == 0 || g_array_index(targets, int, targets->len - 1) != target)

@@ -36,9 +36,9 @@ static inline bool is_awaited(const struct operation_record *operation)
     return operation->awaited && operation->kind <= OPERATION_COLLECTIVE;
 }
 
-#define FOR_EACH_AWAITED(operation, facts, rank) \
-    FOR_EACH_RECORD (operation, facts, rank, RECORD_OPERATION) \
-        if (is_awaited(operation))
+#define FOR_EACH_AWAITED(operation, facts, rank)              \
+    FOR_EACH_RECORD(operation, facts, rank, RECORD_OPERATION) \
+    if (is_awaited(operation))
 
 /* wait_graph.c */
 void wait_graph_build(struct wait_graph *graph, const struct facts *facts);
@@ -47,10 +47,12 @@ void wait_graph_clear(struct wait_graph *graph);
 int wait_graph_target(struct wait_graph *graph, const struct operation_record *operation);
 /* The ranks that a node stands for. */
 const int *wait_graph_ranks(const struct wait_graph *graph, const int *node, guint *count);
-const struct communicator_record *communicator_at(const struct facts *facts, int rank, uint32_t context);
+const struct communicator_record *communicator_at(const struct facts *facts, int rank,
+                                                  uint32_t context);
 
 /* positions.c: adds a place for each of the rank's threads, saying what it waits for. */
-void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding, int rank);
+void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding,
+                   int rank);
 
 /* near_misses.c: adds the sends that a stuck receive almost takes. Returns whether one of them
  * explains the hang, and then has said why. */

@@ -4,7 +4,14 @@
 
 #include "checker/checker.h"
 
-enum foreign_launcher { LAUNCHER_AUTO, LAUNCHER_LOCAL, LAUNCHER_SRUN, LAUNCHER_MPIRUN, LAUNCHER_PRTERUN, LAUNCHER_COUNT };
+enum foreign_launcher {
+    LAUNCHER_AUTO,
+    LAUNCHER_LOCAL,
+    LAUNCHER_SRUN,
+    LAUNCHER_MPIRUN,
+    LAUNCHER_PRTERUN,
+    LAUNCHER_COUNT
+};
 extern const char *const launcher_names[LAUNCHER_COUNT];
 
 /* One program of a job, and how many ranks run it. */

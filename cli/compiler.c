@@ -22,7 +22,8 @@ static void add(GPtrArray *command, const char *start, const char *rest)
 
 static bool is_clang(const char *compiler)
 {
-    g_autofree char *path = g_find_program_in_path(compiler), *real = path ? realpath(path, NULL) : NULL;
+    g_autofree char *path = g_find_program_in_path(compiler),
+                    *real = path ? realpath(path, NULL) : NULL;
     return strstr(real ? real : compiler, "clang");
 }
 
@@ -46,7 +47,9 @@ static GPtrArray *begin_command(enum language language)
 static void add_library(GPtrArray *command)
 {
     add(command, "-L", installed("lib/mpisim"));
-    append_words(command, "", "-Wl,--push-state,--no-as-needed -lmpi_abi -Wl,--pop-state,--enable-new-dtags -Xlinker -rpath -Xlinker");
+    append_words(command, "",
+                 "-Wl,--push-state,--no-as-needed -lmpi_abi -Wl,--pop-state,--enable-new-dtags "
+                 "-Xlinker -rpath -Xlinker");
     add(command, installed("lib/mpisim"), "");
 }
 
@@ -57,13 +60,15 @@ static _Noreturn void refuse_missing_compiler(const char *compiler, const char *
 
 int compiler_wrap(enum language language, char **arguments)
 {
-    static const char *const without_linking[] = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", NULL};
+    static const char *const without_linking[] = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only",
+                                                  NULL};
     g_autoptr(GPtrArray) command = begin_command(language);
     bool links = true, only_shows = false;
     if (!*arguments)
         refuse(phrase("give the files to compile, as in: mpisim cc -o ring ring.c"));
     for (char **word = arguments; *word; word++) {
-        links &= !g_strv_contains(without_linking, *word) && (arguments[1] || strcmp(*word, "-v") != 0);
+        links &=
+            !g_strv_contains(without_linking, *word) && (arguments[1] || strcmp(*word, "-v") != 0);
         if (strcmp(*word, "-show") == 0)
             only_shows = true;
         else
@@ -98,7 +103,9 @@ void compiler_build(const struct program *program, const struct options *options
 
     g_autoptr(GError) error = NULL;
     int status;
-    if (!g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, &error))
+    if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL,
+                      &status, &error))
         refuse_missing_compiler(command->pdata[0], error->message);
     if (status != 0)
         refuse(phrase("%s did not compile; the compiler's messages are above", source));

@@ -80,7 +80,9 @@ static void close_channel(void *closed)
 struct forwarder *forwarder_new(struct event_base *events, bool tags_lines)
 {
     struct forwarder *forwarder = g_new(struct forwarder, 1);
-    *forwarder = (struct forwarder){events, tags_lines, .channels = g_ptr_array_new_with_free_func(close_channel), .ready = evbuffer_new()};
+    *forwarder = (struct forwarder){events, tags_lines,
+                                    .channels = g_ptr_array_new_with_free_func(close_channel),
+                                    .ready = evbuffer_new()};
     return forwarder;
 }
 
@@ -91,7 +93,14 @@ int forwarder_open(struct forwarder *forwarder, int rank, int stream)
         return -1;
     evutil_make_socket_nonblocking(ends[0]);
     struct channel *channel = g_new(struct channel, 1);
-    *channel = (struct channel){forwarder, rank, stream, ends[0], event_new(forwarder->events, ends[0], EV_READ | EV_PERSIST, on_readable, channel), evbuffer_new(), false};
+    *channel = (struct channel){
+        forwarder,
+        rank,
+        stream,
+        ends[0],
+        event_new(forwarder->events, ends[0], EV_READ | EV_PERSIST, on_readable, channel),
+        evbuffer_new(),
+        false};
     event_add(channel->readable, NULL);
     g_ptr_array_add(forwarder->channels, channel);
     return ends[1];

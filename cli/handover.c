@@ -37,7 +37,8 @@ enum foreign_launcher launcher_for(const struct options *options)
     if (options->host_file)
         g_free(host_file_read(options->host_file, &has_remote_hosts));
     if (options->launcher == LAUNCHER_LOCAL && has_remote_hosts)
-        refuse(phrase("%s names other machines, which --launcher local cannot reach", options->host_file));
+        refuse(phrase("%s names other machines, which --launcher local cannot reach",
+                      options->host_file));
     if (options->launcher != LAUNCHER_AUTO)
         return options->launcher;
     bool in_allocation = g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE");
@@ -73,7 +74,8 @@ static void add_host_file(GPtrArray *command, const char *path)
 }
 
 /* Launchers differ in which variables they pass on, so each rank is started through env. */
-static void add_program(GPtrArray *command, const struct options *options, const struct program *program)
+static void add_program(GPtrArray *command, const struct options *options,
+                        const struct program *program)
 {
     g_auto(GStrv) own = g_get_environ(), passed = g_new0(char *, 1);
     for (char **variable = own; *variable; variable++) {
@@ -89,7 +91,8 @@ static void add_program(GPtrArray *command, const struct options *options, const
         g_ptr_array_add(command, g_strdup(*variable));
     g_ptr_array_add(command, g_strconcat(JOB_FOLDER_VARIABLE "=", job_folder, NULL));
     g_ptr_array_add(command, g_strdup_printf(TRACED_VARIABLE "=%d", options->settings.traced));
-    g_ptr_array_add(command, g_strdup_printf(EAGER_LIMIT_VARIABLE "=%" G_GUINT64_FORMAT, options->settings.eager_limit));
+    g_ptr_array_add(command, g_strdup_printf(EAGER_LIMIT_VARIABLE "=%" G_GUINT64_FORMAT,
+                                             options->settings.eager_limit));
     if (options->algorithms)
         g_ptr_array_add(command, g_strconcat(ALGORITHM_VARIABLE "=", options->algorithms, NULL));
     g_ptr_array_add(command, g_strdup(program->executable));
@@ -100,14 +103,27 @@ static void add_program(GPtrArray *command, const struct options *options, const
 static GPtrArray *command_for(const struct options *options, enum foreign_launcher launcher)
 {
     bool is_srun = launcher == LAUNCHER_SRUN;
-    const char *hosts = options->host_file ? options->host_file : is_srun ? NULL : g_getenv("PBS_NODEFILE");
+    const char *hosts = options->host_file ? options->host_file
+                        : is_srun          ? NULL
+                                           : g_getenv("PBS_NODEFILE");
     if (is_srun && (hosts || options->programs->len > 1))
-        refuse(phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
+        refuse(
+            phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     append_words(command, "", launcher_names[launcher]);
-    append_words(command, "", is_srun ? "--mpi=pmix --kill-on-bad-exit" : geteuid() == 0 ? "--allow-run-as-root" : NULL);
-    append_words(command, "", !options->tags_output ? NULL : is_srun ? "--label" : launcher == LAUNCHER_MPIRUN ? "--tag-output" : "--output tag");
-    append_words(command, "", !options->is_unbound ? NULL : is_srun ? "--cpu-bind=none" : "--bind-to none");
+    append_words(command, "",
+                 is_srun          ? "--mpi=pmix --kill-on-bad-exit"
+                 : geteuid() == 0 ? "--allow-run-as-root"
+                                  : NULL);
+    append_words(command, "",
+                 !options->tags_output         ? NULL
+                 : is_srun                     ? "--label"
+                 : launcher == LAUNCHER_MPIRUN ? "--tag-output"
+                                               : "--output tag");
+    append_words(command, "",
+                 !options->is_unbound ? NULL
+                 : is_srun            ? "--cpu-bind=none"
+                                      : "--bind-to none");
     if (hosts)
         add_host_file(command, hosts);
     append_words(command, "--launcher-flags", options->launcher_flags);
@@ -119,7 +135,8 @@ static GPtrArray *command_for(const struct options *options, enum foreign_launch
     return command;
 }
 
-/* First the ranks are asked where they are; then the launcher is told to end, and at last killed. */
+/* First the ranks are asked where they are; then the launcher is told to end, and at last killed.
+ */
 static void ask_to_stop(struct handover *self, enum job_stop reason)
 {
     const int signals[] = {STOP_SIGNAL, SIGTERM, SIGKILL};
@@ -159,17 +176,22 @@ static int supervise(GPtrArray *command, struct facts *facts)
     struct handover self = {facts, .events = event_base_new()};
     GPtrArray *watches = watch_signals(self.events, on_signal, &self);
     g_autoptr(GError) error = NULL;
-    if (!g_spawn_async(NULL, (char **)command->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN, end_with_parent, NULL, &self.pid, &error))
+    if (!g_spawn_async(NULL, (char **)command->pdata, NULL,
+                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                           G_SPAWN_CHILD_INHERITS_STDIN,
+                       end_with_parent, NULL, &self.pid, &error))
         refuse(phrase("%s", error->message));
     self.deadline = evtimer_new(self.events, on_deadline, &self);
     gint64 limit_us = (gint64)(facts->time_limit * G_USEC_PER_SEC);
     if (limit_us > 0)
-        event_add(self.deadline, &(struct timeval){limit_us / G_USEC_PER_SEC, limit_us % G_USEC_PER_SEC});
+        event_add(self.deadline,
+                  &(struct timeval){limit_us / G_USEC_PER_SEC, limit_us % G_USEC_PER_SEC});
     event_base_dispatch(self.events);
     event_free(self.deadline);
     g_ptr_array_unref(watches);
     event_base_free(self.events);
-    return WIFEXITED(self.status) ? WEXITSTATUS(self.status) : STATUS_SIGNALLED + WTERMSIG(self.status);
+    return WIFEXITED(self.status) ? WEXITSTATUS(self.status)
+                                  : STATUS_SIGNALLED + WTERMSIG(self.status);
 }
 
 static void collect_journals(struct facts *facts, GArray *memories)
@@ -187,14 +209,19 @@ static void collect_journals(struct facts *facts, GArray *memories)
     }
 }
 
-void launch_elsewhere(const struct options *options, enum foreign_launcher launcher, struct facts *facts, GArray *memories)
+void launch_elsewhere(const struct options *options, enum foreign_launcher launcher,
+                      struct facts *facts, GArray *memories)
 {
     const char *name = launcher_names[launcher];
     if (!is_installed(launcher))
-        refuse(phrase("a run on several machines needs %s, which is not on PATH; load or install it, or choose with --launcher", name));
+        refuse(phrase("a run on several machines needs %s, which is not on PATH; load or install "
+                      "it, or choose with --launcher",
+                      name));
     job_folder = g_canonicalize_filename(".mpisim-XXXXXX", NULL);
     if (!g_mkdtemp(job_folder))
-        refuse(phrase("cannot make a folder here for the ranks' reports: %s; run from a writable folder that all nodes share", strerror(errno)));
+        refuse(phrase("cannot make a folder here for the ranks' reports: %s; run from a writable "
+                      "folder that all nodes share",
+                      strerror(errno)));
     atexit(remove_job_folder);
     for (guint i = 0; i < options->programs->len; i++)
         program_prepare(program_at(options, i), options, job_folder);
@@ -202,5 +229,7 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
     facts->launcher_status = supervise(command, facts);
     collect_journals(facts, memories);
     if (memories->len == 0 && facts->stop == JOB_RUNNING)
-        refuse(phrase("%s ended (status %d) before any rank loaded this MPI library; see its messages above", name, facts->launcher_status));
+        refuse(phrase(
+            "%s ended (status %d) before any rank loaded this MPI library; see its messages above",
+            name, facts->launcher_status));
 }

@@ -18,7 +18,7 @@ struct launch {
     struct event_base *events;
     struct forwarder *forwarder;
 
-    pid_t *pids;      /* 0 before a rank starts and after it is gone */
+    pid_t *pids; /* 0 before a rank starts and after it is gone */
     GHashTable *ranks_by_pid;
     int started, running;
     struct phrase refusal; /* why the job could not be started */
@@ -36,7 +36,8 @@ GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, v
 /* ranks.c */
 bool rank_start(struct launch *launch, int rank);
 /* The variables that make a program load this library, and those given with -x. */
-char **rank_environment(char **environment, const struct options *options, const struct program *program);
+char **rank_environment(char **environment, const struct options *options,
+                        const struct program *program);
 /* Ends whatever the ranks started and left running. */
 void ranks_sweep_orphans(void);
 
@@ -44,7 +45,8 @@ void ranks_sweep_orphans(void);
 struct forwarder *forwarder_new(struct event_base *events, bool tags_lines);
 /* Returns the descriptor to which the rank should write, or -1. */
 int forwarder_open(struct forwarder *forwarder, int rank, int stream);
-/* Shows a question to which rank 0 awaits the answer. Returns false once nobody reads the output. */
+/* Shows a question to which rank 0 awaits the answer. Returns false once nobody reads the output.
+ */
 bool forwarder_tick(struct forwarder *forwarder);
 void forwarder_finish(struct forwarder *forwarder);
 
@@ -63,6 +65,7 @@ char *host_file_read(const char *path, bool *has_remote_hosts);
 /* handover.c */
 enum foreign_launcher launcher_for(const struct options *options);
 /* Compiles the programs, and has another launcher run them. */
-void launch_elsewhere(const struct options *options, enum foreign_launcher launcher, struct facts *facts, GArray *memories);
+void launch_elsewhere(const struct options *options, enum foreign_launcher launcher,
+                      struct facts *facts, GArray *memories);
 
 #endif

@@ -15,7 +15,8 @@ _Noreturn void refuse(struct phrase problem)
 const char *installed(const char *relative)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *path = g_build_filename(self, "../..", relative, NULL), *canonical = g_canonicalize_filename(path, "/");
+    g_autofree char *path = g_build_filename(self, "../..", relative, NULL),
+                    *canonical = g_canonicalize_filename(path, "/");
     return g_intern_string(canonical);
 }
 
@@ -47,8 +48,14 @@ static const struct {
     const char *name;
     int (*perform)(char **words);
 } commands[] = {
-    {"cc", command_cc}, {"c++", command_cxx}, {"run", command_run}, {"view", command_view},
-    {"help", command_help}, {"--help", command_help}, {"-h", command_help}, {"--version", command_version},
+    {"cc", command_cc},
+    {"c++", command_cxx},
+    {"run", command_run},
+    {"view", command_view},
+    {"help", command_help},
+    {"--help", command_help},
+    {"-h", command_help},
+    {"--version", command_version},
     {"report-alone", command_report_alone}, /* for the library's use */
 };
 
@@ -59,7 +66,8 @@ int main(int count, char **words)
     bindtextdomain(TEXT_DOMAIN, installed("share/locale"));
     bind_textdomain_codeset(TEXT_DOMAIN, "UTF-8");
     if (count < 2)
-        refuse(phrase("give a command, as in: mpisim run -n 2 program.c (mpisim --help lists them)"));
+        refuse(
+            phrase("give a command, as in: mpisim run -n 2 program.c (mpisim --help lists them)"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(words[1], commands[i].name) == 0)
             return commands[i].perform(words + 2);

@@ -10,10 +10,29 @@ enum { MOST_RANKS = 20000, MOST_REAL_RANKS = 1 << SOURCE_BITS, HELP_COLUMN = 26,
 const char *const launcher_names[LAUNCHER_COUNT] = {"auto", "local", "srun", "mpirun", "prterun"};
 
 enum key {
-    RANKS, REAL, EAGER_LIMIT, SYSTEM_BUFFER, SEED, ALGORITHM, COMPUTE, POLL_BUDGET, CFLAGS, EXPORT,
-    TIMEOUT, MAXTIME, HOSTFILE, LAUNCHER, LAUNCHER_FLAGS, BIND_TO,
+    RANKS,
+    REAL,
+    EAGER_LIMIT,
+    SYSTEM_BUFFER,
+    SEED,
+    ALGORITHM,
+    COMPUTE,
+    POLL_BUDGET,
+    CFLAGS,
+    EXPORT,
+    TIMEOUT,
+    MAXTIME,
+    HOSTFILE,
+    LAUNCHER,
+    LAUNCHER_FLAGS,
+    BIND_TO,
     /* The rest do not change what happens in the run. */
-    TAG_OUTPUT, TRACE, REPORT, STRICT, HELP, KEY_COUNT
+    TAG_OUTPUT,
+    TRACE,
+    REPORT,
+    STRICT,
+    HELP,
+    KEY_COUNT
 };
 
 static const struct option {
@@ -21,20 +40,30 @@ static const struct option {
 } table[KEY_COUNT] = {
     [RANKS] = {"-n", "-np", "N", N_("the number of ranks (2)")},
     [REAL] = {"--real", NULL, NULL, N_("real processes over UCX, not the simulator")},
-    [EAGER_LIMIT] = {"--eager-limit", NULL, "SIZE", N_("the largest standard send that is buffered; 0 for none, inf for all (16K)")},
-    [SYSTEM_BUFFER] = {"--system-buffer", NULL, "SIZE", N_("each simulated rank's room for unexpected messages (64M)")},
+    [EAGER_LIMIT] =
+        {"--eager-limit", NULL, "SIZE",
+         N_("the largest standard send that is buffered; 0 for none, inf for all (16K)")},
+    [SYSTEM_BUFFER] = {"--system-buffer", NULL, "SIZE",
+                       N_("each simulated rank's room for unexpected messages (64M)")},
     [SEED] = {"--seed", NULL, "N", N_("another legal, repeatable order of events (0)")},
-    [ALGORITHM] = {"--algorithm", NULL, "OP=NAME", N_("a collective's algorithm, as in allreduce=ring")},
-    [COMPUTE] = {"--compute", NULL, "CLOCK", N_("what computing costs in virtual time: counted, measured or free (counted)")},
-    [POLL_BUDGET] = {"--poll-budget", NULL, "N", N_("fruitless polls before a loop is called endless (20000000)")},
+    [ALGORITHM] = {"--algorithm", NULL, "OP=NAME",
+                   N_("a collective's algorithm, as in allreduce=ring")},
+    [COMPUTE] = {"--compute", NULL, "CLOCK",
+                 N_("what computing costs in virtual time: counted, measured or free (counted)")},
+    [POLL_BUDGET] = {"--poll-budget", NULL, "N",
+                     N_("fruitless polls before a loop is called endless (20000000)")},
     [CFLAGS] = {"--cflags", NULL, "FLAGS", N_("more flags for compiling a source file")},
     [EXPORT] = {"-x", NULL, "NAME[=VALUE]", N_("an environment variable for the ranks")},
-    [TIMEOUT] = {"--timeout", NULL, "SECONDS", N_("stop at this wall-clock time, and say where each rank is")},
+    [TIMEOUT] = {"--timeout", NULL, "SECONDS",
+                 N_("stop at this wall-clock time, and say where each rank is")},
     [MAXTIME] = {"-maxtime", NULL, "MINUTES", N_("the same in minutes")},
     [HOSTFILE] = {"--hostfile", "-machinefile", "FILE", N_("the hosts of a real run")},
-    [LAUNCHER] = {"--launcher", NULL, "NAME", N_("what starts a real run: auto, local, srun, mpirun or prterun (auto)")},
-    [LAUNCHER_FLAGS] = {"--launcher-flags", NULL, "FLAGS", N_("more flags for srun, mpirun or prterun")},
-    [BIND_TO] = {"--bind-to", NULL, "core|none", N_("give each real rank cores of its own, if there are enough (core)")},
+    [LAUNCHER] = {"--launcher", NULL, "NAME",
+                  N_("what starts a real run: auto, local, srun, mpirun or prterun (auto)")},
+    [LAUNCHER_FLAGS] = {"--launcher-flags", NULL, "FLAGS",
+                        N_("more flags for srun, mpirun or prterun")},
+    [BIND_TO] = {"--bind-to", NULL, "core|none",
+                 N_("give each real rank cores of its own, if there are enough (core)")},
     [TAG_OUTPUT] = {"--tag-output", NULL, NULL, N_("begin each line of output with its rank")},
     [TRACE] = {"--trace", NULL, "FILE", N_("write the trace")},
     [REPORT] = {"--report", NULL, "FILE", N_("write the result as JSON")},
@@ -49,7 +78,8 @@ void options_print_help(void)
             "       mpisim view TRACE\n"
             "       mpisim cc|c++ [-show] COMPILER-ARGUMENTS\n\n"
             "run runs an MPI program and explains what goes wrong; view also lets you step\n"
-            "through it. PROGRAM is a C or C++ source file, or was built by mpisim cc.\n\n"), stdout);
+            "through it. PROGRAM is a C or C++ source file, or was built by mpisim cc.\n\n"),
+          stdout);
     for (const struct option *option = table; option < table + KEY_COUNT; option++) {
         g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
         g_autofree char *label = g_strdup_printf("  %-*s", HELP_COLUMN - 2, usage);
@@ -64,7 +94,8 @@ void append_words(GPtrArray *command, const char *option, const char *text)
 {
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
-    if (text && !g_shell_parse_argv(text, NULL, &words, &error) && error->code != G_SHELL_ERROR_EMPTY_STRING)
+    if (text && !g_shell_parse_argv(text, NULL, &words, &error) &&
+        error->code != G_SHELL_ERROR_EMPTY_STRING)
         refuse(phrase("cannot read %s: %s", option, error->message));
     for (char **word = words; word && *word; word++)
         g_ptr_array_add(command, g_strdup(*word));
@@ -74,7 +105,8 @@ static uint64_t whole_number(const char *name, const char *text, uint64_t least,
 {
     guint64 number;
     if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        refuse(phrase("%s takes a whole number from %lu to %lu, not '%s'", name, least, most, text));
+        refuse(
+            phrase("%s takes a whole number from %lu to %lu, not '%s'", name, least, most, text));
     return number;
 }
 
@@ -112,7 +144,9 @@ static void add_export(struct options *options, const char *text)
         refuse(phrase("-x takes NAME=value or NAME, not '%s'", text));
     if (!strchr(text, '=') && !g_getenv(text))
         refuse(phrase("-x %s: that variable is not set", text));
-    g_ptr_array_add(options->exports, strchr(text, '=') ? g_strdup(text) : g_strconcat(text, "=", g_getenv(text), NULL));
+    g_ptr_array_add(options->exports, strchr(text, '=')
+                                          ? g_strdup(text)
+                                          : g_strconcat(text, "=", g_getenv(text), NULL));
 }
 
 static void add_algorithms(struct options *options, const char *text)
@@ -124,30 +158,71 @@ static void add_algorithms(struct options *options, const char *text)
     options->algorithms = g_intern_string(all);
 }
 
-static void apply(struct options *options, struct program *program, enum key key, const char *name, const char *value)
+static void apply(struct options *options, struct program *program, enum key key, const char *name,
+                  const char *value)
 {
     struct job_settings *settings = &options->settings;
     switch (key) {
-    case RANKS: program->ranks = (int)whole_number(name, value, 1, MOST_REAL_RANKS); break;
-    case REAL: settings->real = true; break;
-    case EAGER_LIMIT: settings->eager_limit = size(name, value); break;
-    case SYSTEM_BUFFER: settings->system_buffer = size(name, value); break;
-    case SEED: settings->seed = whole_number(name, value, 0, INT64_MAX); break;
-    case ALGORITHM: add_algorithms(options, value); break;
-    case COMPUTE: settings->compute = one_of(name, value, (const char *[]){"counted", "measured", "free"}, 3); break;
-    case POLL_BUDGET: settings->poll_budget = whole_number(name, value, 1, INT64_MAX); break;
-    case CFLAGS: options->compiler_flags = value; break;
-    case EXPORT: add_export(options, value); break;
-    case TIMEOUT: options->time_limit = duration(name, value); break;
-    case MAXTIME: options->time_limit = 60 * duration(name, value); break;
-    case HOSTFILE: options->host_file = value; break;
-    case LAUNCHER: options->launcher = one_of(name, value, launcher_names, LAUNCHER_COUNT); break;
-    case LAUNCHER_FLAGS: options->launcher_flags = value; break;
-    case BIND_TO: options->is_unbound = one_of(name, value, (const char *[]){"core", "none"}, 2); break;
-    case TAG_OUTPUT: options->tags_output = true; break;
-    case TRACE: options->trace_path = value; break;
-    case REPORT: options->report_path = value; break;
-    case STRICT: options->is_strict = true; break;
+    case RANKS:
+        program->ranks = (int)whole_number(name, value, 1, MOST_REAL_RANKS);
+        break;
+    case REAL:
+        settings->real = true;
+        break;
+    case EAGER_LIMIT:
+        settings->eager_limit = size(name, value);
+        break;
+    case SYSTEM_BUFFER:
+        settings->system_buffer = size(name, value);
+        break;
+    case SEED:
+        settings->seed = whole_number(name, value, 0, INT64_MAX);
+        break;
+    case ALGORITHM:
+        add_algorithms(options, value);
+        break;
+    case COMPUTE:
+        settings->compute = one_of(name, value, (const char *[]){"counted", "measured", "free"}, 3);
+        break;
+    case POLL_BUDGET:
+        settings->poll_budget = whole_number(name, value, 1, INT64_MAX);
+        break;
+    case CFLAGS:
+        options->compiler_flags = value;
+        break;
+    case EXPORT:
+        add_export(options, value);
+        break;
+    case TIMEOUT:
+        options->time_limit = duration(name, value);
+        break;
+    case MAXTIME:
+        options->time_limit = 60 * duration(name, value);
+        break;
+    case HOSTFILE:
+        options->host_file = value;
+        break;
+    case LAUNCHER:
+        options->launcher = one_of(name, value, launcher_names, LAUNCHER_COUNT);
+        break;
+    case LAUNCHER_FLAGS:
+        options->launcher_flags = value;
+        break;
+    case BIND_TO:
+        options->is_unbound = one_of(name, value, (const char *[]){"core", "none"}, 2);
+        break;
+    case TAG_OUTPUT:
+        options->tags_output = true;
+        break;
+    case TRACE:
+        options->trace_path = value;
+        break;
+    case REPORT:
+        options->report_path = value;
+        break;
+    case STRICT:
+        options->is_strict = true;
+        break;
     default:
         options_print_help();
         exit(0);
@@ -159,7 +234,8 @@ static char **read_option(struct options *options, struct program *program, char
 {
     g_autofree char *name = g_strndup(*words, strcspn(*words, "="));
     enum key key = 0;
-    while (key < KEY_COUNT && strcmp(name, table[key].name) != 0 && g_strcmp0(name, table[key].other_name) != 0)
+    while (key < KEY_COUNT && strcmp(name, table[key].name) != 0 &&
+           g_strcmp0(name, table[key].other_name) != 0)
         key++;
     if (key == KEY_COUNT)
         refuse(phrase("unknown option '%s' (mpisim --help lists them)", name));
@@ -196,17 +272,20 @@ static void check_together(const struct options *options)
 {
     const struct job_settings *settings = &options->settings;
     if (settings->size > (settings->real ? MOST_REAL_RANKS : MOST_RANKS))
-        refuse(phrase("%d ranks are too many: the limit is %d", settings->size, settings->real ? MOST_REAL_RANKS : MOST_RANKS));
+        refuse(phrase("%d ranks are too many: the limit is %d", settings->size,
+                      settings->real ? MOST_REAL_RANKS : MOST_RANKS));
     if (!settings->real && (options->host_file || options->launcher || options->launcher_flags))
         refuse(phrase("--hostfile and --launcher are for real runs: add --real"));
-    if (settings->real && (settings->seed || settings->system_buffer != default_job_settings.system_buffer))
+    if (settings->real &&
+        (settings->seed || settings->system_buffer != default_job_settings.system_buffer))
         refuse(phrase("--seed and --system-buffer are for the simulator: leave out --real"));
 }
 
 void options_parse(struct options *options, char **words)
 {
-    *options = (struct options){default_job_settings, g_array_new(false, false, sizeof(struct program)),
-                                g_ptr_array_new_with_free_func(g_free), .repeat = g_ptr_array_new()};
+    *options =
+        (struct options){default_job_settings, g_array_new(false, false, sizeof(struct program)),
+                         g_ptr_array_new_with_free_func(g_free), .repeat = g_ptr_array_new()};
     for (words = read_program(options, words); *words; words = read_program(options, words + 1))
         g_ptr_array_add(options->repeat, *words);
     options->settings.size = 0;
@@ -234,7 +313,8 @@ char *shell_line(const GPtrArray *words)
     for (guint i = 0; i < words->len; i++) {
         const char *word = words->pdata[i];
         g_autofree char *quoted = g_shell_quote(word);
-        bool is_plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=_")];
+        bool is_plain =
+            *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=_")];
         g_string_append_printf(line, "%s%s", i ? " " : "", is_plain ? word : quoted);
     }
     return g_string_free(line, false);

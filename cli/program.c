@@ -14,20 +14,26 @@ static void compile(struct program *program, const struct options *options, cons
     int file = folder ? 0 : memfd_create("program", MFD_CLOEXEC);
     if (file < 0)
         refuse(phrase("cannot make room for the compiled program: %s", strerror(errno)));
-    program->executable = folder ? g_strdup_printf("%s/program%d", folder, (int)(program - program_at(options, 0)))
-                                 : g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
+    program->executable =
+        folder ? g_strdup_printf("%s/program%d", folder, (int)(program - program_at(options, 0)))
+               : g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
     program->is_compiled_here = true;
     compiler_build(program, options);
 }
 
-static void inspect_dynamic_section(struct program *program, Elf *elf, Elf_Scn *section, size_t strings)
+static void inspect_dynamic_section(struct program *program, Elf *elf, Elf_Scn *section,
+                                    size_t strings)
 {
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
-        const char *library = entry.d_tag == DT_NEEDED ? elf_strptr(elf, strings, entry.d_un.d_val) : NULL;
+        const char *library =
+            entry.d_tag == DT_NEEDED ? elf_strptr(elf, strings, entry.d_un.d_val) : NULL;
         program->has_fixed_library_path |= entry.d_tag == DT_RPATH;
-        if (library && (g_str_has_prefix(library, "libmpi.") || g_str_has_prefix(library, "libmpich.")))
-            refuse(phrase("%s is linked with another MPI library (%s); build it with mpisim cc, or give the source file", program->arguments[0], library));
+        if (library &&
+            (g_str_has_prefix(library, "libmpi.") || g_str_has_prefix(library, "libmpich.")))
+            refuse(phrase("%s is linked with another MPI library (%s); build it with mpisim cc, or "
+                          "give the source file",
+                          program->arguments[0], library));
     }
 }
 
@@ -62,7 +68,8 @@ void program_prepare(struct program *program, const struct options *options, con
     if (trace_file_is_trace(path))
         refuse(phrase("%s is a trace: open it with mpisim view and no other arguments", name));
     if (access(path, X_OK) != 0)
-        refuse(phrase("%s is not an executable, a trace, or a source file ending in .c or .cpp", name));
+        refuse(phrase("%s is not an executable, a trace, or a source file ending in .c or .cpp",
+                      name));
     if (!program->executable)
         program->executable = g_canonicalize_filename(name, NULL);
     inspect(program);

@@ -19,7 +19,8 @@ static char **prepend(char **environment, const char *name, const char *path)
     return g_environ_setenv(environment, name, value, true);
 }
 
-char **rank_environment(char **environment, const struct options *options, const struct program *program)
+char **rank_environment(char **environment, const struct options *options,
+                        const struct program *program)
 {
     for (guint i = 0; i < options->exports->len; i++) {
         g_auto(GStrv) parts = g_strsplit(options->exports->pdata[i], "=", 2);
@@ -27,7 +28,8 @@ char **rank_environment(char **environment, const struct options *options, const
     }
     environment = prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
     /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
-    return program->has_fixed_library_path ? prepend(environment, "LD_PRELOAD", "libmpi_sim.so") : environment;
+    return program->has_fixed_library_path ? prepend(environment, "LD_PRELOAD", "libmpi_sim.so")
+                                           : environment;
 }
 
 static guint application_of(const struct options *options, int rank)
@@ -43,7 +45,8 @@ static cpu_set_t cores_for(const struct options *options, int rank)
 {
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
-    if (!options->settings.real || options->is_unbound || CPU_COUNT(&cores) < options->settings.size)
+    if (!options->settings.real || options->is_unbound ||
+        CPU_COUNT(&cores) < options->settings.size)
         return cores;
     int share = CPU_COUNT(&cores) / options->settings.size;
     for (size_t core = 0, seen = 0; core < CPU_SETSIZE; core++)
@@ -83,10 +86,13 @@ static _Noreturn void become_rank(const struct birth *birth)
 /* Returns the child's id, or -1 with errno set. */
 static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
 {
-    birth->streams[STDIN_FILENO] = rank == 0 ? STDIN_FILENO : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    birth->streams[STDIN_FILENO] =
+        rank == 0 ? STDIN_FILENO : open("/dev/null", O_RDONLY | O_CLOEXEC);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        birth->streams[stream] = launch->forwarder ? forwarder_open(launch->forwarder, rank, stream) : stream;
-    pid_t pid = birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1 : fork();
+        birth->streams[stream] =
+            launch->forwarder ? forwarder_open(launch->forwarder, rank, stream) : stream;
+    pid_t pid =
+        birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1 : fork();
     if (pid == 0)
         become_rank(birth);
     int error = errno;
@@ -102,7 +108,9 @@ bool rank_start(struct launch *launch, int rank)
     guint application = application_of(launch->options, rank);
     const struct program *program = program_at(launch->options, application);
     g_autofree char *description = g_strdup_printf("%d,%d", rank, launch->job_file);
-    g_auto(GStrv) environment = g_environ_setenv(rank_environment(g_get_environ(), launch->options, program), JOB_VARIABLE, description, true);
+    g_auto(GStrv) environment =
+        g_environ_setenv(rank_environment(g_get_environ(), launch->options, program), JOB_VARIABLE,
+                         description, true);
     g_auto(GStrv) arguments = g_strdupv(program->arguments);
     if (program->is_compiled_here) {
         *strrchr(arguments[0], '.') = '\0';
@@ -111,10 +119,16 @@ bool rank_start(struct launch *launch, int rank)
     launch->memory.job->ranks[rank].application = (int32_t)application;
 
     const char *problem = launch->server ? launch->server->admit(rank, &environment) : NULL;
-    struct birth birth = {program->executable, arguments, environment, .job_file = launch->job_file, .cores = cores_for(launch->options, rank), .launcher = getpid()};
+    struct birth birth = {program->executable,
+                          arguments,
+                          environment,
+                          .job_file = launch->job_file,
+                          .cores = cores_for(launch->options, rank),
+                          .launcher = getpid()};
     pid_t pid = problem ? -1 : give_birth(launch, rank, &birth);
     if (pid < 0) {
-        launch->refusal = phrase("cannot start rank %d: %s", rank, problem ? problem : strerror(errno));
+        launch->refusal =
+            phrase("cannot start rank %d: %s", rank, problem ? problem : strerror(errno));
         return false;
     }
     launch->pids[rank] = pid;

@@ -15,7 +15,8 @@ struct outcome {
 static bool is_same_file(const char *first, const char *second)
 {
     struct stat one, other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 /* Checked before the run, which may be long, and without touching what is there. */
@@ -29,8 +30,10 @@ static void check_output_path(const struct options *options, const char *path)
     if (access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
         refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
     for (guint i = 0; i < options->programs->len; i++)
-        if (language_of(path) != LANGUAGE_NONE || is_same_file(path, program_at(options, i)->arguments[0]))
-            refuse(phrase("'%s' names a program; give --trace and --report files of their own", path));
+        if (language_of(path) != LANGUAGE_NONE ||
+            is_same_file(path, program_at(options, i)->arguments[0]))
+            refuse(
+                phrase("'%s' names a program; give --trace and --report files of their own", path));
 }
 
 static void check_request(const struct options *options)
@@ -40,7 +43,8 @@ static void check_request(const struct options *options)
     if (options->trace_path && g_strcmp0(options->trace_path, options->report_path) == 0)
         refuse(phrase("--trace and --report name the same file"));
     if (options->settings.real && access(installed(PMIX_SERVER_FILE), F_OK) != 0)
-        refuse(phrase("this mpisim was built without real mode: install libucx-dev and libpmix-dev, then run make again"));
+        refuse(phrase("this mpisim was built without real mode: install libucx-dev and "
+                      "libpmix-dev, then run make again"));
 }
 
 static struct outcome judge(struct facts *facts, const char *program, bool is_strict)
@@ -77,7 +81,8 @@ static void save(const char *path, struct outcome *outcome, bool as_report)
     if (!path)
         return;
     FILE *out = fopen(path, "we");
-    bool is_saved = out && (as_report ? report_write(out, outcome->trace, outcome->status) : trace_write(outcome->trace, out));
+    bool is_saved = out && (as_report ? report_write(out, outcome->trace, outcome->status)
+                                      : trace_write(outcome->trace, out));
     if (!out || fclose(out) != 0 || !is_saved)
         refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
 }
@@ -98,7 +103,8 @@ int command_run(char **words)
     struct options options;
     options_parse(&options, words);
     struct outcome outcome = execute(&options);
-    g_autofree char *repeat = options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
+    g_autofree char *repeat =
+        options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
     g_autofree char *view_command = g_strconcat("mpisim view ", repeat, NULL);
     findings_print(stderr, outcome.trace, view_command);
     return conclude(&options, outcome);

@@ -51,14 +51,16 @@ static void go_on_stopping(struct launch *launch, bool is_impatient)
         if (launch->pids[launch->next_to_stop] && !job->settings.real && !is_impatient)
             return;
     }
-    for (int rank = 0; rank < launch->started && now_us > launch->stopping_since_us + ANSWER_US; rank++)
+    for (int rank = 0; rank < launch->started && now_us > launch->stopping_since_us + ANSWER_US;
+         rank++)
         if (launch->pids[rank])
             kill(launch->pids[rank], SIGKILL);
 }
 
 static const char *name_of(const struct launch *launch, int rank)
 {
-    return program_at(launch->options, (guint)launch->memory.job->ranks[rank].application)->arguments[0];
+    return program_at(launch->options, (guint)launch->memory.job->ranks[rank].application)
+        ->arguments[0];
 }
 
 static void note_death(struct launch *launch, int rank, int number)
@@ -79,7 +81,9 @@ static void note_exit(struct supervision *self, int rank, int status)
     if (!slot->ended && job->stop != JOB_RUNNING)
         return;
     if (slot->phase == RANK_ABSENT) {
-        launch->refusal = phrase("%s ended (status %d) without loading this MPI library; build it with mpisim cc, or give the source file", name_of(launch, rank), status);
+        launch->refusal = phrase("%s ended (status %d) without loading this MPI library; build it "
+                                 "with mpisim cc, or give the source file",
+                                 name_of(launch, rank), status);
         job_stop(job, JOB_FAILED);
         return;
     }
@@ -97,7 +101,8 @@ static void reap(struct supervision *self)
     struct launch *launch = &self->launch;
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-        int rank = GPOINTER_TO_INT(g_hash_table_lookup(launch->ranks_by_pid, GINT_TO_POINTER(pid))) - 1;
+        int rank =
+            GPOINTER_TO_INT(g_hash_table_lookup(launch->ranks_by_pid, GINT_TO_POINTER(pid))) - 1;
         if (rank < 0 || launch->pids[rank] != pid)
             continue;
         launch->pids[rank] = 0;
@@ -113,7 +118,8 @@ static void reap(struct supervision *self)
 static void start_others(struct launch *launch)
 {
     struct job *job = launch->memory.job;
-    while (launch->started < job->settings.size && job->ranks[0].phase != RANK_ABSENT && job->stop == JOB_RUNNING)
+    while (launch->started < job->settings.size && job->ranks[0].phase != RANK_ABSENT &&
+           job->stop == JOB_RUNNING)
         if (!rank_start(launch, launch->started++))
             job_stop(job, JOB_FAILED);
 }
@@ -125,7 +131,9 @@ static void review(struct supervision *self, bool is_tick)
     reap(self);
     start_others(launch);
     if (launch->memory.job->stop != JOB_RUNNING)
-        go_on_stopping(launch, is_tick && launch->stopping_since_us && g_get_monotonic_time() > launch->stopping_since_us + ANSWER_US / 4);
+        go_on_stopping(launch,
+                       is_tick && launch->stopping_since_us &&
+                           g_get_monotonic_time() > launch->stopping_since_us + ANSWER_US / 4);
     if (launch->running == 0)
         event_base_loopbreak(launch->events);
 }
@@ -151,9 +159,11 @@ static void on_tick(evutil_socket_t unused, short what, void *context)
     double limit = launch->options->time_limit;
     if (limit > 0 && (double)(now_us - launch->started_at_us) >= limit * G_USEC_PER_SEC)
         job_stop(job, JOB_TIMED_OUT);
-    for (int rank = 0; self->left_before_init && !launch->stop_at_us && rank < launch->started; rank++)
+    for (int rank = 0; self->left_before_init && !launch->stop_at_us && rank < launch->started;
+         rank++)
         if (launch->pids[rank] && job->ranks[rank].last_call.function)
-            launch->stop_at_us = now_us + LAST_WORDS_US; /* it waits in MPI_Init for one that has gone */
+            launch->stop_at_us =
+                now_us + LAST_WORDS_US; /* it waits in MPI_Init for one that has gone */
     if (launch->forwarder && !forwarder_tick(launch->forwarder))
         launch->output_was_closed = true;
     if (launch->output_was_closed || (launch->stop_at_us && now_us > launch->stop_at_us))
@@ -169,7 +179,8 @@ GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, v
     GPtrArray *watches = g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction present;
-        if (numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &present) == 0 && present.sa_handler == SIG_IGN)
+        if (numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &present) == 0 &&
+            present.sa_handler == SIG_IGN)
             continue; /* started by nohup */
         struct event *watch = evsignal_new(events, numbers[i], handler, context);
         event_add(watch, NULL);
@@ -197,7 +208,8 @@ static void prepare(struct launch *launch)
 {
     struct job_settings settings = launch->options->settings;
     if (settings.size > MOST_LOCAL_RANKS)
-        refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size, MOST_LOCAL_RANKS));
+        refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size,
+                      MOST_LOCAL_RANKS));
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
     settings.shares_cores = settings.size > CPU_COUNT(&cores);
@@ -208,12 +220,16 @@ static void prepare(struct launch *launch)
     launch->memory.job->turn = TURN_IN_LIBRARY;
     struct rlimit files;
     if (settings.output_is_piped && getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){MIN(files.rlim_max, files.rlim_cur + 4 * (rlim_t)settings.size), files.rlim_max});
+        setrlimit(RLIMIT_NOFILE,
+                  &(struct rlimit){MIN(files.rlim_max, files.rlim_cur + 4 * (rlim_t)settings.size),
+                                   files.rlim_max});
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
     launch->server = settings.real ? start_server(settings.size) : NULL;
     launch->events = event_base_new();
-    launch->forwarder = settings.output_is_piped ? forwarder_new(launch->events, launch->options->tags_output) : NULL;
+    launch->forwarder = settings.output_is_piped
+                            ? forwarder_new(launch->events, launch->options->tags_output)
+                            : NULL;
     launch->pids = g_new0(pid_t, (size_t)settings.size);
     launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
     launch->started_at_us = g_get_monotonic_time();

@@ -28,7 +28,9 @@ static struct activity activity_of(pid_t pid)
     g_auto(GStrv) fields = g_strsplit(after_name ? after_name + 2 : "", " ", 0);
     if (g_strv_length(fields) <= SYSTEM_TIME_FIELD)
         return (struct activity){0};
-    return (struct activity){*fields[STATE_FIELD] == 'S', g_ascii_strtoull(fields[USER_TIME_FIELD], NULL, 10), g_ascii_strtoull(fields[SYSTEM_TIME_FIELD], NULL, 10)};
+    return (struct activity){*fields[STATE_FIELD] == 'S',
+                             g_ascii_strtoull(fields[USER_TIME_FIELD], NULL, 10),
+                             g_ascii_strtoull(fields[SYSTEM_TIME_FIELD], NULL, 10)};
 }
 
 /* Typing, a slow reader of the output, and a command that the rank has started all end by
@@ -50,13 +52,15 @@ static void fill_vacancy(struct launch *launch)
 {
     struct job *job = launch->memory.job;
     for (int rank = 0; rank < job->settings.size && job->turn == TURN_VACANT; rank++)
-        if (launch->pids[rank] && !job->ranks[rank].ended && job->ranks[rank].threads_inside > 0 && job_offer_baton(&job->ranks[rank], BATON_TAKE_VACANT_TURN))
+        if (launch->pids[rank] && !job->ranks[rank].ended && job->ranks[rank].threads_inside > 0 &&
+            job_offer_baton(&job->ranks[rank], BATON_TAKE_VACANT_TURN))
             return;
 }
 
 static bool vacate(struct launch *launch, int rank)
 {
-    return atomic_compare_exchange_strong(&launch->memory.job->turn, &(uint32_t){TURN_IN_PROGRAM + (uint32_t)rank}, TURN_VACANT);
+    return atomic_compare_exchange_strong(
+        &launch->memory.job->turn, &(uint32_t){TURN_IN_PROGRAM + (uint32_t)rank}, TURN_VACANT);
 }
 
 void watchdog_free_turn(struct launch *launch, int rank)
@@ -70,16 +74,21 @@ void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
     struct job *job = launch->memory.job;
     uint32_t turn = job->turn;
     fill_vacancy(launch);
-    if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size || launch->running < 2)
+    if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size ||
+        launch->running < 2)
         return;
     int rank = (int)(turn - TURN_IN_PROGRAM);
     struct activity now = activity_of(launch->pids[rank]);
-    uint64_t user = now.user_ticks - watchdog->user_ticks, system = now.system_ticks - watchdog->system_ticks;
+    uint64_t user = now.user_ticks - watchdog->user_ticks,
+             system = now.system_ticks - watchdog->system_ticks;
     gint64 held_us = g_get_monotonic_time() - watchdog->since_us;
     bool is_idle = now.is_asleep && user == 0;
     if (job->calls_entered != watchdog->calls_seen || user > system + 2) {
-        *watchdog = (struct watchdog){job->calls_entered, now.user_ticks, now.system_ticks, g_get_monotonic_time()};
-    } else if ((is_idle ? held_us > ASLEEP_US : held_us > SPINNING_IN_KERNEL_US && (now.is_asleep || system > 2 * user + 100)) &&
+        *watchdog = (struct watchdog){job->calls_entered, now.user_ticks, now.system_ticks,
+                                      g_get_monotonic_time()};
+    } else if ((is_idle ? held_us > ASLEEP_US
+                        : held_us > SPINNING_IN_KERNEL_US &&
+                              (now.is_asleep || system > 2 * user + 100)) &&
                !waits_for_outside(launch->pids[rank]) && vacate(launch, rank)) {
         job->unrepeatable = true;
         fill_vacancy(launch);

@@ -27,7 +27,8 @@ static bool short_vector(const struct collective_call *call)
 
 static bool long_vector_on_odd_size(const struct collective_call *call)
 {
-    return call->send.bytes / call->size >= MEDIUM_BYTES && power_of_two_up_to(call->size) < call->size;
+    return call->send.bytes / call->size >= MEDIUM_BYTES &&
+           power_of_two_up_to(call->size) < call->size;
 }
 
 static bool many_small_blocks(const struct collective_call *call)
@@ -63,8 +64,10 @@ const size_t algorithm_count = sizeof algorithms / sizeof *algorithms;
 const char *collective_name(enum collective collective)
 {
     static const char *const names[COLLECTIVE_COUNT] = {
-        "barrier", "bcast", "gather", "scatter", "allgather", "alltoall", "reduce", "allreduce",
-        "reduce_scatter", "scan", "exscan", "neighbor_allgather", "neighbor_alltoall",
+        "barrier",           "bcast",    "gather", "scatter",
+        "allgather",         "alltoall", "reduce", "allreduce",
+        "reduce_scatter",    "scan",     "exscan", "neighbor_allgather",
+        "neighbor_alltoall",
     };
     return names[collective];
 }
@@ -114,7 +117,8 @@ static bool is_correct_for(const struct algorithm *algorithm, const struct colle
 {
     if (algorithm->build == alltoall_bruck && call->receive.listed_bytes)
         return false; /* a rank cannot forward blocks whose sizes it does not know */
-    if (algorithm->build == alltoall_bruck && !call->in_place && call->send.bytes != call->receive.bytes)
+    if (algorithm->build == alltoall_bruck && !call->in_place &&
+        call->send.bytes != call->receive.bytes)
         return false; /* a mistaken call, which must not read past its buffer */
     return !(algorithm->reorders_operands && call->order_matters);
 }

@@ -113,8 +113,6 @@ bool job_offer_baton(struct job_rank *rank, uint32_t baton)
     return true;
 }
 
-
-
 void job_await_baton(struct job_rank *rank, uint32_t seen)
 {
     rank->sleepers++;

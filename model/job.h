@@ -34,7 +34,7 @@ struct job_settings {
     int32_t size;
     bool real;
     bool traced;
-    bool shares_cores; /* there are more ranks than cores */
+    bool shares_cores;    /* there are more ranks than cores */
     bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
     enum compute_clock compute;
     uint64_t eager_limit;
@@ -66,7 +66,7 @@ struct job_rank {
 
 enum job_stop {
     JOB_RUNNING,
-    JOB_FAILED,    /* a rank found an error, crashed or aborted */
+    JOB_FAILED, /* a rank found an error, crashed or aborted */
     JOB_DEADLOCKED,
     JOB_POLLS_IN_VAIN,
     JOB_TIMED_OUT,
@@ -116,6 +116,5 @@ bool job_offer_baton(struct job_rank *rank, uint32_t baton);
 
 /* Sleeps while the baton holds `seen`, or until a signal comes. */
 void job_await_baton(struct job_rank *rank, uint32_t seen);
-
 
 #endif

@@ -14,9 +14,13 @@ enum { LARGEST_TAG = (1 << TAG_BITS) - 1 };
 
 /* A communicator owns an even context for the program's messages and the odd one after it for
  * those of its collectives. */
-enum { CONTEXT_WORLD = 0, CONTEXT_SELF = 2, CONTEXT_DEVICE = 4,    /* a device's own messages */
-       CONTEXT_BOOTSTRAP = 6, /* ranks that are agreeing on a context */
-       CONTEXT_FIRST_FREE = 8, };
+enum {
+    CONTEXT_WORLD = 0,
+    CONTEXT_SELF = 2,
+    CONTEXT_DEVICE = 4,    /* a device's own messages */
+    CONTEXT_BOOTSTRAP = 6, /* ranks that are agreeing on a context */
+    CONTEXT_FIRST_FREE = 8,
+};
 
 static inline bool context_is_collective(uint32_t context)
 {

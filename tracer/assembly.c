@@ -22,14 +22,16 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
 
 static int compare_times(const void *first, const void *second)
 {
-    uint64_t one = ((const struct event *)first)->time_ns, other = ((const struct event *)second)->time_ns;
+    uint64_t one = ((const struct event *)first)->time_ns,
+             other = ((const struct event *)second)->time_ns;
     return (one > other) - (one < other);
 }
 
 /* The events of a waiting message carry its sender's call. */
 static int owner_of_site(const struct event *event)
 {
-    bool at_receiver = event->kind == EVENT_QUEUED || event->kind == EVENT_ROOM || (event->kind == EVENT_MATCH && !event->receive);
+    bool at_receiver = event->kind == EVENT_QUEUED || event->kind == EVENT_ROOM ||
+                       (event->kind == EVENT_MATCH && !event->receive);
     return at_receiver ? event->peer : event->rank;
 }
 

@@ -5,20 +5,20 @@
 #include "model/message.h"
 
 enum event_kind {
-    EVENT_ENTER,     /* an MPI call begins */
-    EVENT_LEAVE,     /* and returns; `bytes` counts fruitless polls left out before it */
-    EVENT_SEND,      /* a message, or its request to send, leaves `rank` for `peer` */
-    EVENT_POST,      /* a receive is posted; `detail` is 1 if it joins the expected queue */
-    EVENT_QUEUED,    /* a message arrives from `peer` and joins the unexpected queue */
-    EVENT_MATCH,     /* a message meets a receive; `detail` is an enum match_cause */
-    EVENT_CLEAR,     /* the clear-to-send from `peer` arrives and the data starts to leave */
-    EVENT_SENT,      /* the last byte of a rendezvous has left */
-    EVENT_DELIVER,   /* the data is in the receive buffer; `detail` is 1 after an extra copy */
-    EVENT_ROOM,      /* the system buffer takes a message that was waiting for room */
-    EVENT_CANCEL,    /* a receive, or else a message, is withdrawn */
-    EVENT_ATTACH,    /* the attached buffer now has `bytes` */
-    EVENT_CHOICE,    /* `detail` is an enum choice; alternative `tag` of `bytes` was taken */
-    EVENT_EXIT,      /* the process ends with status `tag` */
+    EVENT_ENTER,   /* an MPI call begins */
+    EVENT_LEAVE,   /* and returns; `bytes` counts fruitless polls left out before it */
+    EVENT_SEND,    /* a message, or its request to send, leaves `rank` for `peer` */
+    EVENT_POST,    /* a receive is posted; `detail` is 1 if it joins the expected queue */
+    EVENT_QUEUED,  /* a message arrives from `peer` and joins the unexpected queue */
+    EVENT_MATCH,   /* a message meets a receive; `detail` is an enum match_cause */
+    EVENT_CLEAR,   /* the clear-to-send from `peer` arrives and the data starts to leave */
+    EVENT_SENT,    /* the last byte of a rendezvous has left */
+    EVENT_DELIVER, /* the data is in the receive buffer; `detail` is 1 after an extra copy */
+    EVENT_ROOM,    /* the system buffer takes a message that was waiting for room */
+    EVENT_CANCEL,  /* a receive, or else a message, is withdrawn */
+    EVENT_ATTACH,  /* the attached buffer now has `bytes` */
+    EVENT_CHOICE,  /* `detail` is an enum choice; alternative `tag` of `bytes` was taken */
+    EVENT_EXIT,    /* the process ends with status `tag` */
     EVENT_KIND_COUNT
 };
 

@@ -72,11 +72,12 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
         file_record(facts, kind, record);
 }
 
-const struct position_record *facts_position(const struct facts *facts, int rank, enum position_state state)
+const struct position_record *facts_position(const struct facts *facts, int rank,
+                                             enum position_state state)
 {
     const struct position_record *position;
-    FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
-        if (position->state == state)
-            return position;
+    FOR_EACH_RECORD(position, facts, rank, RECORD_POSITION)
+    if (position->state == state)
+        return position;
     return NULL;
 }

@@ -33,22 +33,25 @@ struct facts {
     GArray *events;
 };
 
-#define FOR_EACH_RECORD(record, facts, rank, kind) \
-    for (guint record##_index = 0; ((record) = facts_record(facts, rank, kind, record##_index)); record##_index++)
+#define FOR_EACH_RECORD(record, facts, rank, kind)                                               \
+    for (guint record##_index = 0; ((record) = facts_record(facts, rank, kind, record##_index)); \
+         record##_index++)
 
 struct facts *facts_new(const struct job_settings *settings);
 void facts_free(struct facts *facts);
 /* Reads a job's memory, whose slots belong to the ranks from `first_rank` on. */
 void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots);
 
-static inline const void *facts_record(const struct facts *facts, int rank, enum record_kind kind, guint index)
+static inline const void *facts_record(const struct facts *facts, int rank, enum record_kind kind,
+                                       guint index)
 {
     const GPtrArray *records = facts->ranks[rank].records[kind];
     return records && index < records->len ? records->pdata[index] : NULL;
 }
 
 /* The first position of a rank in that state, or NULL. */
-const struct position_record *facts_position(const struct facts *facts, int rank, enum position_state state);
+const struct position_record *facts_position(const struct facts *facts, int rank,
+                                             enum position_state state);
 
 /* sites.c: turns the addresses in records into a trace's sites. */
 struct site_resolver *site_resolver_new(const struct facts *facts, struct trace *trace);

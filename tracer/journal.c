@@ -39,7 +39,8 @@ const void *journal_next(const struct journal *journal, uint64_t capacity, uint6
     uint64_t end = MIN(journal->used, capacity - sizeof *journal);
     while (*offset + sizeof(struct record_header) <= end) {
         const struct record_header *header = header_at(journal, *offset);
-        if (header->bytes == 0 || header->bytes % sizeof(uint64_t) || *offset + header->bytes > end) {
+        if (header->bytes == 0 || header->bytes % sizeof(uint64_t) ||
+            *offset + header->bytes > end) {
             *offset += sizeof(uint64_t); /* reserved but never written: still all zeros */
             continue;
         }

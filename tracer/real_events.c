@@ -16,19 +16,22 @@ static struct event *event_at(const struct facts *facts, guint index)
 static void *route_of(const struct event *event)
 {
     bool is_send = event->kind == EVENT_SEND;
-    uint64_t ends = hash_pair((uint64_t)(is_send ? event->rank : event->peer) << 32, (uint64_t)(is_send ? event->peer : event->rank));
+    uint64_t ends = hash_pair((uint64_t)(is_send ? event->rank : event->peer) << 32,
+                              (uint64_t)(is_send ? event->peer : event->rank));
     return KEY(hash_pair(hash_pair(ends, event->context), (uint64_t)event->tag));
 }
 
 static int compare_receives(const void *first, const void *second)
 {
-    uint64_t one = (*(struct event *const *)first)->receive, other = (*(struct event *const *)second)->receive;
+    uint64_t one = (*(struct event *const *)first)->receive,
+             other = (*(struct event *const *)second)->receive;
     return (one > other) - (one < other);
 }
 
 static void pair_messages(const struct facts *facts)
 {
-    g_autoptr(GHashTable) routes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
+    g_autoptr(GHashTable) routes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
     g_autoptr(GHashTable) cancelled = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) deliveries = g_ptr_array_new();
     for (guint i = 0; i < facts->events->len; i++) {
@@ -47,7 +50,8 @@ static void pair_messages(const struct facts *facts)
         struct event *delivery = deliveries->pdata[i];
         GQueue *sends = g_hash_table_lookup(routes, route_of(delivery));
         const struct event *send = NULL;
-        while (sends && (send = g_queue_pop_head(sends)) && g_hash_table_contains(cancelled, KEY(send->message)))
+        while (sends && (send = g_queue_pop_head(sends)) &&
+               g_hash_table_contains(cancelled, KEY(send->message)))
             continue;
         if (send) {
             delivery->message = send->message;
@@ -88,7 +92,8 @@ static bool advance_lane(struct lane *lane, GHashTable *sends, bool may_wait)
     guint first = lane->next;
     for (; lane->next < lane->events->len; lane->next++) {
         struct event *event = lane->events->pdata[lane->next];
-        const struct event *send = event->kind == EVENT_DELIVER ? g_hash_table_lookup(sends, KEY(event->message)) : NULL;
+        const struct event *send =
+            event->kind == EVENT_DELIVER ? g_hash_table_lookup(sends, KEY(event->message)) : NULL;
         if (event->kind == EVENT_DELIVER && event->message && !send && may_wait)
             break;
         if (send)

@@ -34,8 +34,9 @@ static void close_code_file(void *closed)
 struct site_resolver *site_resolver_new(const struct facts *facts, struct trace *trace)
 {
     struct site_resolver *resolver = g_new(struct site_resolver, 1);
-    *resolver = (struct site_resolver){facts, trace, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_code_file),
-                                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_hash_table_new(NULL, NULL)};
+    *resolver = (struct site_resolver){
+        facts, trace, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_code_file),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_hash_table_new(NULL, NULL)};
     return resolver;
 }
 
@@ -55,7 +56,8 @@ static struct code_file *code_file_at(struct site_resolver *resolver, const char
     struct stat status = {0};
     file = g_new0(struct code_file, 1);
     file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    file->dwarf = fstat(file->descriptor, &status) == 0 ? dwarf_begin(file->descriptor, DWARF_C_READ) : NULL;
+    file->dwarf =
+        fstat(file->descriptor, &status) == 0 ? dwarf_begin(file->descriptor, DWARF_C_READ) : NULL;
     file->built_at = status.st_mtime;
     file->sites = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(resolver->code_files, (char *)path, file);
@@ -70,7 +72,8 @@ static uint32_t source_at(struct site_resolver *resolver, const char *path, time
     /* A file edited since the build would show the wrong lines. One dated ahead was not edited. */
     struct stat status;
     g_autofree char *text = NULL, *name = g_path_get_basename(path);
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < LARGEST_SOURCE_BYTES &&
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size < LARGEST_SOURCE_BYTES &&
         (status.st_mtime <= built_at || status.st_mtime > time(NULL)))
         g_file_get_contents(path, &text, NULL, NULL);
     uint32_t source = trace_add_source(resolver->trace, name, text);
@@ -94,13 +97,15 @@ static bool is_system_header(const char *path)
 }
 
 /* Code inlined from a system header is blamed on the line that called it. */
-static const char *leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, const char *path, int *line)
+static const char *leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, const char *path,
+                                        int *line)
 {
     g_autofree Dwarf_Die *innermost = NULL, *scopes = NULL;
     Dwarf_Files *files;
     if (!is_system_header(path))
         return path;
-    if (dwarf_getscopes(unit, address, &innermost) <= 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    if (dwarf_getscopes(unit, address, &innermost) <= 0 ||
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return NULL;
     for (int i = 0, count = dwarf_getscopes_die(innermost, &scopes); i < count; i++) {
         Dwarf_Attribute attribute;
@@ -120,15 +125,18 @@ static uint32_t look_up(struct site_resolver *resolver, struct code_file *file, 
 {
     /* clang writes no table of address ranges, so the units are searched. */
     Dwarf_Die unit;
-    for (Dwarf_CU *next = NULL; file->dwarf && dwarf_get_units(file->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
+    for (Dwarf_CU *next = NULL;
+         file->dwarf && dwarf_get_units(file->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
         Dwarf_Line *row = dwarf_haspc(&unit, address) > 0 ? dwarf_getsrc_die(&unit, address) : NULL;
         const char *name = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
         int line;
-        if (!name || dwarf_lineno(row, &line) != 0 || !(name = leave_system_headers(&unit, address, name, &line)) || line < 1)
+        if (!name || dwarf_lineno(row, &line) != 0 ||
+            !(name = leave_system_headers(&unit, address, name, &line)) || line < 1)
             continue;
         Dwarf_Attribute attribute;
         const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-        g_autofree char *path = g_build_filename(folder && !g_path_is_absolute(name) ? folder : "", name, NULL);
+        g_autofree char *path =
+            g_build_filename(folder && !g_path_is_absolute(name) ? folder : "", name, NULL);
         return site_for(resolver, (struct site){source_at(resolver, path, file->built_at), line});
     }
     return 0;
@@ -139,11 +147,13 @@ static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64
     const struct module_record *module;
     if (rank < 0 || rank >= resolver->facts->settings.size)
         return 0;
-    FOR_EACH_RECORD (module, resolver->facts, rank, RECORD_MODULE) {
+    FOR_EACH_RECORD(module, resolver->facts, rank, RECORD_MODULE)
+    {
         if (address < module->start || address >= module->end)
             continue;
         const char *executable = resolver->facts->ranks[rank].executable;
-        struct code_file *file = code_file_at(resolver, module_index == 0 && executable ? executable : module->path);
+        struct code_file *file =
+            code_file_at(resolver, module_index == 0 && executable ? executable : module->path);
         void *key = GSIZE_TO_POINTER(address - module->bias), *site;
         if (!g_hash_table_lookup_extended(file->sites, key, NULL, &site)) {
             site = GUINT_TO_POINTER(look_up(resolver, file, address - module->bias));

@@ -77,7 +77,9 @@ GPtrArray *text_wrap(const char *label, const char *text, int width)
         const char *end = end_of_fit(text, room);
         const char *space = *end ? memrchr(text, ' ', (size_t)(end - text) + 1) : NULL;
         end = space && space > text ? space : end;
-        g_ptr_array_add(lines, g_strdup_printf("%s%*s%.*s", lines->len ? "" : label, lines->len ? indent : 0, "", (int)(end - text), text));
+        g_ptr_array_add(lines,
+                        g_strdup_printf("%s%*s%.*s", lines->len ? "" : label,
+                                        lines->len ? indent : 0, "", (int)(end - text), text));
         text = end + strspn(end, " ");
     } while (*text);
     return lines;
@@ -97,7 +99,8 @@ struct phrase ranks_phrase(const int ranks[], guint count)
         if (next - first > 1)
             g_string_append_printf(list, "-%d", ranks[next - 1]);
     }
-    return next < count ? phrase("%s and %d more", list->str, (int)(count - next)) : phrase("%s", list->str);
+    return next < count ? phrase("%s and %d more", list->str, (int)(count - next))
+                        : phrase("%s", list->str);
 }
 
 struct phrase named_ranks_phrase(const int ranks[], guint count)

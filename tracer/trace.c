@@ -1,12 +1,19 @@
 #include "tracer/trace.h"
 
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
-    [FINDING_DEADLOCK] = "deadlock", [FINDING_TRUNCATION] = "truncation",
-    [FINDING_TYPE_MISMATCH] = "type-mismatch", [FINDING_COLLECTIVE_MISMATCH] = "collective-mismatch",
-    [FINDING_INVALID_ARGUMENT] = "invalid-argument", [FINDING_LEAK] = "leak",
-    [FINDING_LIFECYCLE] = "lifecycle", [FINDING_CRASH] = "crash", [FINDING_ABORT] = "abort",
-    [FINDING_TIMEOUT] = "timeout", [FINDING_INTERRUPTED] = "interrupted",
-    [FINDING_DEPRECATED] = "deprecated", [FINDING_LIMIT] = "limit",
+    [FINDING_DEADLOCK] = "deadlock",
+    [FINDING_TRUNCATION] = "truncation",
+    [FINDING_TYPE_MISMATCH] = "type-mismatch",
+    [FINDING_COLLECTIVE_MISMATCH] = "collective-mismatch",
+    [FINDING_INVALID_ARGUMENT] = "invalid-argument",
+    [FINDING_LEAK] = "leak",
+    [FINDING_LIFECYCLE] = "lifecycle",
+    [FINDING_CRASH] = "crash",
+    [FINDING_ABORT] = "abort",
+    [FINDING_TIMEOUT] = "timeout",
+    [FINDING_INTERRUPTED] = "interrupted",
+    [FINDING_DEPRECATED] = "deprecated",
+    [FINDING_LIMIT] = "limit",
 };
 
 const char *const severity_names[SEVERITY_COUNT] = {N_("error"), N_("warning"), N_("note")};
@@ -94,10 +101,12 @@ const char *trace_function(const struct trace *trace, unsigned function)
     return function < trace->functions->len ? trace->functions->pdata[function] : "";
 }
 
-struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind, enum severity severity, uint64_t time_ns, const char *message)
+struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,
+                                  enum severity severity, uint64_t time_ns, const char *message)
 {
     struct finding *finding = g_new0(struct finding, 1);
-    *finding = (struct finding){kind, severity, time_ns, g_utf8_make_valid(message, -1), .places = g_ptr_array_new_with_free_func(free_place)};
+    *finding = (struct finding){kind, severity, time_ns, g_utf8_make_valid(message, -1),
+                                .places = g_ptr_array_new_with_free_func(free_place)};
     finding_explain(finding, "", "");
     g_ptr_array_add(trace->findings, finding);
     return finding;
@@ -114,7 +123,8 @@ void finding_explain(struct finding *finding, const char *why, const char *fix)
 struct place *finding_add(struct finding *finding, int rank, uint32_t site, const char *call)
 {
     struct place *place = g_new0(struct place, 1);
-    *place = (struct place){rank, site, text_printable(call), g_ptr_array_new_with_free_func(g_free), g_strdup("")};
+    *place = (struct place){rank, site, text_printable(call),
+                            g_ptr_array_new_with_free_func(g_free), g_strdup("")};
     g_ptr_array_add(finding->places, place);
     return place;
 }

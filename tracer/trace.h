@@ -50,8 +50,6 @@ struct trace {
     GArray *events;       /* by time */
 };
 
-
-
 struct trace *trace_new(void);
 void trace_free(struct trace *trace);
 
@@ -63,7 +61,8 @@ const struct source *trace_source_at(const struct trace *trace, uint32_t site, i
 struct phrase trace_location(const struct trace *trace, uint32_t site);
 const char *trace_function(const struct trace *trace, unsigned function);
 
-struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind, enum severity severity, uint64_t time_ns, const char *message);
+struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,
+                                  enum severity severity, uint64_t time_ns, const char *message);
 void finding_explain(struct finding *finding, const char *why, const char *fix);
 struct place *finding_add(struct finding *finding, int rank, uint32_t site, const char *call);
 /* An empty detail is left out. */

@@ -13,7 +13,8 @@ struct header {
     uint64_t description_bytes, event_count;
 };
 
-#define EACH(array, index, value) for (size_t index = 0; ((value) = json_array_get(array, index)); (index)++)
+#define EACH(array, index, value) \
+    for (size_t index = 0; ((value) = json_array_get(array, index)); (index)++)
 
 static json_t *strings_to_json(const GPtrArray *strings)
 {
@@ -28,11 +29,15 @@ static json_t *finding_to_json(const struct finding *finding)
     json_t *places = json_array();
     for (guint i = 0; i < finding->places->len; i++) {
         const struct place *place = finding->places->pdata[i];
-        json_array_append_new(places, json_pack("{si si ss so ss}", "rank", place->rank, "site", (int)place->site, "call", place->call,
-                                                "details", strings_to_json(place->details), "likewise", place->likewise));
+        json_array_append_new(places, json_pack("{si si ss so ss}", "rank", place->rank, "site",
+                                                (int)place->site, "call", place->call, "details",
+                                                strings_to_json(place->details), "likewise",
+                                                place->likewise));
     }
-    return json_pack("{ss ss sI ss ss ss so}", "kind", finding_kind_names[finding->kind], "severity", severity_names[finding->severity],
-                     "time_ns", (json_int_t)finding->time_ns, "message", finding->message, "why", finding->why, "fix", finding->fix, "places", places);
+    return json_pack("{ss ss sI ss ss ss so}", "kind", finding_kind_names[finding->kind],
+                     "severity", severity_names[finding->severity], "time_ns",
+                     (json_int_t)finding->time_ns, "message", finding->message, "why", finding->why,
+                     "fix", finding->fix, "places", places);
 }
 
 static json_t *description_of(const struct trace *trace)
@@ -49,10 +54,12 @@ static json_t *description_of(const struct trace *trace)
     }
     for (guint i = 0; i < trace->findings->len; i++)
         json_array_append_new(findings, finding_to_json(trace->findings->pdata[i]));
-    return json_pack("{ss si sb sI sI sI sI sb sb so so so so}", "program", trace->program, "ranks", trace->size, "real", trace->is_real,
-                     "eager_limit", (json_int_t)trace->eager_limit, "system_buffer", (json_int_t)trace->system_buffer,
-                     "seed", (json_int_t)trace->seed, "end_ns", (json_int_t)trace->end_ns, "partial", trace->is_partial,
-                     "unrepeatable", trace->is_unrepeatable, "functions", strings_to_json(trace->functions),
+    return json_pack("{ss si sb sI sI sI sI sb sb so so so so}", "program", trace->program, "ranks",
+                     trace->size, "real", trace->is_real, "eager_limit",
+                     (json_int_t)trace->eager_limit, "system_buffer",
+                     (json_int_t)trace->system_buffer, "seed", (json_int_t)trace->seed, "end_ns",
+                     (json_int_t)trace->end_ns, "partial", trace->is_partial, "unrepeatable",
+                     trace->is_unrepeatable, "functions", strings_to_json(trace->functions),
                      "sources", sources, "sites", sites, "findings", findings);
 }
 
@@ -60,7 +67,8 @@ bool trace_write(const struct trace *trace, FILE *out)
 {
     json_auto_t *description = description_of(trace);
     g_autofree char *text = json_dumps(description, JSON_COMPACT);
-    struct header header = {MAGIC, FORMAT_VERSION, sizeof(struct event), strlen(text), trace->events->len};
+    struct header header = {MAGIC, FORMAT_VERSION, sizeof(struct event), strlen(text),
+                            trace->events->len};
     fwrite(&header, sizeof header, 1, out);
     fputs(text, out);
     if (trace->events->len > 0)
@@ -90,12 +98,13 @@ static bool read_place(struct finding *finding, json_t *json)
     int rank, site;
     const char *call, *likewise;
     json_t *details, *detail;
-    if (json_unpack(json, "{si si ss so ss}", "rank", &rank, "site", &site, "call", &call, "details", &details, "likewise", &likewise))
+    if (json_unpack(json, "{si si ss so ss}", "rank", &rank, "site", &site, "call", &call,
+                    "details", &details, "likewise", &likewise))
         return false;
     struct place *place = finding_add(finding, rank, (uint32_t)site, call);
     place_set_likewise(place, likewise);
     EACH(details, i, detail)
-        place_add_detail(place, json_is_string(detail) ? json_string_value(detail) : "");
+    place_add_detail(place, json_is_string(detail) ? json_string_value(detail) : "");
     return true;
 }
 
@@ -104,16 +113,19 @@ static bool read_finding(struct trace *trace, json_t *json)
     const char *kind_name, *severity_name, *message, *why, *fix;
     json_int_t time_ns;
     json_t *places, *place;
-    if (json_unpack(json, "{ss ss sI ss ss ss so}", "kind", &kind_name, "severity", &severity_name, "time_ns", &time_ns, "message", &message, "why", &why, "fix", &fix, "places", &places))
+    if (json_unpack(json, "{ss ss sI ss ss ss so}", "kind", &kind_name, "severity", &severity_name,
+                    "time_ns", &time_ns, "message", &message, "why", &why, "fix", &fix, "places",
+                    &places))
         return false;
-    int kind = index_of(finding_kind_names, FINDING_KIND_COUNT, kind_name), severity = index_of(severity_names, SEVERITY_COUNT, severity_name);
+    int kind = index_of(finding_kind_names, FINDING_KIND_COUNT, kind_name),
+        severity = index_of(severity_names, SEVERITY_COUNT, severity_name);
     if (kind < 0 || severity < 0)
         return false;
     struct finding *finding = trace_add_finding(trace, kind, severity, (uint64_t)time_ns, message);
     finding_explain(finding, why, fix);
     EACH(places, i, place)
-        if (!read_place(finding, place))
-            return false;
+    if (!read_place(finding, place))
+        return false;
     return true;
 }
 
@@ -121,22 +133,25 @@ static bool read_lists(struct trace *trace, json_t *description)
 {
     json_t *item;
     EACH(json_object_get(description, "functions"), i, item)
-        g_ptr_array_add(trace->functions, text_printable(json_is_string(item) ? json_string_value(item) : ""));
-    EACH(json_object_get(description, "sources"), i, item) {
+    g_ptr_array_add(trace->functions,
+                    text_printable(json_is_string(item) ? json_string_value(item) : ""));
+    EACH(json_object_get(description, "sources"), i, item)
+    {
         const char *name, *text;
         if (json_unpack(item, "{ss ss}", "name", &name, "text", &text))
             return false;
         trace_add_source(trace, name, text);
     }
-    EACH(json_object_get(description, "sites"), i, item) {
+    EACH(json_object_get(description, "sites"), i, item)
+    {
         struct site site;
         if (json_unpack(item, "[ii]", &site.source, &site.line) || site.line < 1)
             return false;
         g_array_append_val(trace->sites, site);
     }
     EACH(json_object_get(description, "findings"), i, item)
-        if (!read_finding(trace, item))
-            return false;
+    if (!read_finding(trace, item))
+        return false;
     return true;
 }
 
@@ -146,9 +161,10 @@ static bool read_description(struct trace *trace, const char *text, size_t bytes
     const char *program;
     int is_real, is_partial, is_unrepeatable;
     json_int_t numbers[4];
-    if (json_unpack(description, "{ss si sb sI sI sI sI sb sb}", "program", &program, "ranks", &trace->size, "real", &is_real,
-                    "eager_limit", &numbers[0], "system_buffer", &numbers[1], "seed", &numbers[2], "end_ns", &numbers[3],
-                    "partial", &is_partial, "unrepeatable", &is_unrepeatable))
+    if (json_unpack(description, "{ss si sb sI sI sI sI sb sb}", "program", &program, "ranks",
+                    &trace->size, "real", &is_real, "eager_limit", &numbers[0], "system_buffer",
+                    &numbers[1], "seed", &numbers[2], "end_ns", &numbers[3], "partial", &is_partial,
+                    "unrepeatable", &is_unrepeatable))
         return false;
     trace->program = text_printable(program);
     trace->is_real = is_real;
@@ -165,13 +181,15 @@ static bool events_are_sound(const struct trace *trace)
 {
     for (guint i = 0; i < trace->events->len; i++) {
         const struct event *event = &g_array_index(trace->events, struct event, i);
-        if (event->kind >= EVENT_KIND_COUNT || event->rank < 0 || event->rank >= trace->size || event->peer >= trace->size || event->site >= trace->sites->len)
+        if (event->kind >= EVENT_KIND_COUNT || event->rank < 0 || event->rank >= trace->size ||
+            event->peer >= trace->size || event->site >= trace->sites->len)
             return false;
     }
     return true;
 }
 
-static bool read_contents(struct trace *trace, const char *contents, size_t bytes, struct phrase *problem)
+static bool read_contents(struct trace *trace, const char *contents, size_t bytes,
+                          struct phrase *problem)
 {
     struct header header;
     *problem = phrase("it is cut off before its first event");
@@ -179,13 +197,15 @@ static bool read_contents(struct trace *trace, const char *contents, size_t byte
         return false;
     memcpy(&header, contents, sizeof header);
     if (header.version > FORMAT_VERSION) {
-        *problem = phrase("it has format %d, from a newer mpisim; this one reads up to %d", (int)header.version, FORMAT_VERSION);
+        *problem = phrase("it has format %d, from a newer mpisim; this one reads up to %d",
+                          (int)header.version, FORMAT_VERSION);
         return false;
     }
     if (header.description_bytes > bytes - sizeof header)
         return false;
     *problem = phrase("it is damaged");
-    if (header.event_bytes != sizeof(struct event) || !read_description(trace, contents + sizeof header, header.description_bytes))
+    if (header.event_bytes != sizeof(struct event) ||
+        !read_description(trace, contents + sizeof header, header.description_bytes))
         return false;
     size_t start = sizeof header + header.description_bytes;
     uint64_t whole_events = MIN(header.event_count, (bytes - start) / sizeof(struct event));
@@ -203,7 +223,8 @@ struct trace *trace_read(const char *path, struct phrase *problem)
         return NULL;
     }
     struct trace *trace = trace_new();
-    if (read_contents(trace, g_mapped_file_get_contents(file), g_mapped_file_get_length(file), problem))
+    if (read_contents(trace, g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
+                      problem))
         return trace;
     trace_free(trace);
     return NULL;

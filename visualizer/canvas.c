@@ -6,16 +6,17 @@
 
 enum { DEFAULT_COLOUR = -1 };
 
-/* Each style that carries meaning differs by its attribute or its glyphs too, not by colour alone. */
+/* Each style that carries meaning differs by its attribute or its glyphs too, not by colour alone.
+ */
 static const struct {
     short colour;
     attr_t attributes;
 } styles[STYLE_COUNT] = {
     [STYLE_PLAIN] = {DEFAULT_COLOUR, A_NORMAL}, [STYLE_FUTURE] = {DEFAULT_COLOUR, A_DIM},
-    [STYLE_STRONG] = {DEFAULT_COLOUR, A_BOLD}, [STYLE_BAR] = {DEFAULT_COLOUR, A_REVERSE},
-    [STYLE_CURRENT] = {COLOR_MAGENTA, A_BOLD}, [STYLE_CALL] = {COLOR_CYAN, A_NORMAL},
-    [STYLE_DATA] = {COLOR_GREEN, A_NORMAL}, [STYLE_CONTROL] = {COLOR_YELLOW, A_NORMAL},
-    [STYLE_ERROR] = {COLOR_RED, A_BOLD}, [STYLE_WARNING] = {COLOR_YELLOW, A_BOLD},
+    [STYLE_STRONG] = {DEFAULT_COLOUR, A_BOLD},  [STYLE_BAR] = {DEFAULT_COLOUR, A_REVERSE},
+    [STYLE_CURRENT] = {COLOR_MAGENTA, A_BOLD},  [STYLE_CALL] = {COLOR_CYAN, A_NORMAL},
+    [STYLE_DATA] = {COLOR_GREEN, A_NORMAL},     [STYLE_CONTROL] = {COLOR_YELLOW, A_NORMAL},
+    [STYLE_ERROR] = {COLOR_RED, A_BOLD},        [STYLE_WARNING] = {COLOR_YELLOW, A_BOLD},
     [STYLE_GOOD] = {COLOR_GREEN, A_BOLD},
 };
 
@@ -23,7 +24,8 @@ static bool is_coloured;
 
 void canvas_start(void)
 {
-    is_coloured = has_colors() && !g_getenv("NO_COLOR") && start_color() == OK && use_default_colors() == OK;
+    is_coloured =
+        has_colors() && !g_getenv("NO_COLOR") && start_color() == OK && use_default_colors() == OK;
     for (int style = 0; is_coloured && style < STYLE_COUNT; style++)
         init_pair((short)(style + 1), styles[style].colour, DEFAULT_COLOUR);
 }
@@ -44,7 +46,8 @@ struct area area_take(struct area *area, int rows)
 
 static bool move_within(struct area area, int row, long column)
 {
-    return row >= 0 && row < area.height && column >= 0 && column < area.width && move(area.top + row, area.left + (int)column) == OK;
+    return row >= 0 && row < area.height && column >= 0 && column < area.width &&
+           move(area.top + row, area.left + (int)column) == OK;
 }
 
 long canvas_text(struct area area, int row, long column, enum style style, const char *text)
@@ -69,7 +72,8 @@ void canvas_glyph(struct area area, int row, long column, enum style style, cons
         add_wch(glyph);
 }
 
-void canvas_line(struct area area, int row, long first, long last, enum style style, const cchar_t *glyph)
+void canvas_line(struct area area, int row, long first, long last, enum style style,
+                 const cchar_t *glyph)
 {
     for (long column = MAX(first, 0); column <= MIN(last, area.width - 1); column++)
         canvas_glyph(area, row, column, style, glyph);
@@ -92,5 +96,6 @@ void canvas_rule(struct area area, const char *title)
 bool canvas_has_letter(struct area area, int row, long column)
 {
     cchar_t cell;
-    return move_within(area, row, column) && in_wch(&cell) == OK && !(cell.attr & A_ALTCHARSET) && (iswalnum((wint_t)cell.chars[0]) || cell.chars[0] == L'_');
+    return move_within(area, row, column) && in_wch(&cell) == OK && !(cell.attr & A_ALTCHARSET) &&
+           (iswalnum((wint_t)cell.chars[0]) || cell.chars[0] == L'_');
 }

@@ -19,7 +19,8 @@ char *arrow_label(const struct story *story, const struct arrow *arrow)
     case ARROW_MESSAGE:
         return text_of(has_tag ? tag_phrase(event->tag).text : "");
     case ARROW_REQUEST:
-        return text_of((has_tag ? phrase("RTS %s", tag_phrase(event->tag).text) : phrase("RTS")).text);
+        return text_of(
+            (has_tag ? phrase("RTS %s", tag_phrase(event->tag).text) : phrase("RTS")).text);
     case ARROW_CLEAR:
         return text_of(phrase("CTS").text);
     default:
@@ -35,9 +36,12 @@ long *layout_columns(const struct story *story)
     g_autofree long *lane_free_from = g_new0(long, (size_t)story->trace->size);
     for (guint number = 1; number < last; number++) {
         const struct event *event = story_step(story, number)->event;
-        long column = MAX(columns[number], MAX(columns[number - 1] + STEP_COLUMNS, lane_free_from[event->rank]));
+        long column = MAX(columns[number],
+                          MAX(columns[number - 1] + STEP_COLUMNS, lane_free_from[event->rank]));
         columns[number] = column;
-        lane_free_from[event->rank] = column + LANE_COLUMNS + (event->kind == EVENT_ENTER ? text_width(call_label(story, event)) : 0);
+        lane_free_from[event->rank] =
+            column + LANE_COLUMNS +
+            (event->kind == EVENT_ENTER ? text_width(call_label(story, event)) : 0);
         columns[last] = MAX(columns[last], lane_free_from[event->rank]);
         for (; next_arrow < story->arrows->len; next_arrow++) {
             const struct arrow *arrow = &g_array_index(story->arrows, struct arrow, next_arrow);

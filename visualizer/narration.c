@@ -14,7 +14,8 @@ static struct phrase contents(const struct trace *trace, const struct event *eve
 
 static struct phrase wanted(const struct trace *trace, const struct event *event)
 {
-    struct phrase source = event->peer == ANY_RANK ? phrase("any rank") : phrase("rank %d", event->peer);
+    struct phrase source =
+        event->peer == ANY_RANK ? phrase("any rank") : phrase("rank %d", event->peer);
     if (context_is_collective(event->context))
         return phrase("from %s for %s", source.text, trace_function(trace, event->function));
     return phrase("from %s with %s", source.text, tag_phrase(event->tag).text);
@@ -27,7 +28,8 @@ static struct phrase tell_call(const struct trace *trace, const struct moment *s
     if (!ending)
         return phrase("Rank %d calls %s.", event->rank, function);
     if (ending->detail == CALL_FOUND_NOTHING)
-        return phrase("Rank %d calls %s, which finds nothing yet and returns.", event->rank, function);
+        return phrase("Rank %d calls %s, which finds nothing yet and returns.", event->rank,
+                      function);
     if (ending->detail == CALL_FAILED)
         return phrase("Rank %d calls %s, which returns an error.", event->rank, function);
     return phrase("Rank %d calls %s, which returns.", event->rank, function);
@@ -44,7 +46,8 @@ static struct phrase tell_return(const struct story *story, guint number)
         return phrase("Rank %d returns from %s with an error.", event->rank, function);
     const struct moment *send = story_step(story, step->sent_at);
     if (send->event && send->received_at > number && !story->trace->is_real)
-        return phrase("Rank %d returns from %s, although rank %d does not have the data yet.", event->rank, function, send->event->peer);
+        return phrase("Rank %d returns from %s, although rank %d does not have the data yet.",
+                      event->rank, function, send->event->peer);
     return phrase("Rank %d returns from %s.", event->rank, function);
 }
 
@@ -53,25 +56,41 @@ static struct phrase tell_send(const struct trace *trace, const struct event *ev
     int rank = event->rank, peer = event->peer;
     struct phrase what = contents(trace, event), limit = size_phrase(trace->eager_limit);
     if (event->mode == SEND_BUFFERED)
-        return phrase("Rank %d has copied %s into its attached buffer, and asks rank %d to receive it from there.", rank, what.text, peer);
+        return phrase("Rank %d has copied %s into its attached buffer, and asks rank %d to receive "
+                      "it from there.",
+                      rank, what.text, peer);
     if (event->mode == SEND_SYNCHRONOUS)
-        return phrase("Rank %d asks to send %s to rank %d: a synchronous send cannot finish before a receive matches it.", rank, what.text, peer);
+        return phrase("Rank %d asks to send %s to rank %d: a synchronous send cannot finish before "
+                      "a receive matches it.",
+                      rank, what.text, peer);
     if (event->mode == SEND_READY)
-        return phrase("Rank %d sends %s to rank %d: a ready send trusts that the receive is already posted.", rank, what.text, peer);
+        return phrase(
+            "Rank %d sends %s to rank %d: a ready send trusts that the receive is already posted.",
+            rank, what.text, peer);
     if (event->protocol == PROTOCOL_EAGER)
-        return phrase("Rank %d sends %s to rank %d without waiting for a receive: it is within the eager limit.", rank, what.text, peer);
+        return phrase("Rank %d sends %s to rank %d without waiting for a receive: it is within the "
+                      "eager limit.",
+                      rank, what.text, peer);
     if (event->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM)
-        return phrase("Rank %d sends only a request to send (RTS) for %s: rank %d's system buffer has no room for the data.", rank, what.text, peer);
+        return phrase("Rank %d sends only a request to send (RTS) for %s: rank %d's system buffer "
+                      "has no room for the data.",
+                      rank, what.text, peer);
     if (trace->eager_limit == 0)
-        return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: with an eager limit of 0, nothing is buffered.", rank, peer, what.text);
-    return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: that is over the %s eager limit, so the data waits for a receive.", rank, peer, what.text, limit.text);
+        return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: with an eager "
+                      "limit of 0, nothing is buffered.",
+                      rank, peer, what.text);
+    return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: that is over the %s "
+                  "eager limit, so the data waits for a receive.",
+                  rank, peer, what.text, limit.text);
 }
 
 static struct phrase tell_post(const struct trace *trace, const struct event *event)
 {
     struct phrase what = wanted(trace, event);
     if (event->detail)
-        return phrase("Rank %d posts a receive %s. No such message is here, so the receive joins the expected queue.", event->rank, what.text);
+        return phrase("Rank %d posts a receive %s. No such message is here, so the receive joins "
+                      "the expected queue.",
+                      event->rank, what.text);
     return phrase("Rank %d posts a receive %s.", event->rank, what.text);
 }
 
@@ -79,29 +98,46 @@ static struct phrase tell_queued(const struct trace *trace, const struct event *
 {
     struct phrase what = contents(trace, event);
     if (event->protocol == PROTOCOL_EAGER)
-        return phrase("Rank %d's message (%s) reaches rank %d, where no posted receive matches it. It joins the unexpected queue, and its data goes into the system buffer.", event->peer, what.text, event->rank);
-    return phrase("Rank %d's request to send (%s) reaches rank %d, where no posted receive matches it. It joins the unexpected queue; the data stays with the sender.", event->peer, what.text, event->rank);
+        return phrase("Rank %d's message (%s) reaches rank %d, where no posted receive matches it. "
+                      "It joins the unexpected queue, and its data goes into the system buffer.",
+                      event->peer, what.text, event->rank);
+    return phrase("Rank %d's request to send (%s) reaches rank %d, where no posted receive matches "
+                  "it. It joins the unexpected queue; the data stays with the sender.",
+                  event->peer, what.text, event->rank);
 }
 
 static struct phrase tell_match(const struct trace *trace, const struct event *event)
 {
     struct phrase what = contents(trace, event);
     if (event->detail == MATCH_BY_PROBE)
-        return phrase("Rank %d's probe takes rank %d's message (%s) out of the unexpected queue, so that no other receive can match it.", event->rank, event->peer, what.text);
-    if (event->detail == MATCH_ON_POST && event->protocol != PROTOCOL_EAGER && event->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM)
-        return phrase("Rank %d's receive matches the request that came earlier from rank %d (%s), and answers clear to send (CTS).", event->rank, event->peer, what.text);
+        return phrase("Rank %d's probe takes rank %d's message (%s) out of the unexpected queue, "
+                      "so that no other receive can match it.",
+                      event->rank, event->peer, what.text);
+    if (event->detail == MATCH_ON_POST && event->protocol != PROTOCOL_EAGER &&
+        event->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM)
+        return phrase("Rank %d's receive matches the request that came earlier from rank %d (%s), "
+                      "and answers clear to send (CTS).",
+                      event->rank, event->peer, what.text);
     if (event->detail == MATCH_ON_POST)
-        return phrase("Rank %d's receive matches the message that came earlier from rank %d (%s).", event->rank, event->peer, what.text);
+        return phrase("Rank %d's receive matches the message that came earlier from rank %d (%s).",
+                      event->rank, event->peer, what.text);
     if (event->protocol == PROTOCOL_EAGER)
-        return phrase("Rank %d's message (%s) reaches rank %d and matches a receive in the expected queue.", event->peer, what.text, event->rank);
-    return phrase("Rank %d's request to send (%s) reaches rank %d and matches a receive in the expected queue. The answer is clear to send (CTS).", event->peer, what.text, event->rank);
+        return phrase(
+            "Rank %d's message (%s) reaches rank %d and matches a receive in the expected queue.",
+            event->peer, what.text, event->rank);
+    return phrase("Rank %d's request to send (%s) reaches rank %d and matches a receive in the "
+                  "expected queue. The answer is clear to send (CTS).",
+                  event->peer, what.text, event->rank);
 }
 
 static struct phrase tell_sent(const struct trace *trace, const struct event *event)
 {
     if (event->mode == SEND_BUFFERED)
-        return phrase("The data (%s) has left rank %d, which frees its place in the attached buffer.", contents(trace, event).text, event->rank);
-    return phrase("The data (%s) has left rank %d, so that send is complete.", contents(trace, event).text, event->rank);
+        return phrase(
+            "The data (%s) has left rank %d, which frees its place in the attached buffer.",
+            contents(trace, event).text, event->rank);
+    return phrase("The data (%s) has left rank %d, so that send is complete.",
+                  contents(trace, event).text, event->rank);
 }
 
 static struct phrase tell_delivery(const struct trace *trace, const struct event *event)
@@ -110,15 +146,19 @@ static struct phrase tell_delivery(const struct trace *trace, const struct event
     if (event->peer == ANY_RANK)
         return phrase("Rank %d has received %s.", event->rank, what.text);
     if (event->detail)
-        return phrase("Rank %d has received %s from rank %d, by a copy out of the system buffer.", event->rank, what.text, event->peer);
+        return phrase("Rank %d has received %s from rank %d, by a copy out of the system buffer.",
+                      event->rank, what.text, event->peer);
     return phrase("Rank %d has received %s from rank %d.", event->rank, what.text, event->peer);
 }
 
 static struct phrase tell_choice(const struct event *event)
 {
     if (event->detail == CHOICE_MATCH)
-        return phrase("Messages from %lu ranks match rank %d's wildcard, and MPI may take any of them.", event->bytes, event->rank);
-    return phrase("%lu of rank %d's requests are complete, and MPI may return any of them.", event->bytes, event->rank);
+        return phrase(
+            "Messages from %lu ranks match rank %d's wildcard, and MPI may take any of them.",
+            event->bytes, event->rank);
+    return phrase("%lu of rank %d's requests are complete, and MPI may return any of them.",
+                  event->bytes, event->rank);
 }
 
 static struct phrase tell_event(const struct story *story, guint number)
@@ -139,23 +179,35 @@ static struct phrase tell_event(const struct story *story, guint number)
     case EVENT_MATCH:
         return tell_match(trace, event);
     case EVENT_CLEAR:
-        return phrase("Rank %d's clear to send (CTS) reaches rank %d, and the data (%s) starts to move.", event->peer, event->rank, contents(trace, event).text);
+        return phrase(
+            "Rank %d's clear to send (CTS) reaches rank %d, and the data (%s) starts to move.",
+            event->peer, event->rank, contents(trace, event).text);
     case EVENT_SENT:
         return tell_sent(trace, event);
     case EVENT_DELIVER:
         return tell_delivery(trace, event);
     case EVENT_ROOM:
-        return phrase("Rank %d's system buffer now has room for %s from rank %d, so that send can go on.", event->rank, contents(trace, event).text, event->peer);
+        return phrase(
+            "Rank %d's system buffer now has room for %s from rank %d, so that send can go on.",
+            event->rank, contents(trace, event).text, event->peer);
     case EVENT_CANCEL:
-        return event->receive ? phrase("Rank %d cancels its receive %s.", event->rank, wanted(trace, event).text) : phrase("Rank %d cancels its message to rank %d (%s).", event->rank, event->peer, contents(trace, event).text);
+        return event->receive ? phrase("Rank %d cancels its receive %s.", event->rank,
+                                       wanted(trace, event).text)
+                              : phrase("Rank %d cancels its message to rank %d (%s).", event->rank,
+                                       event->peer, contents(trace, event).text);
     case EVENT_ATTACH:
-        return event->bytes ? phrase("Rank %d attaches a buffer of %s for its buffered sends.", event->rank, size_phrase(event->bytes).text) : phrase("Rank %d detaches its buffer, which no message needs any more.", event->rank);
+        return event->bytes
+                   ? phrase("Rank %d attaches a buffer of %s for its buffered sends.", event->rank,
+                            size_phrase(event->bytes).text)
+                   : phrase("Rank %d detaches its buffer, which no message needs any more.",
+                            event->rank);
     case EVENT_CHOICE:
         return tell_choice(event);
     case EVENT_EXIT:
         return phrase("Rank %d ends with status %d.", event->rank, event->tag);
     default:
-        return phrase("Something happens at rank %d that only a later mpisim can explain.", event->rank);
+        return phrase("Something happens at rank %d that only a later mpisim can explain.",
+                      event->rank);
     }
 }
 
@@ -173,17 +225,24 @@ char *narrate(const struct story *story, guint number)
 {
     const struct moment *step = story_step(story, number);
     if (!step->event)
-        return text_of((number == 0 ? phrase("The program is about to start.") : tell_ending(story->trace)).text);
+        return text_of(
+            (number == 0 ? phrase("The program is about to start.") : tell_ending(story->trace))
+                .text);
     const struct event *ending = step->event->kind == EVENT_LEAVE ? step->event : step->ending;
     struct phrase sentence = tell_event(story, number);
     if (ending && ending->bytes > 0)
-        sentence = phrase("%s Polls before it that found nothing and are not shown: %lu.", sentence.text, ending->bytes);
+        sentence = phrase("%s Polls before it that found nothing and are not shown: %lu.",
+                          sentence.text, ending->bytes);
     return text_of(sentence.text);
 }
 
 char *narrate_setting(const struct trace *trace)
 {
     struct phrase ranks = trace->size == 1 ? phrase("1 rank") : phrase("%d ranks", trace->size);
-    struct phrase device = trace->is_real ? phrase("real run") : trace->seed ? phrase("simulated with seed %lu", trace->seed) : phrase("simulated");
-    return text_of(phrase("%s: %s, %s, eager limit %s", trace->program, ranks.text, device.text, size_phrase(trace->eager_limit).text).text);
+    struct phrase device = trace->is_real ? phrase("real run")
+                           : trace->seed  ? phrase("simulated with seed %lu", trace->seed)
+                                          : phrase("simulated");
+    return text_of(phrase("%s: %s, %s, eager limit %s", trace->program, ranks.text, device.text,
+                          size_phrase(trace->eager_limit).text)
+                       .text);
 }

@@ -3,7 +3,13 @@
 #include "model/units.h"
 #include "visualizer/view.h"
 
-enum { LEAST_COLUMNS = 60, LEAST_ROWS = 18, SENTENCE_ROWS = 4, LEAST_SOURCE_ROWS = 4, QUEUE_HEADING_ROWS = 2 };
+enum {
+    LEAST_COLUMNS = 60,
+    LEAST_ROWS = 18,
+    SENTENCE_ROWS = 4,
+    LEAST_SOURCE_ROWS = 4,
+    QUEUE_HEADING_ROWS = 2
+};
 
 static void draw_right(struct area area, enum style style, const char *text)
 {
@@ -18,12 +24,17 @@ static void draw_title(const struct trace *trace, struct area area)
     g_autofree char *verdict = g_strdup_printf(" %s ", verdict_of(trace));
     canvas_fill(area, 0, STYLE_BAR);
     canvas_text(area, 0, 1, STYLE_BAR, setting);
-    draw_right(area, severity == SEVERITY_ERROR ? STYLE_ERROR : severity == SEVERITY_WARNING ? STYLE_WARNING : STYLE_GOOD, verdict);
+    draw_right(area,
+               severity == SEVERITY_ERROR     ? STYLE_ERROR
+               : severity == SEVERITY_WARNING ? STYLE_WARNING
+                                              : STYLE_GOOD,
+               verdict);
 }
 
 static void draw_lines(struct area area, const GArray *lines, int first)
 {
-    static const enum style styles[TONE_COUNT] = {STYLE_PLAIN, STYLE_ERROR, STYLE_WARNING, STYLE_CALL, STYLE_STRONG};
+    static const enum style styles[TONE_COUNT] = {STYLE_PLAIN, STYLE_ERROR, STYLE_WARNING,
+                                                  STYLE_CALL, STYLE_STRONG};
     for (int i = first; i < MIN((int)lines->len, first + area.height); i++) {
         const struct text_line *line = &g_array_index(lines, struct text_line, i);
         canvas_text(area, i - first, 0, styles[line->tone], line->text);
@@ -33,7 +44,9 @@ static void draw_lines(struct area area, const GArray *lines, int first)
 static void draw_position(const struct view *view, struct area area)
 {
     struct phrase time = duration_phrase(story_time_ns(view->story, view->cursor));
-    g_autofree char *title = text_of(phrase("step %d of %d, at %s", (int)view->cursor, (int)story_last(view->story), time.text).text);
+    g_autofree char *title = text_of(
+        phrase("step %d of %d, at %s", (int)view->cursor, (int)story_last(view->story), time.text)
+            .text);
     canvas_rule(area, title);
 }
 
@@ -43,7 +56,10 @@ static void draw_sentence(const struct view *view, struct area area)
     g_autoptr(GArray) lines = text_lines_new();
     text_lines_add(lines, TONE_CODE, "", sentence, area.width);
     if (view->cursor == 0)
-        text_lines_add(lines, TONE_PLAIN, "", _("Press Right to see each step, or End to see how the run ends. What is dim on the timeline has not happened yet."), area.width);
+        text_lines_add(lines, TONE_PLAIN, "",
+                       _("Press Right to see each step, or End to see how the run ends. What is "
+                         "dim on the timeline has not happened yet."),
+                       area.width);
     draw_position(view, area_take(&area, 1));
     draw_lines(area, lines, 0);
 }
@@ -62,7 +78,8 @@ static void draw_source(const struct view *view, struct area area)
     int first = MAX(1, MIN(line - (area.height - 1) / 2, source->line_count - area.height + 1));
     for (int number = first; number <= MIN(source->line_count, first + area.height - 1); number++) {
         bool is_current = number == line && view->cursor > 0;
-        g_autofree char *text = g_strdup_printf("%c%4d  %s", is_current ? '>' : ' ', number, source->lines[number - 1]);
+        g_autofree char *text =
+            g_strdup_printf("%c%4d  %s", is_current ? '>' : ' ', number, source->lines[number - 1]);
         canvas_text(area, number - first, 0, is_current ? STYLE_CURRENT : STYLE_PLAIN, text);
     }
 }
@@ -111,7 +128,10 @@ void screen_draw(struct view *view)
     erase();
     if (COLS < LEAST_COLUMNS || LINES < LEAST_ROWS) {
         g_autoptr(GArray) lines = text_lines_new();
-        g_autofree char *advice = text_of(phrase("The viewer needs %d columns and %d rows. Enlarge the window, or press q.", LEAST_COLUMNS, LEAST_ROWS).text);
+        g_autofree char *advice = text_of(
+            phrase("The viewer needs %d columns and %d rows. Enlarge the window, or press q.",
+                   LEAST_COLUMNS, LEAST_ROWS)
+                .text);
         text_lines_add(lines, TONE_PLAIN, "", advice, COLS);
         draw_lines(area, lines, 0);
     } else {
@@ -122,7 +142,10 @@ void screen_draw(struct view *view)
         else
             draw_panes(view, body);
         canvas_fill(area, 0, STYLE_BAR);
-        canvas_text(area, 0, 1, STYLE_BAR, view->shows_help ? _("Any key goes back") : _("Right/Left step   Home start   End finish   ? help   q quit"));
+        canvas_text(area, 0, 1, STYLE_BAR,
+                    view->shows_help
+                        ? _("Any key goes back")
+                        : _("Right/Left step   Home start   End finish   ? help   q quit"));
     }
     refresh();
 }

@@ -21,7 +21,8 @@ static void begin_span(struct builder *builder, enum span_kind kind, uint64_t ke
 {
     GArray *spans = builder->story->lanes[rank].spans;
     g_array_append_vals(spans, &(struct span){kind, builder->now, NEVER}, 1);
-    g_hash_table_insert(builder->open_spans[kind], KEY(key), KEY((uint64_t)rank << 32 | spans->len));
+    g_hash_table_insert(builder->open_spans[kind], KEY(key),
+                        KEY((uint64_t)rank << 32 | spans->len));
 }
 
 /* Returns the step at which it began, or 0. */
@@ -31,7 +32,8 @@ static guint end_span(struct builder *builder, enum span_kind kind, uint64_t key
     if (!g_hash_table_steal_extended(builder->open_spans[kind], KEY(key), NULL, &found))
         return 0;
     uint64_t place = GPOINTER_TO_SIZE(found);
-    struct span *span = &g_array_index(builder->story->lanes[place >> 32].spans, struct span, (guint)place - 1);
+    struct span *span =
+        &g_array_index(builder->story->lanes[place >> 32].spans, struct span, (guint)place - 1);
     span->end = builder->now;
     return span->begin;
 }
@@ -41,7 +43,8 @@ static void begin_arrow(struct builder *builder, enum arrow_kind kind, const str
     GArray *arrows = builder->story->arrows;
     if (event->peer < 0 || event->peer >= builder->story->trace->size)
         return;
-    g_array_append_vals(arrows, &(struct arrow){kind, builder->now, NEVER, event->rank, event->peer}, 1);
+    g_array_append_vals(arrows,
+                        &(struct arrow){kind, builder->now, NEVER, event->rank, event->peer}, 1);
     g_hash_table_insert(builder->open_arrows, KEY(event->message), KEY(arrows->len));
 }
 
@@ -49,7 +52,8 @@ static void end_arrow(struct builder *builder, const struct event *event)
 {
     gpointer found;
     if (g_hash_table_steal_extended(builder->open_arrows, KEY(event->message), NULL, &found))
-        g_array_index(builder->story->arrows, struct arrow, GPOINTER_TO_SIZE(found) - 1).end = builder->now;
+        g_array_index(builder->story->arrows, struct arrow, GPOINTER_TO_SIZE(found) - 1).end =
+            builder->now;
 }
 
 static bool has_handshake(const struct builder *builder, const struct event *event)
@@ -88,7 +92,8 @@ static void follow_delivery(struct builder *builder, const struct event *event)
 static void follow_return(struct builder *builder, const struct event *event)
 {
     guint entered = end_span(builder, SPAN_CALL, thread_of(event));
-    guint sent = (guint)GPOINTER_TO_SIZE(g_hash_table_lookup(builder->last_sends, KEY(thread_of(event))));
+    guint sent =
+        (guint)GPOINTER_TO_SIZE(g_hash_table_lookup(builder->last_sends, KEY(thread_of(event))));
     story_step(builder->story, builder->now)->sent_at = entered && sent > entered ? sent : 0;
 }
 
@@ -151,7 +156,8 @@ static void follow(struct builder *builder, const struct event *event)
 /* A call that returns before anything else happens anywhere is told in one step. */
 static bool ends_uneventful_call(const struct moment *previous, const struct event *event)
 {
-    return event->kind == EVENT_LEAVE && previous->event && previous->event->kind == EVENT_ENTER && !previous->ending && thread_of(previous->event) == thread_of(event);
+    return event->kind == EVENT_LEAVE && previous->event && previous->event->kind == EVENT_ENTER &&
+           !previous->ending && thread_of(previous->event) == thread_of(event);
 }
 
 static void add_step(struct builder *builder, const struct event *event)
@@ -160,7 +166,10 @@ static void add_step(struct builder *builder, const struct event *event)
     if (ends_uneventful_call(previous, event)) {
         previous->ending = event;
     } else {
-        g_array_append_vals(builder->story->steps, &(struct moment){.event = event, .site = (uint32_t)event->site, .received_at = NEVER}, 1);
+        g_array_append_vals(
+            builder->story->steps,
+            &(struct moment){.event = event, .site = (uint32_t)event->site, .received_at = NEVER},
+            1);
         builder->now++;
     }
     follow(builder, event);
@@ -169,13 +178,16 @@ static void add_step(struct builder *builder, const struct event *event)
 struct story *story_new(const struct trace *trace)
 {
     struct story *story = g_new(struct story, 1);
-    *story = (struct story){trace, g_array_new(false, true, sizeof(struct moment)), g_array_new(false, false, sizeof(struct arrow)), g_new(struct lane, (size_t)trace->size)};
+    *story = (struct story){trace, g_array_new(false, true, sizeof(struct moment)),
+                            g_array_new(false, false, sizeof(struct arrow)),
+                            g_new(struct lane, (size_t)trace->size)};
     for (int rank = 0; rank < trace->size; rank++)
         story->lanes[rank] = (struct lane){g_array_new(false, false, sizeof(struct span)), NEVER};
     g_autoptr(GHashTable) open_arrows = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sends = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) last_sends = g_hash_table_new(NULL, NULL);
-    struct builder builder = {.story = story, .open_arrows = open_arrows, .sends = sends, .last_sends = last_sends};
+    struct builder builder = {
+        .story = story, .open_arrows = open_arrows, .sends = sends, .last_sends = last_sends};
     for (int kind = 0; kind < SPAN_KIND_COUNT; kind++)
         builder.open_spans[kind] = g_hash_table_new(NULL, NULL);
 

@@ -10,9 +10,9 @@
 struct moment {
     const struct event *event;  /* NULL for the first step and the last, which frame the run */
     const struct event *ending; /* of a call in which nothing happened, and which is one step */
-    uint32_t site;              /* where the event's rank is in its program, or the call that it concerns */
-    guint sent_at;              /* for a return: the step at which the call sent its last message, or 0 */
-    guint received_at;          /* for a send: when it was delivered */
+    uint32_t site;     /* where the event's rank is in its program, or the call that it concerns */
+    guint sent_at;     /* for a return: the step at which the call sent its last message, or 0 */
+    guint received_at; /* for a send: when it was delivered */
 };
 
 enum span_kind {

@@ -14,7 +14,8 @@ void timeline_print(FILE *out, const struct trace *trace)
         g_autofree char *time = text_of(duration_phrase(story_time_ns(story, number)).text);
         g_autofree char *sentence = narrate(story, number);
         struct phrase location = trace_location(trace, story_step(story, number)->site);
-        fprintf(out, "%5u  %*s%s  %s", number, MAX(0, TIME_COLUMNS - text_width(time)), "", time, sentence);
+        fprintf(out, "%5u  %*s%s  %s", number, MAX(0, TIME_COLUMNS - text_width(time)), "", time,
+                sentence);
         fprintf(out, *location.text ? "  [%s]\n" : "%s\n", location.text);
     }
     story_free(story);

@@ -20,7 +20,8 @@ static inline const struct moment *view_step(const struct view *view)
     return story_step(view->story, view->cursor);
 }
 
-/* layout.c. Steps go left to right in order, spaced so that names and labels fit; the caller frees. */
+/* layout.c. Steps go left to right in order, spaced so that names and labels fit; the caller frees.
+ */
 long *layout_columns(const struct story *story);
 const char *call_label(const struct story *story, const struct event *event);
 char *arrow_label(const struct story *story, const struct arrow *arrow);

@@ -43,6 +43,8 @@ bool viewer_run(const struct trace *trace)
     if (keyboard)
         fclose(keyboard);
     if (!is_usable)
-        fputs(_("mpisim: this terminal cannot show the viewer (see TERM), so the steps follow as text\n"), stderr);
+        fputs(_("mpisim: this terminal cannot show the viewer (see TERM), so the steps follow as "
+                "text\n"),
+              stderr);
     return is_usable;
 }

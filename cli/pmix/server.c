@@ -9,7 +9,8 @@ static pmix_proc_t job;
 
 static const char *problem_of(pmix_status_t status)
 {
-    return status == PMIX_SUCCESS || status == PMIX_OPERATION_SUCCEEDED ? NULL : PMIx_Error_string(status);
+    return status == PMIX_SUCCESS || status == PMIX_OPERATION_SUCCEEDED ? NULL
+                                                                        : PMIx_Error_string(status);
 }
 
 static pmix_status_t register_job(int size)
@@ -25,7 +26,8 @@ static pmix_status_t register_job(int size)
     PMIx_Info_load(&facts[1], PMIX_PROC_MAP, rank_map, PMIX_REGEX);
     PMIx_Info_load(&facts[2], PMIX_JOB_SIZE, &(uint32_t){(uint32_t)size}, PMIX_UINT32);
     PMIx_Info_load(&facts[3], PMIX_UNIV_SIZE, &(uint32_t){(uint32_t)size}, PMIX_UINT32);
-    pmix_status_t status = PMIx_server_register_nspace(job.nspace, size, facts, G_N_ELEMENTS(facts), NULL, NULL);
+    pmix_status_t status =
+        PMIx_server_register_nspace(job.nspace, size, facts, G_N_ELEMENTS(facts), NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         PMIX_INFO_DESTRUCT(&facts[i]);
     return status;
@@ -48,7 +50,8 @@ static const char *start(int size)
 static const char *admit(int rank, char ***environment)
 {
     job.rank = (pmix_rank_t)rank;
-    const char *problem = problem_of(PMIx_server_register_client(&job, getuid(), getgid(), NULL, NULL, NULL));
+    const char *problem =
+        problem_of(PMIx_server_register_client(&job, getuid(), getgid(), NULL, NULL, NULL));
     return problem ? problem : problem_of(PMIx_server_setup_fork(&job, environment));
 }
 
@@ -57,4 +60,5 @@ static void finish(void)
     PMIx_server_finalize();
 }
 
-__attribute__((visibility("default"))) const struct pmix_server mpisim_pmix_server = {start, admit, finish};
+__attribute__((visibility("default")))
+const struct pmix_server mpisim_pmix_server = {start, admit, finish};

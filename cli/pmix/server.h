@@ -1,4 +1,5 @@
-/* The PMIx server of a real run on one machine: a module, so that a simulated run never loads it. */
+/* The PMIx server of a real run on one machine: a module, so that a simulated run never loads it.
+ */
 #ifndef CLI_PMIX_SERVER_H
 #define CLI_PMIX_SERVER_H
 

@@ -56,9 +56,11 @@ int main(int argc, char **argv)
     if (rank == 0)
         fill();
     for (int i = 0; i < 4; i++)
-        MPI_Scatterv(inputs[i], counts, firsts, MPI_FLOAT, rank == 0 ? MPI_IN_PLACE : inputs[i], counts[rank], MPI_FLOAT, 0, MPI_COMM_WORLD);
+        MPI_Scatterv(inputs[i], counts, firsts, MPI_FLOAT, rank == 0 ? MPI_IN_PLACE : inputs[i],
+                     counts[rank], MPI_FLOAT, 0, MPI_COMM_WORLD);
     compute(counts[rank]);
-    MPI_Gatherv(rank == 0 ? MPI_IN_PLACE : e, counts[rank], MPI_FLOAT, e, counts, firsts, MPI_FLOAT, 0, MPI_COMM_WORLD);
+    MPI_Gatherv(rank == 0 ? MPI_IN_PLACE : e, counts[rank], MPI_FLOAT, e, counts, firsts, MPI_FLOAT,
+                0, MPI_COMM_WORLD);
     if (rank == 0)
         print_result();
 

@@ -59,7 +59,8 @@ int main(int argc, char **argv)
     if (rank == 0)
         fill();
     for (int i = 0; i < 4; i++)
-        MPI_Scatter(inputs[i], part, MPI_FLOAT, rank == 0 ? MPI_IN_PLACE : inputs[i], part, MPI_FLOAT, 0, MPI_COMM_WORLD);
+        MPI_Scatter(inputs[i], part, MPI_FLOAT, rank == 0 ? MPI_IN_PLACE : inputs[i], part,
+                    MPI_FLOAT, 0, MPI_COMM_WORLD);
     compute(part);
     if (rank == 0) {
         for (int other = 1, first = part; other < size; other++, first += part)

@@ -8,25 +8,30 @@ static const struct {
 } kinds[] = {
     [HANDLE_COMM] = {MPI_COMM_NULL, "MPI_COMM_NULL", "MPI_Comm", MPI_ERR_COMM},
     [HANDLE_DATATYPE] = {MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL", "MPI_Datatype", MPI_ERR_TYPE},
-    [HANDLE_ERRHANDLER] = {MPI_ERRHANDLER_NULL, "MPI_ERRHANDLER_NULL", "MPI_Errhandler", MPI_ERR_ARG},
+    [HANDLE_ERRHANDLER] = {MPI_ERRHANDLER_NULL, "MPI_ERRHANDLER_NULL", "MPI_Errhandler",
+                           MPI_ERR_ARG},
     [HANDLE_GROUP] = {MPI_GROUP_NULL, "MPI_GROUP_NULL", "MPI_Group", MPI_ERR_GROUP},
     [HANDLE_INFO] = {MPI_INFO_NULL, "MPI_INFO_NULL", "MPI_Info", MPI_ERR_INFO},
     [HANDLE_OP] = {MPI_OP_NULL, "MPI_OP_NULL", "MPI_Op", MPI_ERR_OP},
     [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "MPI_Request", MPI_ERR_REQUEST},
 };
 
-static __attribute__((cold)) void describe_bad_handle(const char *name, const void *handle, enum handle_kind kind)
+static __attribute__((cold)) void describe_bad_handle(const char *name, const void *handle,
+                                                      enum handle_kind kind)
 {
     if (handle != kinds[kind].null) {
-        fail_describe("%s is not a valid %s: it was never set, or has been freed", name, kinds[kind].type_name);
+        fail_describe("%s is not a valid %s: it was never set, or has been freed", name,
+                      kinds[kind].type_name);
         return;
     }
     fail_describe("%s is %s", name, kinds[kind].null_name);
     if (kind == HANDLE_COMM)
-        fail_suggest("test for MPI_COMM_NULL first: a rank gets it when it is left out of a new communicator, and after MPI_Comm_free.");
+        fail_suggest("test for MPI_COMM_NULL first: a rank gets it when it is left out of a new "
+                     "communicator, and after MPI_Comm_free.");
 }
 
-static inline int verdict_on(const char *name, const void *handle, enum handle_kind kind, const void *found)
+static inline int verdict_on(const char *name, const void *handle, enum handle_kind kind,
+                             const void *found)
 {
     if (found)
         return MPI_SUCCESS;
@@ -34,11 +39,11 @@ static inline int verdict_on(const char *name, const void *handle, enum handle_k
     return kinds[kind].error_class;
 }
 
-#define DEFINE_CHECK(function, handle_type, tag, kind) \
+#define DEFINE_CHECK(function, handle_type, tag, kind)                     \
     int function(const char *name, handle_type handle, struct tag **found) \
-    { \
-        *found = object_find(handle, kind); \
-        return verdict_on(name, handle, kind, *found); \
+    {                                                                      \
+        *found = object_find(handle, kind);                                \
+        return verdict_on(name, handle, kind, *found);                     \
     }
 
 DEFINE_CHECK(check_any_datatype, MPI_Datatype, datatype, HANDLE_DATATYPE)
@@ -71,17 +76,20 @@ int check_comm_object(const char *name, MPI_Comm handle, struct object **object)
 int check_intracomm(const char *name, MPI_Comm handle, struct comm **comm)
 {
     RETURN_IF_ERROR(check_comm(name, handle, comm));
-    return comm_is_inter(*comm) ? fail(MPI_ERR_COMM, "%s cannot be an intercommunicator", name) : MPI_SUCCESS;
+    return comm_is_inter(*comm) ? fail(MPI_ERR_COMM, "%s cannot be an intercommunicator", name)
+                                : MPI_SUCCESS;
 }
 
 int check_intercomm(const char *name, MPI_Comm handle, struct comm **comm)
 {
     RETURN_IF_ERROR(check_comm(name, handle, comm));
-    return comm_is_inter(*comm) ? MPI_SUCCESS : fail(MPI_ERR_COMM, "%s is not an intercommunicator", name);
+    return comm_is_inter(*comm) ? MPI_SUCCESS
+                                : fail(MPI_ERR_COMM, "%s is not an intercommunicator", name);
 }
 
 /* A `kind` of 0 accepts any topology. */
-static int check_topology_kind(const char *name, MPI_Comm handle, struct comm **comm, int kind, const char *maker)
+static int check_topology_kind(const char *name, MPI_Comm handle, struct comm **comm, int kind,
+                               const char *maker)
 {
     RETURN_IF_ERROR(check_comm(name, handle, comm));
     if ((*comm)->topology && (!kind || (*comm)->topology->kind == kind))
@@ -132,5 +140,7 @@ int check_hints(const char *name, MPI_Info handle, struct info **info)
 
 int check_not_predefined(const char *name, const struct object *object, int error_class)
 {
-    return object_is_predefined(object) ? fail(error_class, "%s is predefined, so it cannot be freed", name) : MPI_SUCCESS;
+    return object_is_predefined(object)
+               ? fail(error_class, "%s is predefined, so it cannot be freed", name)
+               : MPI_SUCCESS;
 }

@@ -5,7 +5,8 @@ enum { LOWEST_ADDRESS = 4096 };
 
 static int check_not_negative(const char *name, int value, int error_class)
 {
-    return value >= 0 ? MPI_SUCCESS : fail(error_class, "%s is %ld; it cannot be negative", name, (long)value);
+    return value >= 0 ? MPI_SUCCESS
+                      : fail(error_class, "%s is %ld; it cannot be negative", name, (long)value);
 }
 
 int check_count(const char *name, int count)
@@ -45,7 +46,8 @@ int check_destination(const char *name, int rank)
     if (rank == MPI_PROC_NULL || !check_rank_in(name, rank, size))
         return MPI_SUCCESS;
     if (rank == -1 || (rank == size && comm_of_call()->rank == size - 1 && size > 1))
-        fail_suggest("if the rank has no neighbour on that side, use MPI_PROC_NULL; in a ring, wrap round with %% size.");
+        fail_suggest("if the rank has no neighbour on that side, use MPI_PROC_NULL; in a ring, "
+                     "wrap round with %% size.");
     else if (rank >= size)
         fail_suggest("compute the rank from MPI_Comm_size, or run with more ranks (-n).");
     return MPI_ERR_RANK;

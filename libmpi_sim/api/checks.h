@@ -9,7 +9,12 @@
 #include "libmpi_sim/core/request.h"
 #include "libmpi_sim/datatype/datatype.h"
 
-#define RETURN_IF_ERROR(step) do { int step_error = (step); if (step_error) return step_error; } while (0)
+#define RETURN_IF_ERROR(step)    \
+    do {                         \
+        int step_error = (step); \
+        if (step_error)          \
+            return step_error;   \
+    } while (0)
 
 /* check_handles.c. The first communicator checked chooses the call's error handler. */
 int check_comm(const char *name, MPI_Comm handle, struct comm **comm);
@@ -46,6 +51,7 @@ int check_tag_or_any(const char *name, int tag);
 int check_given(const char *name, bool is_given);
 int check_pointer(const char *name, const void *pointer);
 int check_array(const char *name, const void *array, int length);
-int check_buffer(const char *name, const void *buffer, MPI_Count count, const struct datatype *type);
+int check_buffer(const char *name, const void *buffer, MPI_Count count,
+                 const struct datatype *type);
 
 #endif

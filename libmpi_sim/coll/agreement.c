@@ -5,7 +5,9 @@
 
 #define RARELY __attribute__((cold, noinline))
 
-static struct finding_record about_both(const struct collective_claim *first, const struct collective_claim *second, enum severity severity, struct phrase message)
+static struct finding_record about_both(const struct collective_claim *first,
+                                        const struct collective_claim *second,
+                                        enum severity severity, struct phrase message)
 {
     struct finding_record finding = finding_here(FINDING_COLLECTIVE_MISMATCH, severity, message);
     finding.place_count = 0;
@@ -14,23 +16,35 @@ static struct finding_record about_both(const struct collective_claim *first, co
     return finding;
 }
 
-static RARELY _Noreturn void refuse_other_call(const struct collective_claim sides[2], const struct comm *comm)
+static RARELY _Noreturn void refuse_other_call(const struct collective_claim sides[2],
+                                               const struct comm *comm)
 {
-    struct finding_record finding = about_both(&sides[0], &sides[1], SEVERITY_ERROR,
-        phrase("rank %d calls %s where rank %d calls %s", sides[0].rank, function_name(sides[0].origin.function), sides[1].rank, function_name(sides[1].origin.function)));
-    finding.why = *comm_name(comm) ? phrase("collective calls on %s are matched by their order alone, and these two are in the same place in that order.", comm_name(comm))
-                                   : phrase("collective calls on a communicator are matched by their order alone, and these two are in the same place in that order.");
-    finding.fix = phrase("let every rank make the same collective calls in the same order; look for one inside an if on the rank.");
+    struct finding_record finding =
+        about_both(&sides[0], &sides[1], SEVERITY_ERROR,
+                   phrase("rank %d calls %s where rank %d calls %s", sides[0].rank,
+                          function_name(sides[0].origin.function), sides[1].rank,
+                          function_name(sides[1].origin.function)));
+    finding.why = *comm_name(comm)
+                      ? phrase("collective calls on %s are matched by their order alone, and these "
+                               "two are in the same place in that order.",
+                               comm_name(comm))
+                      : phrase("collective calls on a communicator are matched by their order "
+                               "alone, and these two are in the same place in that order.");
+    finding.fix = phrase("let every rank make the same collective calls in the same order; look "
+                         "for one inside an if on the rank.");
     report_and_stop(&finding);
 }
 
 static RARELY _Noreturn void refuse_other_root(const struct collective_claim sides[2])
 {
-    struct finding_record finding = about_both(&sides[0], &sides[1], SEVERITY_ERROR,
-        phrase("ranks %d and %d name different roots in %s", sides[0].rank, sides[1].rank, function_name(sides[0].origin.function)));
+    struct finding_record finding =
+        about_both(&sides[0], &sides[1], SEVERITY_ERROR,
+                   phrase("ranks %d and %d name different roots in %s", sides[0].rank,
+                          sides[1].rank, function_name(sides[0].origin.function)));
     for (int i = 0; i < 2; i++)
         finding.places[i].detail = phrase("says that the root is %d", sides[i].root);
-    finding.why = phrase("a collective call has one root, and every rank must name that same rank.");
+    finding.why =
+        phrase("a collective call has one root, and every rank must name that same rank.");
     finding.fix = phrase("pass the same root on every rank.");
     report_and_stop(&finding);
 }
@@ -38,7 +52,8 @@ static RARELY _Noreturn void refuse_other_root(const struct collective_claim sid
 static struct phrase operation_of(const struct collective_claim *claim)
 {
     const struct op *op = object_find_by_index(claim->operation, HANDLE_OP);
-    return op ? phrase("reduces with %s", op->predefined->name) : phrase("reduces with an operation of its own");
+    return op ? phrase("reduces with %s", op->predefined->name)
+              : phrase("reduces with an operation of its own");
 }
 
 static struct phrase amount_of(const struct collective_claim *claim)
@@ -49,20 +64,24 @@ static struct phrase amount_of(const struct collective_claim *claim)
 
 static void explain_amounts(struct finding_record *finding)
 {
-    finding->why = phrase("in a collective call, what one rank sends must be exactly what the other expects.");
-    finding->fix = phrase("make the counts and datatypes agree; a count is for one rank's share, not for all ranks together.");
+    finding->why =
+        phrase("in a collective call, what one rank sends must be exactly what the other expects.");
+    finding->fix = phrase("make the counts and datatypes agree; a count is for one rank's share, "
+                          "not for all ranks together.");
 }
 
 static RARELY void warn_of_other_data(const struct collective_claim sides[2])
 {
     const char *function = function_name(sides[0].origin.function);
     bool same_operation = sides[0].operation == sides[1].operation;
-    struct finding_record finding = about_both(&sides[0], &sides[1], SEVERITY_WARNING, (struct phrase){""});
+    struct finding_record finding =
+        about_both(&sides[0], &sides[1], SEVERITY_WARNING, (struct phrase){""});
     for (int i = 0; i < 2; i++)
         finding.places[i].detail = same_operation ? amount_of(&sides[i]) : operation_of(&sides[i]);
     if (!same_operation) {
         finding.message = phrase("ranks name different reductions in %s", function);
-        finding.why = phrase("each rank applies its own operation to the part that it handles, so the result is neither.");
+        finding.why = phrase("each rank applies its own operation to the part that it handles, so "
+                             "the result is neither.");
         finding.fix = phrase("pass the same operation on every rank.");
     } else if (sides[0].bytes != sides[1].bytes) {
         finding.message = phrase("ranks disagree on the amount of data in %s", function);
@@ -70,7 +89,8 @@ static RARELY void warn_of_other_data(const struct collective_claim sides[2])
     } else {
         finding.kind = FINDING_TYPE_MISMATCH;
         finding.message = phrase("ranks disagree on the types of the data in %s", function);
-        finding.why = phrase("MPI copies the bytes and does not convert them from one type to another.");
+        finding.why =
+            phrase("MPI copies the bytes and does not convert them from one type to another.");
         finding.fix = phrase("use the same sequence of basic datatypes on both sides.");
     }
     if (finding_is_new(finding.kind))
@@ -90,15 +110,18 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
     const struct comm *comm = plan->comm;
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return;
-    struct collective_claim earlier, own = {
-        .key = hash_pair(comm->identity, sequence),
-        .origin = current_call->origin,
-        .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
-        .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
-        .rank = process->host.rank,
-        .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
-        .operation = plan->op && plan->op->predefined && !comm_is_inter(comm) ? object_index(&plan->op->object) : 0,
-    };
+    struct collective_claim earlier,
+        own = {
+            .key = hash_pair(comm->identity, sequence),
+            .origin = current_call->origin,
+            .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
+            .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
+            .rank = process->host.rank,
+            .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
+            .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
+                             ? object_index(&plan->op->object)
+                             : 0,
+        };
     if (!ledger_enter(&process->host.job->ledger, &own, &earlier))
         return;
     bool is_lower = own.rank < earlier.rank;
@@ -112,20 +135,24 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
         warn_of_other_data(sides);
 }
 
-struct finding_record agreement_wrong_length(const struct typed_transfer *receive, enum severity severity)
+struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
+                                             enum severity severity)
 {
     const struct transfer *transfer = &receive->transfer;
     struct finding_record finding = about_both(
         &(struct collective_claim){.rank = transfer->process, .origin = transfer->arrival.origin},
-        &(struct collective_claim){.rank = process->host.rank, .origin = transfer->origin}, severity,
-        phrase("ranks disagree on the amount of data in %s", function_name(transfer->origin.function)));
+        &(struct collective_claim){.rank = process->host.rank, .origin = transfer->origin},
+        severity,
+        phrase("ranks disagree on the amount of data in %s",
+               function_name(transfer->origin.function)));
     finding.places[0].detail = phrase("sends %s", size_phrase(transfer->arrival.bytes).text);
     finding.places[1].detail = phrase("expects %s", size_phrase(transfer->bytes).text);
     explain_amounts(&finding);
     return finding;
 }
 
-static RARELY int report_unequal_sides(const struct plan *plan, struct region from, struct region to)
+static RARELY int report_unequal_sides(const struct plan *plan, struct region from,
+                                       struct region to)
 {
     fail_describe("the rank sends itself %s but expects %s",
                   datatype_amount(plan_stream(plan, from).type->element, (uint64_t)from.bytes).text,
@@ -147,12 +174,14 @@ int agreement_check_own_block(const struct plan *plan, struct region from, struc
     struct stream sent = plan_stream(plan, from), received = plan_stream(plan, to);
     if (streams_overlap(sent, from.bytes, received, to.bytes)) {
         fail_describe("sendbuf and recvbuf overlap");
-        fail_suggest("use two buffers, or pass MPI_IN_PLACE as %s.", plan->call.collective == COLLECTIVE_SCATTER ? "recvbuf" : "sendbuf");
+        fail_suggest("use two buffers, or pass MPI_IN_PLACE as %s.",
+                     plan->call.collective == COLLECTIVE_SCATTER ? "recvbuf" : "sendbuf");
         return MPI_ERR_BUFFER;
     }
     if (sent.type == received.type)
         return MPI_SUCCESS;
-    struct collective_claim sides[2] = {{.origin = current_call->origin, .bytes = from.bytes, .rank = process->host.rank}};
+    struct collective_claim sides[2] = {
+        {.origin = current_call->origin, .bytes = from.bytes, .rank = process->host.rank}};
     sides[1] = sides[0];
     sides[0].signature = signature_of(sent.type, from.bytes);
     sides[1].signature = signature_of(received.type, to.bytes);

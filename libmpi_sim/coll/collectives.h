@@ -10,23 +10,53 @@ struct plan plan_for(enum collective collective, struct comm *comm, int root);
 int plan_conclude(struct plan *plan, int error, MPI_Request *request);
 
 int coll_barrier(struct comm *comm, MPI_Request *request);
-int coll_bcast(void *buffer, int count, MPI_Datatype type, int root, struct comm *comm, MPI_Request *request);
-int coll_gather(const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request);
-int coll_gatherv(const void *send, int send_count, MPI_Datatype send_type, void *receive, const int counts[], const int displacements[], MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request);
-int coll_scatter(const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request);
-int coll_scatterv(const void *send, const int counts[], const int displacements[], MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request);
+int coll_bcast(void *buffer, int count, MPI_Datatype type, int root, struct comm *comm,
+               MPI_Request *request);
+int coll_gather(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                int receive_count, MPI_Datatype receive_type, int root, struct comm *comm,
+                MPI_Request *request);
+int coll_gatherv(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                 const int counts[], const int displacements[], MPI_Datatype receive_type, int root,
+                 struct comm *comm, MPI_Request *request);
+int coll_scatter(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                 int receive_count, MPI_Datatype receive_type, int root, struct comm *comm,
+                 MPI_Request *request);
+int coll_scatterv(const void *send, const int counts[], const int displacements[],
+                  MPI_Datatype send_type, void *receive, int receive_count,
+                  MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request);
 /* Allgather, Alltoall and their neighbourhood forms. */
-int coll_even(enum collective collective, const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, struct comm *comm, MPI_Request *request);
-int coll_allgatherv(enum collective collective, const void *send, int send_count, MPI_Datatype send_type, void *receive, const int counts[], const int displacements[], MPI_Datatype receive_type, struct comm *comm, MPI_Request *request);
-int coll_alltoallv(enum collective collective, const void *send, const int send_counts[], const int send_displacements[], MPI_Datatype send_type, void *receive, const int receive_counts[], const int receive_displacements[], MPI_Datatype receive_type, struct comm *comm, MPI_Request *request);
-int coll_alltoallw(const void *send, const int send_counts[], const int send_displacements[], const MPI_Datatype send_types[], void *receive, const int receive_counts[], const int receive_displacements[], const MPI_Datatype receive_types[], struct comm *comm, MPI_Request *request);
-int coll_neighbor_alltoallw(const void *send, const int send_counts[], const MPI_Aint send_displacements[], const MPI_Datatype send_types[], void *receive, const int receive_counts[], const MPI_Aint receive_displacements[], const MPI_Datatype receive_types[], struct comm *comm, MPI_Request *request);
+int coll_even(enum collective collective, const void *send, int send_count, MPI_Datatype send_type,
+              void *receive, int receive_count, MPI_Datatype receive_type, struct comm *comm,
+              MPI_Request *request);
+int coll_allgatherv(enum collective collective, const void *send, int send_count,
+                    MPI_Datatype send_type, void *receive, const int counts[],
+                    const int displacements[], MPI_Datatype receive_type, struct comm *comm,
+                    MPI_Request *request);
+int coll_alltoallv(enum collective collective, const void *send, const int send_counts[],
+                   const int send_displacements[], MPI_Datatype send_type, void *receive,
+                   const int receive_counts[], const int receive_displacements[],
+                   MPI_Datatype receive_type, struct comm *comm, MPI_Request *request);
+int coll_alltoallw(const void *send, const int send_counts[], const int send_displacements[],
+                   const MPI_Datatype send_types[], void *receive, const int receive_counts[],
+                   const int receive_displacements[], const MPI_Datatype receive_types[],
+                   struct comm *comm, MPI_Request *request);
+int coll_neighbor_alltoallw(const void *send, const int send_counts[],
+                            const MPI_Aint send_displacements[], const MPI_Datatype send_types[],
+                            void *receive, const int receive_counts[],
+                            const MPI_Aint receive_displacements[],
+                            const MPI_Datatype receive_types[], struct comm *comm,
+                            MPI_Request *request);
 
 /* reduction.c */
-int coll_reduce(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op, int root, struct comm *comm, MPI_Request *request);
+int coll_reduce(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op, int root,
+                struct comm *comm, MPI_Request *request);
 /* Allreduce, Scan and Exscan. */
-int coll_reduce_everywhere(enum collective collective, const void *send, void *receive, int count, struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request);
-int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request);
-int coll_reduce_scatter_block(const void *send, void *receive, int count, struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request);
+int coll_reduce_everywhere(enum collective collective, const void *send, void *receive, int count,
+                           struct datatype *type, struct op *op, struct comm *comm,
+                           MPI_Request *request);
+int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type,
+                        struct op *op, struct comm *comm, MPI_Request *request);
+int coll_reduce_scatter_block(const void *send, void *receive, int count, struct datatype *type,
+                              struct op *op, struct comm *comm, MPI_Request *request);
 
 #endif

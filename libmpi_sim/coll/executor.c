@@ -39,13 +39,17 @@ static void *enlarged(void *memory, size_t *bytes, size_t needed)
 
 static struct workspace *workspace_for(const struct collective_call *call)
 {
-    struct workspace *space = process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
+    struct workspace *space =
+        process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
     process->spare_workspace = NULL;
     algorithm_build(&space->schedule, call, &settings()->algorithms);
     if (space->schedule.out_of_memory)
         ending_give_up(phrase("the MPI library ran out of memory"));
-    space->transfers = enlarged(space->transfers, &space->transfer_bytes, (size_t)space->schedule.most_transfers_in_round * sizeof *space->transfers);
-    space->scratch = enlarged(space->scratch, &space->scratch_bytes, (size_t)space->schedule.scratch_bytes);
+    space->transfers =
+        enlarged(space->transfers, &space->transfer_bytes,
+                 (size_t)space->schedule.most_transfers_in_round * sizeof *space->transfers);
+    space->scratch =
+        enlarged(space->scratch, &space->scratch_bytes, (size_t)space->schedule.scratch_bytes);
     return space;
 }
 
@@ -65,7 +69,9 @@ static struct stream stream_at(const struct execution *self, struct region regio
 {
     if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
         return plan_stream(&self->plan, region);
-    return (struct stream){(uintptr_t)self->workspace->scratch, datatype_of_element(element_of(MPI_BYTE)), region.buffer == BUFFER_SCRATCH ? region.offset : 0};
+    return (struct stream){(uintptr_t)self->workspace->scratch,
+                           datatype_of_element(element_of(MPI_BYTE)),
+                           region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 
 static void start_transfer(struct execution *self, const struct step *step)
@@ -76,10 +82,12 @@ static void start_transfer(struct execution *self, const struct step *step)
     bool is_send = step->kind == STEP_SEND, is_remote = step->peer >= comm->group->size;
     int peer = is_remote ? step->peer - comm->group->size : step->peer;
     struct region region = is_send ? step->from : step->to;
-    uint64_t tag = self->sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) | (step->channel ? TAG_OTHER_CHANNEL : 0);
+    uint64_t tag = self->sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) |
+                   (step->channel ? TAG_OTHER_CHANNEL : 0);
 
     typed_transfer_init(typed, stream_at(self, region), region.bytes);
-    transfer->envelope = (struct envelope){comm->context + 1, is_send ? comm->rank : peer, (int32_t)(tag & LARGEST_TAG)};
+    transfer->envelope = (struct envelope){comm->context + 1, is_send ? comm->rank : peer,
+                                           (int32_t)(tag & LARGEST_TAG)};
     transfer->process = group_process(is_remote ? comm->peers : comm->group, peer);
     transfer->is_send = is_send;
     transfer->origin = self->request.origin;
@@ -89,10 +97,12 @@ static void start_transfer(struct execution *self, const struct step *step)
         process->device->receive(transfer, 0);
 }
 
-static __attribute__((cold, noinline)) void note_wrong_length(struct execution *self, const struct typed_transfer *receive)
+static __attribute__((cold, noinline)) void note_wrong_length(struct execution *self,
+                                                              const struct typed_transfer *receive)
 {
     bool is_too_long = receive->transfer.arrival.bytes > receive->transfer.bytes;
-    struct finding_record finding = agreement_wrong_length(receive, is_too_long ? SEVERITY_ERROR : SEVERITY_WARNING);
+    struct finding_record finding =
+        agreement_wrong_length(receive, is_too_long ? SEVERITY_ERROR : SEVERITY_WARNING);
     if (is_too_long && !self->failure)
         self->failure = allocate_copy(&finding, 1, sizeof finding);
     else if (!is_too_long && !self->plan.agreed_type && finding_is_new(finding.kind))
@@ -125,7 +135,8 @@ static void perform(struct execution *self, const struct step *step)
         stream_copy(stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
         process->device->spend((uint64_t)step->from.bytes);
     } else if (step->kind == STEP_REDUCE) {
-        op_apply(self->plan.op, self->plan.sides[BUFFER_SEND].whole.type, stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
+        op_apply(self->plan.op, self->plan.sides[BUFFER_SEND].whole.type,
+                 stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
     }
 }
 

@@ -32,14 +32,16 @@ void plan_discard(struct plan *plan);
 /* Compares this call with that of the first rank to make it. Ends the job if they cannot meet. */
 void agreement_check(const struct plan *plan, uint64_t sequence);
 /* For a transfer that was not of the expected length. */
-struct finding_record agreement_wrong_length(const struct typed_transfer *receive, enum severity severity);
+struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
+                                             enum severity severity);
 /* For a rank's own block, which is copied instead of sent. */
 int agreement_check_own_block(const struct plan *plan, struct region from, struct region to);
 
 static inline struct stream plan_stream(const struct plan *plan, struct region region)
 {
     const struct side *side = &plan->sides[region.buffer];
-    const struct blocks *blocks = region.buffer == BUFFER_SEND ? &plan->call.send : &plan->call.receive;
+    const struct blocks *blocks =
+        region.buffer == BUFFER_SEND ? &plan->call.send : &plan->call.receive;
     struct stream stream = side->listed ? side->listed[region.block] : side->whole;
     stream.offset = region.offset + (side->listed ? 0 : region.block * blocks->bytes);
     return stream;

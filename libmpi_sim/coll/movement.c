@@ -21,26 +21,32 @@ struct arguments {
 
 static const struct names {
     const char *buffer, *count, *type, *counts, *types;
-} side_names[] = {
-    [BUFFER_SEND] = {"sendbuf", "sendcount", "sendtype", "sendcounts", "sendtypes"},
-    [BUFFER_RECEIVE] = {"recvbuf", "recvcount", "recvtype", "recvcounts", "recvtypes"},
-}, only_side_names = {"buffer", "count", "datatype", "", ""};
+} side_names[] =
+    {
+        [BUFFER_SEND] = {"sendbuf", "sendcount", "sendtype", "sendcounts", "sendtypes"},
+        [BUFFER_RECEIVE] = {"recvbuf", "recvcount", "recvtype", "recvcounts", "recvtypes"},
+},
+  only_side_names = {"buffer", "count", "datatype", "", ""};
 
 static struct arguments even(const void *buffer, int count, MPI_Datatype type)
 {
     return (struct arguments){FORM_EVEN, buffer, type, .count = count};
 }
 
-static struct arguments varying(const void *buffer, const int counts[], const int displacements[], MPI_Datatype type)
+static struct arguments varying(const void *buffer, const int counts[], const int displacements[],
+                                MPI_Datatype type)
 {
-    return (struct arguments){FORM_VARYING, buffer, type, .counts = counts, .displacements = displacements};
+    return (struct arguments){FORM_VARYING, buffer, type, .counts = counts,
+                              .displacements = displacements};
 }
 
 struct plan plan_for(enum collective collective, struct comm *comm, int root)
 {
-    _Static_assert(ROOT_IS_SELF == MPI_ROOT && ROOT_IS_SIBLING == MPI_PROC_NULL, "passed unchanged");
+    _Static_assert(ROOT_IS_SELF == MPI_ROOT && ROOT_IS_SIBLING == MPI_PROC_NULL,
+                   "passed unchanged");
     return (struct plan){
-        .call = {collective, comm->rank, comm->group->size, root, comm_is_inter(comm) ? comm->peers->size : 0, .item_bytes = 1},
+        .call = {collective, comm->rank, comm->group->size, root,
+                 comm_is_inter(comm) ? comm->peers->size : 0, .item_bytes = 1},
         .comm = comm,
     };
 }
@@ -58,7 +64,8 @@ static struct blocks *blocks_of(struct plan *plan, enum buffer which)
     return which == BUFFER_SEND ? &plan->call.send : &plan->call.receive;
 }
 
-static int read_block(const struct arguments *given, const struct names *names, int i, struct datatype *type, struct stream *stream, int64_t *bytes)
+static int read_block(const struct arguments *given, const struct names *names, int i,
+                      struct datatype *type, struct stream *stream, int64_t *bytes)
 {
     int count = given->counts[i];
     if (count < 0)
@@ -67,30 +74,37 @@ static int read_block(const struct arguments *given, const struct names *names, 
         type = object_find(count ? given->types[i] : MPI_BYTE, HANDLE_DATATYPE);
     if (!type || !type->committed)
         return check_datatype(phrase("%s[%d]", names->types, i).text, given->types[i], &type);
-    MPI_Aint displacement = given->displacements ? given->displacements[i] : given->wide_displacements[i];
-    uintptr_t start = (uintptr_t)given->buffer + (uintptr_t)(displacement * (given->form == FORM_MIXED ? 1 : type->extent));
-    RETURN_IF_ERROR(check_buffer(names->buffer, given->buffer ? given->buffer : (void *)start, count, type));
+    MPI_Aint displacement =
+        given->displacements ? given->displacements[i] : given->wide_displacements[i];
+    uintptr_t start = (uintptr_t)given->buffer +
+                      (uintptr_t)(displacement * (given->form == FORM_MIXED ? 1 : type->extent));
+    RETURN_IF_ERROR(
+        check_buffer(names->buffer, given->buffer ? given->buffer : (void *)start, count, type));
     *stream = (struct stream){start, object_hold(type), 0};
     *bytes = count * type->size;
     return MPI_SUCCESS;
 }
 
-static int read_side(struct plan *plan, enum buffer which, const struct arguments *given, int block_count)
+static int read_side(struct plan *plan, enum buffer which, const struct arguments *given,
+                     int block_count)
 {
-    const struct names *names = plan->call.collective == COLLECTIVE_BCAST ? &only_side_names : &side_names[which];
+    const struct names *names =
+        plan->call.collective == COLLECTIVE_BCAST ? &only_side_names : &side_names[which];
     struct side *side = &plan->sides[which];
     struct datatype *type = NULL;
     if (given->form != FORM_MIXED)
         RETURN_IF_ERROR(check_datatype(names->type, given->type, &type));
     if (given->form == FORM_EVEN) {
         RETURN_IF_ERROR(check_count(names->count, given->count));
-        RETURN_IF_ERROR(check_buffer(names->buffer, given->buffer, (MPI_Count)given->count * block_count, type));
+        RETURN_IF_ERROR(check_buffer(names->buffer, given->buffer,
+                                     (MPI_Count)given->count * block_count, type));
         side->whole = stream_of(given->buffer, object_hold(type));
         blocks_of(plan, which)->bytes = given->count * type->size;
         return MPI_SUCCESS;
     }
     RETURN_IF_ERROR(check_array(names->counts, given->counts, block_count));
-    RETURN_IF_ERROR(check_given("displs", given->displacements || given->wide_displacements || !block_count));
+    RETURN_IF_ERROR(
+        check_given("displs", given->displacements || given->wide_displacements || !block_count));
     RETURN_IF_ERROR(check_given(names->types, type || given->types || !block_count));
     int64_t *bytes = allocate((size_t)block_count, sizeof *bytes);
     blocks_of(plan, which)->listed_bytes = bytes;
@@ -112,7 +126,8 @@ static void agree_on(struct plan *plan, enum buffer which)
 static struct region block_of(struct plan *plan, enum buffer which, int block)
 {
     const struct blocks *blocks = blocks_of(plan, which);
-    return (struct region){which, block, 0, blocks->listed_bytes ? blocks->listed_bytes[block] : blocks->bytes};
+    return (struct region){which, block, 0,
+                           blocks->listed_bytes ? blocks->listed_bytes[block] : blocks->bytes};
 }
 
 int coll_barrier(struct comm *comm, MPI_Request *request)
@@ -121,7 +136,8 @@ int coll_barrier(struct comm *comm, MPI_Request *request)
     return executor_run(&plan, request);
 }
 
-int coll_bcast(void *buffer, int count, MPI_Datatype type, int root, struct comm *comm, MPI_Request *request)
+int coll_bcast(void *buffer, int count, MPI_Datatype type, int root, struct comm *comm,
+               MPI_Request *request)
 {
     struct plan plan = plan_for(COLLECTIVE_BCAST, comm, root);
     struct arguments given = even(buffer, count, type);
@@ -135,7 +151,8 @@ static int read_rooted(struct plan *plan, const struct arguments given[2])
 {
     struct collective_call *call = &plan->call;
     bool gathers = call->collective == COLLECTIVE_GATHER, is_inter = call->remote_size > 0;
-    enum buffer roots = gathers ? BUFFER_RECEIVE : BUFFER_SEND, own = gathers ? BUFFER_SEND : BUFFER_RECEIVE;
+    enum buffer roots = gathers ? BUFFER_RECEIVE : BUFFER_SEND,
+                own = gathers ? BUFFER_SEND : BUFFER_RECEIVE;
     bool is_root = call->root == (is_inter ? MPI_ROOT : call->rank);
     call->in_place = is_root && !is_inter && given[own].buffer == MPI_IN_PLACE;
     if (is_root)
@@ -146,21 +163,26 @@ static int read_rooted(struct plan *plan, const struct arguments given[2])
         agree_on(plan, is_root ? roots : own);
     if (!is_root || is_inter || call->in_place)
         return MPI_SUCCESS;
-    return agreement_check_own_block(plan, block_of(plan, BUFFER_SEND, gathers ? 0 : call->rank), block_of(plan, BUFFER_RECEIVE, gathers ? call->rank : 0));
+    return agreement_check_own_block(plan, block_of(plan, BUFFER_SEND, gathers ? 0 : call->rank),
+                                     block_of(plan, BUFFER_RECEIVE, gathers ? call->rank : 0));
 }
 
-static int run_rooted(enum collective collective, struct arguments send, struct arguments receive, int root, struct comm *comm, MPI_Request *request)
+static int run_rooted(enum collective collective, struct arguments send, struct arguments receive,
+                      int root, struct comm *comm, MPI_Request *request)
 {
     struct plan plan = plan_for(collective, comm, root);
     return plan_conclude(&plan, read_rooted(&plan, (struct arguments[]){send, receive}), request);
 }
 
-static int read_exchange(struct plan *plan, const struct arguments *send, const struct arguments *receive)
+static int read_exchange(struct plan *plan, const struct arguments *send,
+                         const struct arguments *receive)
 {
     struct collective_call *call = &plan->call;
-    bool is_personal = call->collective == COLLECTIVE_ALLTOALL || call->collective == COLLECTIVE_NEIGHBOR_ALLTOALL;
+    bool is_personal =
+        call->collective == COLLECTIVE_ALLTOALL || call->collective == COLLECTIVE_NEIGHBOR_ALLTOALL;
     int sources = plan->comm->peers->size, destinations = sources;
-    if (call->collective == COLLECTIVE_NEIGHBOR_ALLGATHER || call->collective == COLLECTIVE_NEIGHBOR_ALLTOALL) {
+    if (call->collective == COLLECTIVE_NEIGHBOR_ALLGATHER ||
+        call->collective == COLLECTIVE_NEIGHBOR_ALLTOALL) {
         call->neighbors = &plan->comm->topology->neighbors;
         sources = call->neighbors->source_count;
         destinations = call->neighbors->destination_count;
@@ -172,63 +194,107 @@ static int read_exchange(struct plan *plan, const struct arguments *send, const 
         agree_on(plan, BUFFER_RECEIVE);
     if (call->in_place)
         return MPI_SUCCESS;
-    RETURN_IF_ERROR(read_side(plan, BUFFER_SEND, send, is_personal ? destinations : destinations > 0));
+    RETURN_IF_ERROR(
+        read_side(plan, BUFFER_SEND, send, is_personal ? destinations : destinations > 0));
     if (!includes_self)
         return MPI_SUCCESS;
-    return agreement_check_own_block(plan, block_of(plan, BUFFER_SEND, is_personal ? call->rank : 0), block_of(plan, BUFFER_RECEIVE, call->rank));
+    return agreement_check_own_block(plan,
+                                     block_of(plan, BUFFER_SEND, is_personal ? call->rank : 0),
+                                     block_of(plan, BUFFER_RECEIVE, call->rank));
 }
 
-static int run_exchange(enum collective collective, struct arguments send, struct arguments receive, struct comm *comm, MPI_Request *request)
+static int run_exchange(enum collective collective, struct arguments send, struct arguments receive,
+                        struct comm *comm, MPI_Request *request)
 {
     struct plan plan = plan_for(collective, comm, 0);
     return plan_conclude(&plan, read_exchange(&plan, &send, &receive), request);
 }
 
-int coll_gather(const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request)
+int coll_gather(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                int receive_count, MPI_Datatype receive_type, int root, struct comm *comm,
+                MPI_Request *request)
 {
-    return run_rooted(COLLECTIVE_GATHER, even(send, send_count, send_type), even(receive, receive_count, receive_type), root, comm, request);
+    return run_rooted(COLLECTIVE_GATHER, even(send, send_count, send_type),
+                      even(receive, receive_count, receive_type), root, comm, request);
 }
 
-int coll_gatherv(const void *send, int send_count, MPI_Datatype send_type, void *receive, const int counts[], const int displacements[], MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request)
+int coll_gatherv(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                 const int counts[], const int displacements[], MPI_Datatype receive_type, int root,
+                 struct comm *comm, MPI_Request *request)
 {
-    return run_rooted(COLLECTIVE_GATHER, even(send, send_count, send_type), varying(receive, counts, displacements, receive_type), root, comm, request);
+    return run_rooted(COLLECTIVE_GATHER, even(send, send_count, send_type),
+                      varying(receive, counts, displacements, receive_type), root, comm, request);
 }
 
-int coll_scatter(const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request)
+int coll_scatter(const void *send, int send_count, MPI_Datatype send_type, void *receive,
+                 int receive_count, MPI_Datatype receive_type, int root, struct comm *comm,
+                 MPI_Request *request)
 {
-    return run_rooted(COLLECTIVE_SCATTER, even(send, send_count, send_type), even(receive, receive_count, receive_type), root, comm, request);
+    return run_rooted(COLLECTIVE_SCATTER, even(send, send_count, send_type),
+                      even(receive, receive_count, receive_type), root, comm, request);
 }
 
-int coll_scatterv(const void *send, const int counts[], const int displacements[], MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request)
+int coll_scatterv(const void *send, const int counts[], const int displacements[],
+                  MPI_Datatype send_type, void *receive, int receive_count,
+                  MPI_Datatype receive_type, int root, struct comm *comm, MPI_Request *request)
 {
-    return run_rooted(COLLECTIVE_SCATTER, varying(send, counts, displacements, send_type), even(receive, receive_count, receive_type), root, comm, request);
+    return run_rooted(COLLECTIVE_SCATTER, varying(send, counts, displacements, send_type),
+                      even(receive, receive_count, receive_type), root, comm, request);
 }
 
-int coll_even(enum collective collective, const void *send, int send_count, MPI_Datatype send_type, void *receive, int receive_count, MPI_Datatype receive_type, struct comm *comm, MPI_Request *request)
+int coll_even(enum collective collective, const void *send, int send_count, MPI_Datatype send_type,
+              void *receive, int receive_count, MPI_Datatype receive_type, struct comm *comm,
+              MPI_Request *request)
 {
-    return run_exchange(collective, even(send, send_count, send_type), even(receive, receive_count, receive_type), comm, request);
+    return run_exchange(collective, even(send, send_count, send_type),
+                        even(receive, receive_count, receive_type), comm, request);
 }
 
-int coll_allgatherv(enum collective collective, const void *send, int send_count, MPI_Datatype send_type, void *receive, const int counts[], const int displacements[], MPI_Datatype receive_type, struct comm *comm, MPI_Request *request)
+int coll_allgatherv(enum collective collective, const void *send, int send_count,
+                    MPI_Datatype send_type, void *receive, const int counts[],
+                    const int displacements[], MPI_Datatype receive_type, struct comm *comm,
+                    MPI_Request *request)
 {
-    return run_exchange(collective, even(send, send_count, send_type), varying(receive, counts, displacements, receive_type), comm, request);
+    return run_exchange(collective, even(send, send_count, send_type),
+                        varying(receive, counts, displacements, receive_type), comm, request);
 }
 
-int coll_alltoallv(enum collective collective, const void *send, const int send_counts[], const int send_displacements[], MPI_Datatype send_type, void *receive, const int receive_counts[], const int receive_displacements[], MPI_Datatype receive_type, struct comm *comm, MPI_Request *request)
+int coll_alltoallv(enum collective collective, const void *send, const int send_counts[],
+                   const int send_displacements[], MPI_Datatype send_type, void *receive,
+                   const int receive_counts[], const int receive_displacements[],
+                   MPI_Datatype receive_type, struct comm *comm, MPI_Request *request)
 {
-    return run_exchange(collective, varying(send, send_counts, send_displacements, send_type), varying(receive, receive_counts, receive_displacements, receive_type), comm, request);
+    return run_exchange(collective, varying(send, send_counts, send_displacements, send_type),
+                        varying(receive, receive_counts, receive_displacements, receive_type), comm,
+                        request);
 }
 
-int coll_alltoallw(const void *send, const int send_counts[], const int send_displacements[], const MPI_Datatype send_types[], void *receive, const int receive_counts[], const int receive_displacements[], const MPI_Datatype receive_types[], struct comm *comm, MPI_Request *request)
+int coll_alltoallw(const void *send, const int send_counts[], const int send_displacements[],
+                   const MPI_Datatype send_types[], void *receive, const int receive_counts[],
+                   const int receive_displacements[], const MPI_Datatype receive_types[],
+                   struct comm *comm, MPI_Request *request)
 {
-    return run_exchange(COLLECTIVE_ALLTOALL,
-        (struct arguments){FORM_MIXED, send, .counts = send_counts, .displacements = send_displacements, .types = send_types},
-        (struct arguments){FORM_MIXED, receive, .counts = receive_counts, .displacements = receive_displacements, .types = receive_types}, comm, request);
+    return run_exchange(
+        COLLECTIVE_ALLTOALL,
+        (struct arguments){FORM_MIXED, send, .counts = send_counts,
+                           .displacements = send_displacements, .types = send_types},
+        (struct arguments){FORM_MIXED, receive, .counts = receive_counts,
+                           .displacements = receive_displacements, .types = receive_types},
+        comm, request);
 }
 
-int coll_neighbor_alltoallw(const void *send, const int send_counts[], const MPI_Aint send_displacements[], const MPI_Datatype send_types[], void *receive, const int receive_counts[], const MPI_Aint receive_displacements[], const MPI_Datatype receive_types[], struct comm *comm, MPI_Request *request)
+int coll_neighbor_alltoallw(const void *send, const int send_counts[],
+                            const MPI_Aint send_displacements[], const MPI_Datatype send_types[],
+                            void *receive, const int receive_counts[],
+                            const MPI_Aint receive_displacements[],
+                            const MPI_Datatype receive_types[], struct comm *comm,
+                            MPI_Request *request)
 {
-    return run_exchange(COLLECTIVE_NEIGHBOR_ALLTOALL,
-        (struct arguments){FORM_MIXED, send, .counts = send_counts, .wide_displacements = send_displacements, .types = send_types},
-        (struct arguments){FORM_MIXED, receive, .counts = receive_counts, .wide_displacements = receive_displacements, .types = receive_types}, comm, request);
+    return run_exchange(
+        COLLECTIVE_NEIGHBOR_ALLTOALL,
+        (struct arguments){FORM_MIXED, send, .counts = send_counts,
+                           .wide_displacements = send_displacements, .types = send_types},
+        (struct arguments){FORM_MIXED, receive, .counts = receive_counts,
+                           .wide_displacements = receive_displacements, .types = receive_types},
+        comm, request);
 }

@@ -41,20 +41,24 @@ struct operand {
 static struct operand operand_in(struct stream stream, struct datatype *type, MPI_Count count)
 {
     if (datatype_is_contiguous(type))
-        return (struct operand){(void *)((uintptr_t)stream_address(stream) - (uintptr_t)type->true_lb), NULL};
+        return (struct operand){
+            (void *)((uintptr_t)stream_address(stream) - (uintptr_t)type->true_lb), NULL};
     if (stream.type == type)
-        return (struct operand){(void *)(stream.base + (uintptr_t)(stream.offset / type->size * type->extent)), NULL};
+        return (struct operand){
+            (void *)(stream.base + (uintptr_t)(stream.offset / type->size * type->extent)), NULL};
     /* A user's function may assign whole structures, padding and all. */
     MPI_Aint last = (count - 1) * type->extent;
     MPI_Aint low = MIN(last, 0) + MIN(type->true_lb, type->lb);
     MPI_Aint high = MAX(last, 0) + MAX(type->true_lb + type->true_extent, type->lb + type->extent);
     low &= -(MPI_Aint)alignof(max_align_t);
-    void *copy = allocate((size_t)(high - low), 1), *buffer = (void *)((uintptr_t)copy - (uintptr_t)low);
+    void *copy = allocate((size_t)(high - low), 1),
+         *buffer = (void *)((uintptr_t)copy - (uintptr_t)low);
     stream_copy(stream, stream_of(buffer, type), count * type->size);
     return (struct operand){buffer, copy};
 }
 
-void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to, MPI_Count bytes)
+void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to,
+              MPI_Count bytes)
 {
     MPI_Count count = bytes / type->size;
     struct operand in = operand_in(from, type, count), inout = operand_in(to, type, count);

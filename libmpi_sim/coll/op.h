@@ -28,7 +28,8 @@ void op_predefine(void);
 int op_check_type(const struct op *op, const struct datatype *type);
 
 /* to = from (op) to. Each stream holds items of `type`, either in its layout or packed. */
-void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to, MPI_Count bytes);
+void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to,
+              MPI_Count bytes);
 
 int op_reduce_local(const void *in, void *inout, int count, struct datatype *type, struct op *op);
 int op_create(MPI_User_function *function, int commutes, MPI_Op *created);

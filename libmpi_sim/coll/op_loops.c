@@ -1,46 +1,55 @@
 /* The predefined reductions, as plain loops that the compiler vectorises. */
 #include "libmpi_sim/coll/op.h"
 
-#define LOOP(name, type, ...) \
+#define LOOP(name, type, ...)                                                        \
     static void name(const void *restrict in, void *restrict inout, MPI_Count count) \
-    { \
-        typedef type item; \
-        for (MPI_Count i = 0; i < count; i++) { \
-            const item a = ((const item *)in)[i], b = ((item *)inout)[i]; \
-            ((item *)inout)[i] = __VA_ARGS__; \
-        } \
+    {                                                                                \
+        typedef type item;                                                           \
+        for (MPI_Count i = 0; i < count; i++) {                                      \
+            const item a = ((const item *)in)[i], b = ((item *)inout)[i];            \
+            ((item *)inout)[i] = __VA_ARGS__;                                        \
+        }                                                                            \
     }
 
-#define ORDERED(suffix, type) LOOP(min_##suffix, type, a < b ? a : b) LOOP(max_##suffix, type, a > b ? a : b)
+#define ORDERED(suffix, type) \
+    LOOP(min_##suffix, type, a < b ? a : b) LOOP(max_##suffix, type, a > b ? a : b)
 
 /* Signed integers use these too: the bits come out the same, and overflow is defined. */
-#define WRAPPING(suffix, type) \
-    LOOP(sum_##suffix, type, (item)(a + b)) LOOP(prod_##suffix, type, (item)(1U * a * b)) \
-    LOOP(land_##suffix, type, (a != 0) & (b != 0)) LOOP(lor_##suffix, type, (a | b) != 0) \
-    LOOP(lxor_##suffix, type, (a != 0) != (b != 0)) LOOP(band_##suffix, type, (a) & (b)) \
-    LOOP(bor_##suffix, type, a | b) LOOP(bxor_##suffix, type, a ^ b)
+#define WRAPPING(suffix, type)                                                                   \
+    LOOP(sum_##suffix, type, (item)(a + b))                                                      \
+    LOOP(prod_##suffix, type, (item)(1U * a * b)) LOOP(land_##suffix, type, (a != 0) & (b != 0)) \
+        LOOP(lor_##suffix, type, (a | b) != 0) LOOP(lxor_##suffix, type, (a != 0) != (b != 0))   \
+            LOOP(band_##suffix, type, (a) & (b)) LOOP(bor_##suffix, type, a | b)                 \
+                LOOP(bxor_##suffix, type, a ^ b)
 
-#define FLOATING(suffix, type) \
-    struct complex_##suffix { type re, im; }; \
-    ORDERED(suffix, type) LOOP(sum_##suffix, type, a + b) LOOP(prod_##suffix, type, (a) * (b)) \
-    LOOP(sum_complex_##suffix, struct complex_##suffix, (item){a.re + b.re, a.im + b.im}) \
-    LOOP(prod_complex_##suffix, struct complex_##suffix, (item){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re})
+#define FLOATING(suffix, type)                                                                \
+    struct complex_##suffix {                                                                 \
+        type re, im;                                                                          \
+    };                                                                                        \
+    ORDERED(suffix, type)                                                                     \
+    LOOP(sum_##suffix, type, a + b) LOOP(prod_##suffix, type, (a) * (b))                      \
+        LOOP(sum_complex_##suffix, struct complex_##suffix, (item){a.re + b.re, a.im + b.im}) \
+            LOOP(prod_complex_##suffix, struct complex_##suffix,                              \
+                 (item){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re})
 
 /* Written member by member, because the padding is not the reduction's to touch. */
-#define LOCATING(name, pair, beats) \
-    static void name(const void *restrict in, void *restrict inout, MPI_Count count) \
-    { \
-        const struct pair *a = in; \
-        for (struct pair *b = inout; count-- > 0; a++, b++) { \
+#define LOCATING(name, pair, beats)                                                         \
+    static void name(const void *restrict in, void *restrict inout, MPI_Count count)        \
+    {                                                                                       \
+        const struct pair *a = in;                                                          \
+        for (struct pair *b = inout; count-- > 0; a++, b++) {                               \
             if (a->value beats b->value || (a->value == b->value && a->index < b->index)) { \
-                b->value = a->value; \
-                b->index = a->index; \
-            } \
-        } \
+                b->value = a->value;                                                        \
+                b->index = a->index;                                                        \
+            }                                                                               \
+        }                                                                                   \
     }
 
 #define PAIRED(suffix, value_type, index_type) \
-    struct suffix { value_type value; index_type index; }; \
+    struct suffix {                            \
+        value_type value;                      \
+        index_type index;                      \
+    };                                         \
     LOCATING(minloc_##suffix, suffix, <) LOCATING(maxloc_##suffix, suffix, >)
 
 /* clang-format off */

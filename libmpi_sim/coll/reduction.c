@@ -18,10 +18,13 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
     struct datatype *type = given.type;
     call->in_place = may_be_in_place && call->remote_size == 0 && given.send == MPI_IN_PLACE;
     RETURN_IF_ERROR(op_check_type(given.op, type));
-    RETURN_IF_ERROR(check_buffer("sendbuf", given.send, call->in_place ? 0 : given.send_count, type));
-    RETURN_IF_ERROR(check_buffer("recvbuf", given.receive, call->in_place ? given.count : given.receive_count, type));
+    RETURN_IF_ERROR(
+        check_buffer("sendbuf", given.send, call->in_place ? 0 : given.send_count, type));
+    RETURN_IF_ERROR(check_buffer("recvbuf", given.receive,
+                                 call->in_place ? given.count : given.receive_count, type));
     struct stream send = stream_of(given.send, type), receive = stream_of(given.receive, type);
-    if (!call->in_place && streams_overlap(send, given.send_count * type->size, receive, given.receive_count * type->size)) {
+    if (!call->in_place && streams_overlap(send, given.send_count * type->size, receive,
+                                           given.receive_count * type->size)) {
         fail_describe("sendbuf and recvbuf overlap");
         fail_suggest("use two buffers, or pass MPI_IN_PLACE as %s.", "sendbuf");
         return MPI_ERR_BUFFER;
@@ -38,20 +41,24 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
     return MPI_SUCCESS;
 }
 
-int coll_reduce(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op, int root, struct comm *comm, MPI_Request *request)
+int coll_reduce(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op, int root,
+                struct comm *comm, MPI_Request *request)
 {
     struct plan plan = plan_for(COLLECTIVE_REDUCE, comm, root);
     if (root == MPI_PROC_NULL)
         return executor_run(&plan, request);
     bool is_root = root == (comm_is_inter(comm) ? MPI_ROOT : comm->rank);
-    struct operands given = {send, receive, count, root == MPI_ROOT ? 0 : count, is_root ? count : 0, NULL, NULL};
+    struct operands given = {
+        send, receive, count, root == MPI_ROOT ? 0 : count, is_root ? count : 0, NULL, NULL};
     RETURN_IF_ERROR(check_count("count", count));
     RETURN_IF_ERROR(check_datatype("datatype", type, &given.type));
     RETURN_IF_ERROR(check_op("op", op, &given.op));
     return plan_conclude(&plan, read_operands(&plan, given, is_root), request);
 }
 
-int coll_reduce_everywhere(enum collective collective, const void *send, void *receive, int count, struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request)
+int coll_reduce_everywhere(enum collective collective, const void *send, void *receive, int count,
+                           struct datatype *type, struct op *op, struct comm *comm,
+                           MPI_Request *request)
 {
     struct plan plan = plan_for(collective, comm, 0);
     bool gets_nothing = collective == COLLECTIVE_EXSCAN && comm->rank == 0;
@@ -59,7 +66,8 @@ int coll_reduce_everywhere(enum collective collective, const void *send, void *r
     return plan_conclude(&plan, read_operands(&plan, given, true), request);
 }
 
-int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request)
+int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type,
+                        struct op *op, struct comm *comm, MPI_Request *request)
 {
     MPI_Count total = 0;
     for (int i = 0; i < comm->group->size; i++) {
@@ -68,7 +76,8 @@ int coll_reduce_scatter(const void *send, void *receive, const int counts[], str
         total += counts[i];
     }
     struct plan plan = plan_for(COLLECTIVE_REDUCE_SCATTER, comm, 0);
-    RETURN_IF_ERROR(read_operands(&plan, (struct operands){send, receive, total, total, counts[comm->rank], type, op}, true));
+    RETURN_IF_ERROR(read_operands(
+        &plan, (struct operands){send, receive, total, total, counts[comm->rank], type, op}, true));
     int64_t *bytes = allocate((size_t)comm->group->size, sizeof *bytes);
     for (int i = 0; i < comm->group->size; i++)
         bytes[i] = counts[i] * type->size;
@@ -76,9 +85,13 @@ int coll_reduce_scatter(const void *send, void *receive, const int counts[], str
     return executor_run(&plan, request);
 }
 
-int coll_reduce_scatter_block(const void *send, void *receive, int count, struct datatype *type, struct op *op, struct comm *comm, MPI_Request *request)
+int coll_reduce_scatter_block(const void *send, void *receive, int count, struct datatype *type,
+                              struct op *op, struct comm *comm, MPI_Request *request)
 {
     MPI_Count total = (MPI_Count)count * comm->group->size;
     struct plan plan = plan_for(COLLECTIVE_REDUCE_SCATTER, comm, 0);
-    return plan_conclude(&plan, read_operands(&plan, (struct operands){send, receive, total, total, count, type, op}, true), request);
+    return plan_conclude(
+        &plan,
+        read_operands(&plan, (struct operands){send, receive, total, total, count, type, op}, true),
+        request);
 }

@@ -33,7 +33,8 @@ static int shifted(const struct topology *grid, int rank, int dimension, long di
 }
 
 /* Keeps the dimensions that `keeps` marks, or all if it is NULL. */
-static void lay_out(struct comm *comm, int dimensions, const int sizes[], const int periods[], const int keeps[])
+static void lay_out(struct comm *comm, int dimensions, const int sizes[], const int periods[],
+                    const int keeps[])
 {
     struct topology *grid = comm->topology;
     grid->sizes = allocate((size_t)dimensions, sizeof(int));
@@ -47,7 +48,8 @@ static void lay_out(struct comm *comm, int dimensions, const int sizes[], const 
     int count = 2 * grid->dimensions, *ranks = allocate((size_t)count, sizeof *ranks);
     for (int i = 0; i < count; i++)
         ranks[i] = shifted(grid, comm->rank, i / 2, i % 2 ? 1 : -1);
-    grid->neighbors = (struct neighbors){count, count, ranks, allocate_copy(ranks, (size_t)count, sizeof *ranks), true};
+    grid->neighbors = (struct neighbors){count, count, ranks,
+                                         allocate_copy(ranks, (size_t)count, sizeof *ranks), true};
 }
 
 static int check_grid(const struct comm *comm, int dimensions, const int sizes[], int *ranks)
@@ -55,12 +57,14 @@ static int check_grid(const struct comm *comm, int dimensions, const int sizes[]
     long product = 1;
     for (int i = 0; i < dimensions; i++) {
         if (sizes[i] < 1)
-            return fail(MPI_ERR_DIMS, "%s is %d; it must be at least 1", phrase("%s[%d]", "dims", i).text, sizes[i]);
+            return fail(MPI_ERR_DIMS, "%s is %d; it must be at least 1",
+                        phrase("%s[%d]", "dims", i).text, sizes[i]);
         if (product <= INT_MAX)
             product *= sizes[i];
     }
     if (product > comm->group->size) {
-        fail_describe("the grid needs %ld ranks, but the communicator has %d", product, comm->group->size);
+        fail_describe("the grid needs %ld ranks, but the communicator has %d", product,
+                      comm->group->size);
         fail_suggest("run with more ranks (-n), or let MPI_Dims_create choose the grid.");
         return MPI_ERR_ARG;
     }
@@ -68,7 +72,8 @@ static int check_grid(const struct comm *comm, int dimensions, const int sizes[]
     return MPI_SUCCESS;
 }
 
-int cart_create(struct comm *parent, int dimensions, const int sizes[], const int periods[], MPI_Comm *created)
+int cart_create(struct comm *parent, int dimensions, const int sizes[], const int periods[],
+                MPI_Comm *created)
 {
     int ranks;
     RETURN_IF_ERROR(check_grid(parent, dimensions, sizes, &ranks));
@@ -112,7 +117,8 @@ int cart_coords(const struct comm *comm, int rank, int room, int coordinates[])
     const struct topology *grid = comm->topology;
     RETURN_IF_ERROR(check_rank_in("rank", rank, comm->group->size));
     if (room < grid->dimensions)
-        return fail(MPI_ERR_ARG, "maxdims is %d, but the grid has %d dimensions", room, grid->dimensions);
+        return fail(MPI_ERR_ARG, "maxdims is %d, but the grid has %d dimensions", room,
+                    grid->dimensions);
     for (int i = 0; i < grid->dimensions; i++)
         coordinates[i] = coordinate_of(grid, rank, i);
     return MPI_SUCCESS;
@@ -133,8 +139,11 @@ int cart_rank(const struct comm *comm, const int coordinates[], int *rank)
     for (int i = 0; i < grid->dimensions; i++) {
         int coordinate = wrapped(grid, i, coordinates[i]);
         if (coordinate < 0) {
-            fail_describe("coords[%d] is %d, but that dimension goes from 0 to %d and is not periodic", i, coordinates[i], grid->sizes[i] - 1);
-            fail_suggest("find neighbours with MPI_Cart_shift, which gives MPI_PROC_NULL at an edge.");
+            fail_describe(
+                "coords[%d] is %d, but that dimension goes from 0 to %d and is not periodic", i,
+                coordinates[i], grid->sizes[i] - 1);
+            fail_suggest(
+                "find neighbours with MPI_Cart_shift, which gives MPI_PROC_NULL at an edge.");
             return MPI_ERR_ARG;
         }
         *rank = *rank * grid->sizes[i] + coordinate;
@@ -146,7 +155,8 @@ int cart_shift(const struct comm *comm, int dimension, int distance, int *source
 {
     const struct topology *grid = comm->topology;
     if (dimension < 0 || dimension >= grid->dimensions)
-        return fail(MPI_ERR_ARG, "direction is %d, but the grid has %d dimensions, numbered from 0", dimension, grid->dimensions);
+        return fail(MPI_ERR_ARG, "direction is %d, but the grid has %d dimensions, numbered from 0",
+                    dimension, grid->dimensions);
     *source = shifted(grid, comm->rank, dimension, -(long)distance);
     *destination = shifted(grid, comm->rank, dimension, distance);
     return MPI_SUCCESS;

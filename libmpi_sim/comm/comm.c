@@ -41,19 +41,22 @@ struct comm *comm_new(const struct comm *parent, struct group *group, struct gro
     comm->group = object_hold(group);
     comm->peers = object_hold(peers ? peers : group);
     comm->rank = group_rank_of(group, process->host.rank);
-    comm->object.errhandler = object_hold(parent ? parent->object.errhandler : object_find(MPI_ERRORS_ARE_FATAL, HANDLE_ERRHANDLER));
+    comm->object.errhandler = object_hold(
+        parent ? parent->object.errhandler : object_find(MPI_ERRORS_ARE_FATAL, HANDLE_ERRHANDLER));
     return comm;
 }
 
 void comm_establish(struct comm *comm, uint32_t context, uint64_t identity)
 {
     comm->context = context;
-    comm->identity = hash_pair(identity, (uint64_t)MIN(group_process(comm->group, 0), group_process(comm->peers, 0)));
+    comm->identity = hash_pair(
+        identity, (uint64_t)MIN(group_process(comm->group, 0), group_process(comm->peers, 0)));
     comm->owns_context = true;
     LIST_INSERT_HEAD(&process->comms, comm, link);
 }
 
-static struct comm *predefine(MPI_Comm handle, const char *name, uint32_t context, struct group *group)
+static struct comm *predefine(MPI_Comm handle, const char *name, uint32_t context,
+                              struct group *group)
 {
     struct comm *comm = comm_new(NULL, group, NULL);
     object_release(group);
@@ -68,8 +71,10 @@ void comm_predefine(void)
     group_predefine();
     for (uint32_t context = 0; context < CONTEXT_FIRST_FREE; context += 2)
         context_reserve(context);
-    process->world = predefine(MPI_COMM_WORLD, "MPI_COMM_WORLD", CONTEXT_WORLD, group_of_range(settings()->size, 0, 1));
-    process->self = predefine(MPI_COMM_SELF, "MPI_COMM_SELF", CONTEXT_SELF, group_of_range(1, process->host.rank, 1));
+    process->world = predefine(MPI_COMM_WORLD, "MPI_COMM_WORLD", CONTEXT_WORLD,
+                               group_of_range(settings()->size, 0, 1));
+    process->self = predefine(MPI_COMM_SELF, "MPI_COMM_SELF", CONTEXT_SELF,
+                              group_of_range(1, process->host.rank, 1));
 }
 
 const char *comm_name(const struct comm *comm)
@@ -82,7 +87,8 @@ int comm_sender_of(struct envelope envelope)
 {
     const struct comm *comm;
     LIST_FOREACH (comm, &process->comms, link)
-        if (comm->context == envelope.context - context_is_collective(envelope.context) && envelope.source < comm->peers->size)
+        if (comm->context == envelope.context - context_is_collective(envelope.context) &&
+            envelope.source < comm->peers->size)
             return group_process(comm->peers, envelope.source);
     return ANY_RANK;
 }
@@ -123,8 +129,11 @@ int comm_test_inter(const struct comm *comm, int *flag)
 
 int comm_compare(struct comm *first, struct comm *second, int *result)
 {
-    _Static_assert(MPI_IDENT < MPI_CONGRUENT && MPI_CONGRUENT < MPI_SIMILAR && MPI_SIMILAR < MPI_UNEQUAL, "the weaker likeness is the larger");
-    int local = group_comparison(first->group, second->group), remote = group_comparison(first->peers, second->peers);
+    _Static_assert(MPI_IDENT < MPI_CONGRUENT && MPI_CONGRUENT < MPI_SIMILAR &&
+                       MPI_SIMILAR < MPI_UNEQUAL,
+                   "the weaker likeness is the larger");
+    int local = group_comparison(first->group, second->group),
+        remote = group_comparison(first->peers, second->peers);
     *result = first == second ? MPI_IDENT : MAX(MPI_CONGRUENT, MAX(local, remote));
     return MPI_SUCCESS;
 }
@@ -147,16 +156,25 @@ int comm_set_info(void)
 
 static const int *predefined_attribute(int key)
 {
-    static const int largest_tag = LARGEST_TAG, nobody = MPI_PROC_NULL, anybody = MPI_ANY_SOURCE, no = 0;
+    static const int largest_tag = LARGEST_TAG, nobody = MPI_PROC_NULL, anybody = MPI_ANY_SOURCE,
+                     no = 0;
     switch (key) {
-    case MPI_TAG_UB: return &largest_tag;
-    case MPI_HOST: return &nobody;
-    case MPI_IO: return &anybody;
-    case MPI_WTIME_IS_GLOBAL: return &no;
-    case MPI_APPNUM: return &process->host.slot->application;
-    case MPI_LASTUSEDCODE: return &process->last_error_code;
-    case MPI_UNIVERSE_SIZE: return &settings()->size;
-    default: return NULL;
+    case MPI_TAG_UB:
+        return &largest_tag;
+    case MPI_HOST:
+        return &nobody;
+    case MPI_IO:
+        return &anybody;
+    case MPI_WTIME_IS_GLOBAL:
+        return &no;
+    case MPI_APPNUM:
+        return &process->host.slot->application;
+    case MPI_LASTUSEDCODE:
+        return &process->last_error_code;
+    case MPI_UNIVERSE_SIZE:
+        return &settings()->size;
+    default:
+        return NULL;
     }
 }
 

@@ -79,7 +79,8 @@ int comm_split(struct comm *comm, int color, int key, MPI_Comm *created);
 int comm_split_type(struct comm *comm, int split_type, int key, MPI_Comm *created);
 
 /* intercomm.c */
-int intercomm_create(struct comm *local, int leader, MPI_Comm bridge, int remote_leader, int tag, MPI_Comm *created);
+int intercomm_create(struct comm *local, int leader, MPI_Comm bridge, int remote_leader, int tag,
+                     MPI_Comm *created);
 int intercomm_merge(struct comm *comm, int high, MPI_Comm *created);
 
 #endif

@@ -35,11 +35,13 @@ struct wish {
 static int compare_wishes(const void *left, const void *right)
 {
     const struct wish *first = left, *second = right;
-    return first->key != second->key ? (first->key > second->key) - (first->key < second->key) : first->rank - second->rank;
+    return first->key != second->key ? (first->key > second->key) - (first->key < second->key)
+                                     : first->rank - second->rank;
 }
 
 /* Those of the sorted wishes that come from members of `side`. */
-static struct group *group_of_wishes(const struct wish wishes[], int count, const struct group *everyone, struct group *side)
+static struct group *group_of_wishes(const struct wish wishes[], int count,
+                                     const struct group *everyone, struct group *side)
 {
     int size = 0, *processes = allocate((size_t)count, sizeof *processes);
     for (int i = 0; i < count; i++)
@@ -51,7 +53,8 @@ static struct group *group_of_wishes(const struct wish wishes[], int count, cons
 struct comm *comm_part(struct team *team, const struct comm *parent, int color, int key)
 {
     const struct group *everyone = team->comm->group;
-    struct wish own = {color, key, team->comm->rank}, *wishes = allocate((size_t)everyone->size, sizeof *wishes);
+    struct wish own = {color, key, team->comm->rank},
+                *wishes = allocate((size_t)everyone->size, sizeof *wishes);
     coll_even(COLLECTIVE_ALLGATHER, &own, 3, MPI_INT, wishes, 3, MPI_INT, team_next(team), NULL);
     int count = 0;
     for (int rank = 0; rank < everyone->size && color != MPI_UNDEFINED; rank++)
@@ -59,7 +62,9 @@ struct comm *comm_part(struct team *team, const struct comm *parent, int color, 
             wishes[count++] = wishes[rank];
     qsort(wishes, (size_t)count, sizeof *wishes, compare_wishes);
     struct group *group = group_of_wishes(wishes, count, everyone, parent->group);
-    struct group *peers = comm_is_inter(parent) ? group_of_wishes(wishes, count, everyone, parent->peers) : object_hold(group);
+    struct group *peers = comm_is_inter(parent)
+                              ? group_of_wishes(wishes, count, everyone, parent->peers)
+                              : object_hold(group);
     struct comm *part = peers->size > 0 ? comm_new(parent, group, peers) : NULL;
     object_release(group);
     object_release(peers);
@@ -79,16 +84,20 @@ int comm_split(struct comm *comm, int color, int key, MPI_Comm *created)
 int comm_split_type(struct comm *comm, int split_type, int key, MPI_Comm *created)
 {
     if (split_type != MPI_COMM_TYPE_SHARED && split_type != MPI_UNDEFINED)
-        return fail(MPI_ERR_ARG, "split_type is %d, not MPI_COMM_TYPE_SHARED or MPI_UNDEFINED", split_type);
+        return fail(MPI_ERR_ARG, "split_type is %d, not MPI_COMM_TYPE_SHARED or MPI_UNDEFINED",
+                    split_type);
     uint64_t machine = 0;
     for (const char *letter = process->device->processor_name(); *letter; letter++)
         machine = hash_pair(machine, (uint64_t)*letter);
-    return comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : (int)(machine & INT_MAX), key, created);
+    return comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : (int)(machine & INT_MAX),
+                      key, created);
 }
 
 static int check_subgroup(const struct comm *comm, const struct group *group)
 {
-    return group_shared_members(group, comm->group) == group->size ? MPI_SUCCESS : fail(MPI_ERR_GROUP, "group has a member that is not in comm");
+    return group_shared_members(group, comm->group) == group->size
+               ? MPI_SUCCESS
+               : fail(MPI_ERR_GROUP, "group has a member that is not in comm");
 }
 
 int comm_create(struct comm *comm, struct group *group, MPI_Comm *created)
@@ -97,7 +106,8 @@ int comm_create(struct comm *comm, struct group *group, MPI_Comm *created)
     int rank = group_rank_of(group, process->host.rank);
     if (comm_is_inter(comm))
         return comm_split(comm, rank == MPI_UNDEFINED ? MPI_UNDEFINED : 0, rank, created);
-    return team_found(team_of(comm), rank == MPI_UNDEFINED ? NULL : comm_new(comm, group, NULL), created, NULL);
+    return team_found(team_of(comm), rank == MPI_UNDEFINED ? NULL : comm_new(comm, group, NULL),
+                      created, NULL);
 }
 
 int comm_create_group(struct comm *comm, struct group *group, int tag, MPI_Comm *created)
@@ -106,5 +116,6 @@ int comm_create_group(struct comm *comm, struct group *group, int tag, MPI_Comm 
     *created = MPI_COMM_NULL;
     if (group_rank_of(group, process->host.rank) == MPI_UNDEFINED)
         return MPI_SUCCESS;
-    return team_found(team_by_appointment(comm, group, tag), comm_new(comm, group, NULL), created, NULL);
+    return team_found(team_by_appointment(comm, group, tag), comm_new(comm, group, NULL), created,
+                      NULL);
 }

@@ -70,7 +70,10 @@ int dims_create(int nodes, int dimensions, int sizes[])
         rest /= MAX(1, sizes[i]);
     }
     if (open == 0)
-        return rest == 1 ? MPI_SUCCESS : fail(MPI_ERR_DIMS, "dims has no entry that is 0, and makes a grid of %d, not %d", nodes / rest, nodes);
+        return rest == 1 ? MPI_SUCCESS
+                         : fail(MPI_ERR_DIMS,
+                                "dims has no entry that is 0, and makes a grid of %d, not %d",
+                                nodes / rest, nodes);
     struct search search = {.sides = MIN(open, MOST_FACTORS), .best_spread = INT_MAX};
     list_divisors(&search, rest);
     choose_side(&search, 0, rest);

@@ -15,10 +15,12 @@ static bool are_weights(const int *weights)
     return weights && weights != MPI_UNWEIGHTED && weights != MPI_WEIGHTS_EMPTY;
 }
 
-static int check_ends(const struct comm *comm, const char *name, int count, const int ranks[], const int *weights)
+static int check_ends(const struct comm *comm, const char *name, int count, const int ranks[],
+                      const int *weights)
 {
     RETURN_IF_ERROR(check_array(name, ranks, count));
-    RETURN_IF_ERROR(check_given("weights", count == 0 || weights == MPI_UNWEIGHTED || are_weights(weights)));
+    RETURN_IF_ERROR(
+        check_given("weights", count == 0 || weights == MPI_UNWEIGHTED || are_weights(weights)));
     for (int i = 0; i < count; i++) {
         if (ranks[i] < 0 || ranks[i] >= comm->group->size)
             return check_rank_in(phrase("%s[%d]", name, i).text, ranks[i], comm->group->size);
@@ -28,17 +30,23 @@ static int check_ends(const struct comm *comm, const char *name, int count, cons
     return MPI_SUCCESS;
 }
 
-int dist_graph_create_adjacent(struct comm *parent, int in_degree, const int sources[], const int *source_weights, int out_degree, const int destinations[], const int *destination_weights, MPI_Comm *created)
+int dist_graph_create_adjacent(struct comm *parent, int in_degree, const int sources[],
+                               const int *source_weights, int out_degree, const int destinations[],
+                               const int *destination_weights, MPI_Comm *created)
 {
     RETURN_IF_ERROR(check_ends(parent, "sources", in_degree, sources, source_weights));
-    RETURN_IF_ERROR(check_ends(parent, "destinations", out_degree, destinations, destination_weights));
+    RETURN_IF_ERROR(
+        check_ends(parent, "destinations", out_degree, destinations, destination_weights));
     struct comm *comm = topology_comm(parent, parent->group->size, MPI_DIST_GRAPH);
     struct topology *graph = comm->topology;
-    graph->neighbors = (struct neighbors){in_degree, out_degree, allocate_copy(sources, (size_t)in_degree, sizeof(int)), allocate_copy(destinations, (size_t)out_degree, sizeof(int)), false};
+    graph->neighbors = (struct neighbors){
+        in_degree, out_degree, allocate_copy(sources, (size_t)in_degree, sizeof(int)),
+        allocate_copy(destinations, (size_t)out_degree, sizeof(int)), false};
     graph->is_weighted = source_weights != MPI_UNWEIGHTED && destination_weights != MPI_UNWEIGHTED;
     if (graph->is_weighted) {
         graph->source_weights = allocate_copy(source_weights, (size_t)in_degree, sizeof(int));
-        graph->destination_weights = allocate_copy(destination_weights, (size_t)out_degree, sizeof(int));
+        graph->destination_weights =
+            allocate_copy(destination_weights, (size_t)out_degree, sizeof(int));
     }
     return team_found(team_of(parent), comm, created, NULL);
 }
@@ -53,10 +61,12 @@ static int add_up(int ranks, const int counts[], int displacements[])
 }
 
 /* Sends each edge to one of its ends. Returns the other ends of the edges that arrive here. */
-static int *deliver(struct team *team, const struct edge edges[], int count, bool to_source, int *arrived, int **weights)
+static int *deliver(struct team *team, const struct edge edges[], int count, bool to_source,
+                    int *arrived, int **weights)
 {
     size_t ranks = (size_t)team->comm->group->size;
-    int *out_counts = allocate(5 * ranks, sizeof(int)), *out_starts = out_counts + ranks, *filled = out_starts + ranks;
+    int *out_counts = allocate(5 * ranks, sizeof(int)), *out_starts = out_counts + ranks,
+        *filled = out_starts + ranks;
     int *in_counts = filled + ranks, *in_starts = in_counts + ranks;
     for (int i = 0; i < count; i++)
         out_counts[to_source ? edges[i].source : edges[i].destination] += EDGE_INTS;
@@ -66,10 +76,12 @@ static int *deliver(struct team *team, const struct edge edges[], int count, boo
         int rank = to_source ? edges[i].source : edges[i].destination;
         out[out_starts[rank] / EDGE_INTS + filled[rank]++] = edges[i];
     }
-    coll_even(COLLECTIVE_ALLTOALL, out_counts, 1, MPI_INT, in_counts, 1, MPI_INT, team_next(team), NULL);
+    coll_even(COLLECTIVE_ALLTOALL, out_counts, 1, MPI_INT, in_counts, 1, MPI_INT, team_next(team),
+              NULL);
     *arrived = add_up((int)ranks, in_counts, in_starts) / EDGE_INTS;
     struct edge *in = allocate((size_t)*arrived, sizeof *in);
-    coll_alltoallv(COLLECTIVE_ALLTOALL, out, out_counts, out_starts, MPI_INT, in, in_counts, in_starts, MPI_INT, team_next(team), NULL);
+    coll_alltoallv(COLLECTIVE_ALLTOALL, out, out_counts, out_starts, MPI_INT, in, in_counts,
+                   in_starts, MPI_INT, team_next(team), NULL);
 
     int *ends = allocate((size_t)*arrived, sizeof *ends);
     *weights = allocate((size_t)*arrived, sizeof **weights);
@@ -83,31 +95,37 @@ static int *deliver(struct team *team, const struct edge edges[], int count, boo
     return ends;
 }
 
-int dist_graph_create(struct comm *parent, int count, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Comm *created)
+int dist_graph_create(struct comm *parent, int count, const int sources[], const int degrees[],
+                      const int destinations[], const int *weights, MPI_Comm *created)
 {
     int total = 0;
     RETURN_IF_ERROR(check_ends(parent, "sources", count, sources, MPI_UNWEIGHTED));
     for (int i = 0; i < count; i++)
         if (degrees[i] < 0 || __builtin_add_overflow(total, degrees[i], &total))
-            return fail(MPI_ERR_ARG, "degrees[%d] is %d, which is not a possible number of edges", i, degrees[i]);
+            return fail(MPI_ERR_ARG, "degrees[%d] is %d, which is not a possible number of edges",
+                        i, degrees[i]);
     RETURN_IF_ERROR(check_ends(parent, "destinations", total, destinations, weights));
     struct edge *edges = allocate((size_t)total, sizeof *edges);
     for (int i = 0, edge = 0; i < count; i++)
         for (int left = degrees[i]; left > 0; left--, edge++)
-            edges[edge] = (struct edge){sources[i], destinations[edge], are_weights(weights) ? weights[edge] : 0};
+            edges[edge] = (struct edge){sources[i], destinations[edge],
+                                        are_weights(weights) ? weights[edge] : 0};
 
     struct team team = team_of(parent);
     struct comm *comm = topology_comm(parent, parent->group->size, MPI_DIST_GRAPH);
     struct topology *graph = comm->topology;
     struct neighbors *neighbors = &graph->neighbors;
     graph->is_weighted = weights != MPI_UNWEIGHTED;
-    neighbors->sources = deliver(&team, edges, total, false, &neighbors->source_count, &graph->source_weights);
-    neighbors->destinations = deliver(&team, edges, total, true, &neighbors->destination_count, &graph->destination_weights);
+    neighbors->sources =
+        deliver(&team, edges, total, false, &neighbors->source_count, &graph->source_weights);
+    neighbors->destinations = deliver(&team, edges, total, true, &neighbors->destination_count,
+                                      &graph->destination_weights);
     free(edges);
     return team_found(team, comm, created, NULL);
 }
 
-int dist_graph_count_neighbors(const struct comm *comm, int *in_degree, int *out_degree, int *is_weighted)
+int dist_graph_count_neighbors(const struct comm *comm, int *in_degree, int *out_degree,
+                               int *is_weighted)
 {
     *in_degree = comm->topology->neighbors.source_count;
     *out_degree = comm->topology->neighbors.destination_count;
@@ -115,7 +133,8 @@ int dist_graph_count_neighbors(const struct comm *comm, int *in_degree, int *out
     return MPI_SUCCESS;
 }
 
-int dist_graph_neighbors(const struct comm *comm, int in_room, int sources[], int *source_weights, int out_room, int destinations[], int *destination_weights)
+int dist_graph_neighbors(const struct comm *comm, int in_room, int sources[], int *source_weights,
+                         int out_room, int destinations[], int *destination_weights)
 {
     const struct topology *graph = comm->topology;
     const struct neighbors *neighbors = &graph->neighbors;
@@ -124,6 +143,7 @@ int dist_graph_neighbors(const struct comm *comm, int in_room, int sources[], in
     if (graph->is_weighted && are_weights(source_weights))
         copy_at_most(in_room, source_weights, neighbors->source_count, graph->source_weights);
     if (graph->is_weighted && are_weights(destination_weights))
-        copy_at_most(out_room, destination_weights, neighbors->destination_count, graph->destination_weights);
+        copy_at_most(out_room, destination_weights, neighbors->destination_count,
+                     graph->destination_weights);
     return MPI_SUCCESS;
 }

@@ -7,13 +7,17 @@ static int first_edge(const int index[], int node)
     return node > 0 ? index[node - 1] : 0;
 }
 
-static int check_whole_graph(const struct comm *comm, int nodes, const int index[], const int edges[])
+static int check_whole_graph(const struct comm *comm, int nodes, const int index[],
+                             const int edges[])
 {
     if (nodes > comm->group->size)
-        return fail(MPI_ERR_ARG, "the graph needs %d ranks, but the communicator has %d", nodes, comm->group->size);
+        return fail(MPI_ERR_ARG, "the graph needs %d ranks, but the communicator has %d", nodes,
+                    comm->group->size);
     for (int node = 0; node < nodes; node++)
         if (index[node] < first_edge(index, node))
-            return fail(MPI_ERR_ARG, "index[%d] is %d, but index is a running total and cannot fall", node, index[node]);
+            return fail(MPI_ERR_ARG,
+                        "index[%d] is %d, but index is a running total and cannot fall", node,
+                        index[node]);
     RETURN_IF_ERROR(check_array("edges", edges, first_edge(index, nodes)));
     for (int i = 0; i < first_edge(index, nodes); i++)
         if (edges[i] < 0 || edges[i] >= nodes)
@@ -21,7 +25,8 @@ static int check_whole_graph(const struct comm *comm, int nodes, const int index
     return MPI_SUCCESS;
 }
 
-int graph_create(struct comm *parent, int nodes, const int index[], const int edges[], MPI_Comm *created)
+int graph_create(struct comm *parent, int nodes, const int index[], const int edges[],
+                 MPI_Comm *created)
 {
     RETURN_IF_ERROR(check_whole_graph(parent, nodes, index, edges));
     struct comm *comm = topology_comm(parent, nodes, MPI_GRAPH);
@@ -32,7 +37,9 @@ int graph_create(struct comm *parent, int nodes, const int index[], const int ed
         graph->edges = allocate_copy(edges, (size_t)first_edge(index, nodes), sizeof *edges);
         const int *own = graph->edges + first_edge(index, comm->rank);
         int count = index[comm->rank] - first_edge(index, comm->rank);
-        graph->neighbors = (struct neighbors){count, count, allocate_copy(own, (size_t)count, sizeof *own), allocate_copy(own, (size_t)count, sizeof *own), false};
+        graph->neighbors =
+            (struct neighbors){count, count, allocate_copy(own, (size_t)count, sizeof *own),
+                               allocate_copy(own, (size_t)count, sizeof *own), false};
     }
     return team_found(team_of(parent), comm, created, NULL);
 }
@@ -71,6 +78,7 @@ int graph_neighbors(const struct comm *comm, int rank, int room, int neighbors[]
 {
     int count;
     RETURN_IF_ERROR(graph_count_neighbors(comm, rank, &count));
-    copy_at_most(room, neighbors, count, comm->topology->edges + first_edge(comm->topology->index, rank));
+    copy_at_most(room, neighbors, count,
+                 comm->topology->edges + first_edge(comm->topology->index, rank));
     return MPI_SUCCESS;
 }

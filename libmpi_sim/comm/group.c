@@ -31,7 +31,8 @@ void group_predefine(void)
 
 struct group *group_of_list(int size, int *processes)
 {
-    struct group *group = group_of_range(size, size > 0 ? processes[0] : 0, size > 1 ? processes[1] - processes[0] : 1);
+    struct group *group = group_of_range(size, size > 0 ? processes[0] : 0,
+                                         size > 1 ? processes[1] - processes[0] : 1);
     for (int rank = 2; rank < size; rank++) {
         if (processes[rank] - processes[rank - 1] != group->stride) {
             group->listed = processes;
@@ -46,7 +47,8 @@ struct group *group_joined(const struct group *first, const struct group *second
 {
     int size = first->size + second->size, *processes = allocate((size_t)size, sizeof *processes);
     for (int rank = 0; rank < size; rank++)
-        processes[rank] = rank < first->size ? group_process(first, rank) : group_process(second, rank - first->size);
+        processes[rank] = rank < first->size ? group_process(first, rank)
+                                             : group_process(second, rank - first->size);
     return group_of_list(size, processes);
 }
 
@@ -59,7 +61,8 @@ int group_rank_of(struct group *group, int process_number)
 {
     if (!group->listed) {
         int distance = process_number - group->first, rank = distance / group->stride;
-        return distance % group->stride == 0 && rank >= 0 && rank < group->size ? rank : MPI_UNDEFINED;
+        return distance % group->stride == 0 && rank >= 0 && rank < group->size ? rank
+                                                                                : MPI_UNDEFINED;
     }
     if (!group->by_process) {
         group->by_process = allocate((size_t)group->size, sizeof(struct member));
@@ -67,7 +70,8 @@ int group_rank_of(struct group *group, int process_number)
             group->by_process[rank] = (struct member){group->listed[rank], rank};
         qsort(group->by_process, (size_t)group->size, sizeof(struct member), compare_members);
     }
-    const struct member *found = bsearch(&(struct member){process_number, 0}, group->by_process, (size_t)group->size, sizeof *found, compare_members);
+    const struct member *found = bsearch(&(struct member){process_number, 0}, group->by_process,
+                                         (size_t)group->size, sizeof *found, compare_members);
     return found ? found->rank : MPI_UNDEFINED;
 }
 

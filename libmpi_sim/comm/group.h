@@ -34,11 +34,15 @@ enum group_selection { GROUP_INCLUDE, GROUP_EXCLUDE };
 
 int group_get_size(const struct group *group, int *size);
 int group_get_rank(struct group *group, int *rank);
-int group_translate_ranks(const struct group *from, int count, const int ranks[], struct group *to, int translated[]);
+int group_translate_ranks(const struct group *from, int count, const int ranks[], struct group *to,
+                          int translated[]);
 int group_compare(const struct group *first, struct group *second, int *result);
-int group_combine(enum group_combination combination, struct group *first, struct group *second, MPI_Group *created);
-int group_select(enum group_selection selection, const struct group *group, int count, const int ranks[], MPI_Group *created);
-int group_select_ranges(enum group_selection selection, const struct group *group, int count, int ranges[][3], MPI_Group *created);
+int group_combine(enum group_combination combination, struct group *first, struct group *second,
+                  MPI_Group *created);
+int group_select(enum group_selection selection, const struct group *group, int count,
+                 const int ranks[], MPI_Group *created);
+int group_select_ranges(enum group_selection selection, const struct group *group, int count,
+                        int ranges[][3], MPI_Group *created);
 int group_free(MPI_Group *handle);
 
 #endif

@@ -17,15 +17,20 @@ int group_get_rank(struct group *group, int *rank)
 
 static int check_listed_rank(const char *array, int index, int rank, int size)
 {
-    return rank >= 0 && rank < size ? MPI_SUCCESS : check_rank_in(phrase("%s[%d]", array, index).text, rank, size);
+    return rank >= 0 && rank < size
+               ? MPI_SUCCESS
+               : check_rank_in(phrase("%s[%d]", array, index).text, rank, size);
 }
 
-int group_translate_ranks(const struct group *from, int count, const int ranks[], struct group *to, int translated[])
+int group_translate_ranks(const struct group *from, int count, const int ranks[], struct group *to,
+                          int translated[])
 {
     for (int i = 0; i < count; i++) {
         if (ranks[i] != MPI_PROC_NULL)
             RETURN_IF_ERROR(check_listed_rank("ranks1", i, ranks[i], from->size));
-        translated[i] = ranks[i] == MPI_PROC_NULL ? MPI_PROC_NULL : group_rank_of(to, group_process(from, ranks[i]));
+        translated[i] = ranks[i] == MPI_PROC_NULL
+                            ? MPI_PROC_NULL
+                            : group_rank_of(to, group_process(from, ranks[i]));
     }
     return MPI_SUCCESS;
 }
@@ -46,7 +51,8 @@ static struct group *filtered(const struct group *group, struct group *other, bo
     return group_of_list(size, processes);
 }
 
-int group_combine(enum group_combination combination, struct group *first, struct group *second, MPI_Group *created)
+int group_combine(enum group_combination combination, struct group *first, struct group *second,
+                  MPI_Group *created)
 {
     if (combination == GROUP_UNION) {
         struct group *rest = filtered(second, first, false);
@@ -67,7 +73,8 @@ struct picking {
 
 static struct picking picking_from(const struct group *group)
 {
-    return (struct picking){group, 0, allocate((size_t)group->size, sizeof(int)), allocate((size_t)group->size, sizeof(bool))};
+    return (struct picking){group, 0, allocate((size_t)group->size, sizeof(int)),
+                            allocate((size_t)group->size, sizeof(bool))};
 }
 
 static int pick(struct picking *picking, const char *array, int index, int rank)
@@ -80,7 +87,8 @@ static int pick(struct picking *picking, const char *array, int index, int rank)
     return MPI_SUCCESS;
 }
 
-static int picking_end(struct picking *picking, enum group_selection selection, int error, MPI_Group *created)
+static int picking_end(struct picking *picking, enum group_selection selection, int error,
+                       MPI_Group *created)
 {
     if (selection == GROUP_EXCLUDE) {
         picking->count = 0;
@@ -93,7 +101,8 @@ static int picking_end(struct picking *picking, enum group_selection selection, 
     return error;
 }
 
-int group_select(enum group_selection selection, const struct group *group, int count, const int ranks[], MPI_Group *created)
+int group_select(enum group_selection selection, const struct group *group, int count,
+                 const int ranks[], MPI_Group *created)
 {
     struct picking picking = picking_from(group);
     int error = MPI_SUCCESS;
@@ -105,13 +114,15 @@ int group_select(enum group_selection selection, const struct group *group, int 
 static int pick_range(struct picking *picking, int index, long first, long last, long stride)
 {
     if (stride == 0 || (last - first) * stride < 0)
-        return fail(MPI_ERR_ARG, "in ranges[%d], a stride of %ld never leads from %ld to %ld", index, stride, first, last);
+        return fail(MPI_ERR_ARG, "in ranges[%d], a stride of %ld never leads from %ld to %ld",
+                    index, stride, first, last);
     for (long rank = first; (last - rank) * stride >= 0; rank += stride)
         RETURN_IF_ERROR(pick(picking, "ranges", index, (int)rank));
     return MPI_SUCCESS;
 }
 
-int group_select_ranges(enum group_selection selection, const struct group *group, int count, int ranges[][3], MPI_Group *created)
+int group_select_ranges(enum group_selection selection, const struct group *group, int count,
+                        int ranges[][3], MPI_Group *created)
 {
     struct picking picking = picking_from(group);
     int error = MPI_SUCCESS;

@@ -17,16 +17,20 @@ static int check_bridge(MPI_Comm handle, int remote_leader, int tag, struct comm
     return check_tag("tag", tag);
 }
 
-static int meet_other_leader(const struct group *own, struct comm *bridge, int leader, struct introduction *other)
+static int meet_other_leader(const struct group *own, struct comm *bridge, int leader,
+                             struct introduction *other)
 {
     struct datatype *integer = object_find(MPI_INT, HANDLE_DATATYPE);
-    RETURN_IF_ERROR(p2p_exchange(&own->size, 1, integer, leader, other->tag, &other->size, 1, integer, leader, other->tag, bridge, NULL));
-    RETURN_IF_ERROR(check_rank_in(phrase("the size of the other group").text, other->size, settings()->size + 1));
+    RETURN_IF_ERROR(p2p_exchange(&own->size, 1, integer, leader, other->tag, &other->size, 1,
+                                 integer, leader, other->tag, bridge, NULL));
+    RETURN_IF_ERROR(check_rank_in(phrase("the size of the other group").text, other->size,
+                                  settings()->size + 1));
     int *processes = allocate((size_t)own->size, sizeof *processes);
     for (int rank = 0; rank < own->size; rank++)
         processes[rank] = group_process(own, rank);
     other->processes = allocate((size_t)other->size, sizeof(int));
-    int error = p2p_exchange(processes, own->size, integer, leader, other->tag, other->processes, other->size, integer, leader, other->tag, bridge, NULL);
+    int error = p2p_exchange(processes, own->size, integer, leader, other->tag, other->processes,
+                             other->size, integer, leader, other->tag, bridge, NULL);
     free(processes);
     return error;
 }
@@ -37,13 +41,15 @@ static struct group *learn_other_group(struct comm *local, int leader, struct in
     int heading[] = {other->size, other->tag};
     coll_bcast(heading, 2, MPI_INT, leader, team_next(&team), NULL);
     if (!other->processes)
-        *other = (struct introduction){heading[0], heading[1], allocate((size_t)heading[0], sizeof(int))};
+        *other = (struct introduction){heading[0], heading[1],
+                                       allocate((size_t)heading[0], sizeof(int))};
     coll_bcast(other->processes, other->size, MPI_INT, leader, team_next(&team), NULL);
     object_release(team.comm);
     return group_of_list(other->size, other->processes);
 }
 
-int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int remote_leader, int tag, MPI_Comm *created)
+int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int remote_leader,
+                     int tag, MPI_Comm *created)
 {
     struct introduction other = {0, tag, NULL};
     if (local->rank == leader) {
@@ -54,11 +60,14 @@ int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int
     struct group *remote = learn_other_group(local, leader, &other);
     if (group_shared_members(remote, local->group) > 0) {
         object_release(remote);
-        return fail(MPI_ERR_COMM, "the two groups share a process, so no intercommunicator can join them");
+        return fail(MPI_ERR_COMM,
+                    "the two groups share a process, so no intercommunicator can join them");
     }
     bool is_first = group_process(local->group, 0) < group_process(remote, 0);
-    struct group *everyone = is_first ? group_joined(local->group, remote) : group_joined(remote, local->group);
-    int error = team_found(team_by_appointment(NULL, everyone, other.tag), comm_new(local, local->group, remote), created, NULL);
+    struct group *everyone =
+        is_first ? group_joined(local->group, remote) : group_joined(remote, local->group);
+    int error = team_found(team_by_appointment(NULL, everyone, other.tag),
+                           comm_new(local, local->group, remote), created, NULL);
     object_release(everyone);
     object_release(remote);
     return error;

@@ -23,7 +23,8 @@ struct agreement {
     MPI_Request round;
 };
 
-static struct team new_team(const struct comm *parent, struct group *group, uint32_t context, uint64_t sequence)
+static struct team new_team(const struct comm *parent, struct group *group, uint32_t context,
+                            uint64_t sequence)
 {
     struct comm *comm = comm_new(parent, group, NULL);
     comm->context = context;
@@ -34,7 +35,8 @@ struct team team_of(struct comm *parent)
 {
     bool is_first = group_process(parent->group, 0) < group_process(parent->peers, 0);
     struct group *everyone = !comm_is_inter(parent) ? object_hold(parent->group)
-                             : is_first ? group_joined(parent->group, parent->peers) : group_joined(parent->peers, parent->group);
+                             : is_first             ? group_joined(parent->group, parent->peers)
+                                                    : group_joined(parent->peers, parent->group);
     struct team team = new_team(parent, everyone, parent->context, parent->collectives_started++);
     object_release(everyone);
     team.comm->identity = parent->identity;
@@ -68,10 +70,16 @@ static uint32_t candidate_context(const struct agreement *self)
 static void vote(struct agreement *self, MPI_Request *round)
 {
     self->has_reserved = self->created && context_reserve(candidate_context(self));
-    bool is_hopeless = process->contexts_taken == CONTEXT_PAIRS || ++self->attempts > 16 * CONTEXT_PAIRS;
-    self->ballot.vote = self->has_reserved || !self->created ? VOTE_FREE : is_hopeless ? VOTE_NONE_LEFT : VOTE_TAKEN;
-    self->ballot.nonce = (int64_t)(hash_pair((uint64_t)process->host.rank, process->comm_serial++) >> 1);
-    coll_reduce_everywhere(COLLECTIVE_ALLREDUCE, MPI_IN_PLACE, &self->ballot, 2, object_find(MPI_INT64_T, HANDLE_DATATYPE), object_find(MPI_MAX, HANDLE_OP), team_next(&self->team), round);
+    bool is_hopeless =
+        process->contexts_taken == CONTEXT_PAIRS || ++self->attempts > 16 * CONTEXT_PAIRS;
+    self->ballot.vote = self->has_reserved || !self->created ? VOTE_FREE
+                        : is_hopeless                        ? VOTE_NONE_LEFT
+                                                             : VOTE_TAKEN;
+    self->ballot.nonce =
+        (int64_t)(hash_pair((uint64_t)process->host.rank, process->comm_serial++) >> 1);
+    coll_reduce_everywhere(COLLECTIVE_ALLREDUCE, MPI_IN_PLACE, &self->ballot, 2,
+                           object_find(MPI_INT64_T, HANDLE_DATATYPE),
+                           object_find(MPI_MAX, HANDLE_OP), team_next(&self->team), round);
 }
 
 static void count_votes(struct agreement *self)
@@ -107,7 +115,9 @@ static int conclude(struct request *request, MPI_Status *status)
     status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
     if (((struct agreement *)request)->ballot.vote == VOTE_FREE)
         return MPI_SUCCESS;
-    fail_describe("a rank already has %d communicators, or none of the contexts is free on all ranks", CONTEXT_PAIRS - CONTEXT_FIRST_FREE / 2);
+    fail_describe(
+        "a rank already has %d communicators, or none of the contexts is free on all ranks",
+        CONTEXT_PAIRS - CONTEXT_FIRST_FREE / 2);
     fail_suggest("call MPI_Comm_free on each communicator that is no longer needed.");
     failure()->kind = FINDING_LIMIT;
     return MPI_ERR_OTHER;

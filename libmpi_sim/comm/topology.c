@@ -5,8 +5,14 @@
 static void destroy(struct object *object)
 {
     struct topology *topology = (struct topology *)object;
-    const int *arrays[] = {topology->neighbors.sources, topology->neighbors.destinations, topology->sizes, topology->periods,
-                           topology->index, topology->edges, topology->source_weights, topology->destination_weights};
+    const int *arrays[] = {topology->neighbors.sources,
+                           topology->neighbors.destinations,
+                           topology->sizes,
+                           topology->periods,
+                           topology->index,
+                           topology->edges,
+                           topology->source_weights,
+                           topology->destination_weights};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free((void *)arrays[i]);
 }
@@ -23,7 +29,9 @@ struct comm *topology_comm(struct comm *parent, int size, int kind)
     if (parent->rank >= size)
         return NULL;
     const struct group *all = parent->group;
-    struct group *group = all->listed ? group_of_list(size, allocate_copy(all->listed, (size_t)size, sizeof(int))) : group_of_range(size, all->first, all->stride);
+    struct group *group =
+        all->listed ? group_of_list(size, allocate_copy(all->listed, (size_t)size, sizeof(int)))
+                    : group_of_range(size, all->first, all->stride);
     struct comm *comm = comm_new(parent, group, NULL);
     object_release(group);
     comm->topology = topology_new(kind);

@@ -24,7 +24,8 @@ int topology_test(const struct comm *comm, int *kind);
 int dims_create(int nodes, int dimensions, int sizes[]);
 
 /* cart.c */
-int cart_create(struct comm *parent, int dimensions, const int sizes[], const int periods[], MPI_Comm *created);
+int cart_create(struct comm *parent, int dimensions, const int sizes[], const int periods[],
+                MPI_Comm *created);
 int cart_sub(struct comm *comm, const int keeps[], MPI_Comm *created);
 int cart_map(const struct comm *comm, int dimensions, const int sizes[], int *rank);
 int cart_get_dimensions(const struct comm *comm, int *dimensions);
@@ -34,7 +35,8 @@ int cart_coords(const struct comm *comm, int rank, int room, int coordinates[]);
 int cart_shift(const struct comm *comm, int dimension, int distance, int *source, int *destination);
 
 /* graph.c */
-int graph_create(struct comm *parent, int nodes, const int index[], const int edges[], MPI_Comm *created);
+int graph_create(struct comm *parent, int nodes, const int index[], const int edges[],
+                 MPI_Comm *created);
 int graph_map(const struct comm *comm, int nodes, const int index[], const int edges[], int *rank);
 int graph_get_sizes(const struct comm *comm, int *nodes, int *edges);
 int graph_get(const struct comm *comm, int index_room, int edge_room, int index[], int edges[]);
@@ -42,10 +44,15 @@ int graph_count_neighbors(const struct comm *comm, int rank, int *count);
 int graph_neighbors(const struct comm *comm, int rank, int room, int neighbors[]);
 
 /* dist_graph.c */
-int dist_graph_create(struct comm *parent, int count, const int sources[], const int degrees[], const int destinations[], const int *weights, MPI_Comm *created);
-int dist_graph_create_adjacent(struct comm *parent, int in_degree, const int sources[], const int *source_weights, int out_degree, const int destinations[], const int *destination_weights, MPI_Comm *created);
-int dist_graph_count_neighbors(const struct comm *comm, int *in_degree, int *out_degree, int *is_weighted);
-int dist_graph_neighbors(const struct comm *comm, int in_room, int sources[], int *source_weights, int out_room, int destinations[], int *destination_weights);
+int dist_graph_create(struct comm *parent, int count, const int sources[], const int degrees[],
+                      const int destinations[], const int *weights, MPI_Comm *created);
+int dist_graph_create_adjacent(struct comm *parent, int in_degree, const int sources[],
+                               const int *source_weights, int out_degree, const int destinations[],
+                               const int *destination_weights, MPI_Comm *created);
+int dist_graph_count_neighbors(const struct comm *comm, int *in_degree, int *out_degree,
+                               int *is_weighted);
+int dist_graph_neighbors(const struct comm *comm, int in_room, int sources[], int *source_weights,
+                         int out_room, int destinations[], int *destination_weights);
 
 static inline void copy_at_most(int room, int to[], int count, const int from[])
 {

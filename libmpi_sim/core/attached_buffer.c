@@ -59,7 +59,8 @@ static int refuse_for_lack_of_room(struct attached_buffer *buffer, uint64_t byte
         fail_describe("no buffer is attached");
     else if (held == 0)
         fail_describe("the message needs %s plus %d B of overhead, but the attached buffer has %s",
-                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD, size_phrase((uint64_t)buffer->bytes).text);
+                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD,
+                      size_phrase((uint64_t)buffer->bytes).text);
     else
         fail_describe("the message needs %s plus %d B of overhead, but messages not yet received "
                       "hold %s of the attached buffer's %s",
@@ -105,7 +106,8 @@ int attached_buffer_attach(void *start, int size)
         return fail(MPI_ERR_BUFFER, "a buffer is already attached; call MPI_Buffer_detach first");
     if (!start && size > 0)
         return fail(MPI_ERR_BUFFER, "%s is a null pointer", "buffer");
-    process->attached = (struct attached_buffer){.is_attached = true, .start = start, .bytes = size};
+    process->attached =
+        (struct attached_buffer){.is_attached = true, .start = start, .bytes = size};
     call_trace((struct event){.kind = EVENT_ATTACH, .bytes = (uint64_t)size});
     return MPI_SUCCESS;
 }
@@ -115,7 +117,8 @@ int attached_buffer_detach(void *address, int *size)
     struct attached_buffer *buffer = &process->attached;
     while (release_sent_messages(buffer) > 0) {
         int count = 0;
-        for (struct buffered_message *message = buffer->messages; message; message = message->next, count++)
+        for (struct buffered_message *message = buffer->messages; message;
+             message = message->next, count++)
             request_mark_awaited(&message->send->request);
         progress_wait(count);
     }

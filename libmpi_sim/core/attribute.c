@@ -31,7 +31,8 @@ static struct keyval *new_keyval(enum handle_kind owner_kind, int *key, void *st
     return keyval;
 }
 
-int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy, MPI_Comm_delete_attr_function *discard, int *key, void *state)
+int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy,
+                           MPI_Comm_delete_attr_function *discard, int *key, void *state)
 {
     struct keyval *keyval = new_keyval(HANDLE_COMM, key, state);
     keyval->copy_on_comm = copy;
@@ -39,7 +40,8 @@ int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy, MPI_Comm_delete_at
     return MPI_SUCCESS;
 }
 
-int keyval_create_for_type(MPI_Type_copy_attr_function *copy, MPI_Type_delete_attr_function *discard, int *key, void *state)
+int keyval_create_for_type(MPI_Type_copy_attr_function *copy,
+                           MPI_Type_delete_attr_function *discard, int *key, void *state)
 {
     struct keyval *keyval = new_keyval(HANDLE_DATATYPE, key, state);
     keyval->copy_on_type = copy;
@@ -51,9 +53,11 @@ static int check_keyval(enum handle_kind owner_kind, int key, struct keyval **ke
 {
     *keyval = object_find_by_index(key, HANDLE_KEYVAL);
     if (key >= MPI_TAG_UB && key <= MPI_UNIVERSE_SIZE)
-        return fail(MPI_ERR_KEYVAL, "keyval is predefined: it can only be read, from a communicator");
+        return fail(MPI_ERR_KEYVAL,
+                    "keyval is predefined: it can only be read, from a communicator");
     if (!*keyval)
-        return fail(MPI_ERR_KEYVAL, "%s is not a valid %s: it was never set, or has been freed", "keyval", "key");
+        return fail(MPI_ERR_KEYVAL, "%s is not a valid %s: it was never set, or has been freed",
+                    "keyval", "key");
     if ((*keyval)->owner_kind != owner_kind)
         return fail(MPI_ERR_KEYVAL, "keyval was created for another kind of object");
     return MPI_SUCCESS;
@@ -87,7 +91,8 @@ static void attach(struct attribute **link, struct keyval *keyval, void *value)
 
 static int callback_verdict(int error)
 {
-    return error ? fail(error, "the attribute's own callback returned the error %d", error) : MPI_SUCCESS;
+    return error ? fail(error, "the attribute's own callback returned the error %d", error)
+                 : MPI_SUCCESS;
 }
 
 static int remove_attribute(struct object *object, struct keyval *keyval)
@@ -142,15 +147,19 @@ int attribute_delete(struct object *object, int key)
 int attribute_copy_all(struct object *original, struct object *copy)
 {
     struct attribute **end = &copy->attributes;
-    for (const struct attribute *attribute = original->attributes; attribute; attribute = attribute->older) {
+    for (const struct attribute *attribute = original->attributes; attribute;
+         attribute = attribute->older) {
         struct keyval *keyval = attribute->keyval;
         void *value = attribute->value;
         int key = object_index(&keyval->object), error = MPI_SUCCESS;
-        int keep = keyval->copy_on_comm == MPI_COMM_DUP_FN || keyval->copy_on_type == MPI_TYPE_DUP_FN;
+        int keep =
+            keyval->copy_on_comm == MPI_COMM_DUP_FN || keyval->copy_on_type == MPI_TYPE_DUP_FN;
         if (!keep && keyval->copy_on_comm)
-            error = keyval->copy_on_comm(original->handle, key, keyval->state, value, &value, &keep);
+            error =
+                keyval->copy_on_comm(original->handle, key, keyval->state, value, &value, &keep);
         else if (!keep && keyval->copy_on_type)
-            error = keyval->copy_on_type(original->handle, key, keyval->state, value, &value, &keep);
+            error =
+                keyval->copy_on_type(original->handle, key, keyval->state, value, &value, &keep);
         RETURN_IF_ERROR(callback_verdict(error));
         if (keep) {
             attach(end, keyval, value);

@@ -4,8 +4,10 @@
 
 #include "libmpi_sim/core/object.h"
 
-int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy, MPI_Comm_delete_attr_function *discard, int *key, void *state);
-int keyval_create_for_type(MPI_Type_copy_attr_function *copy, MPI_Type_delete_attr_function *discard, int *key, void *state);
+int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy,
+                           MPI_Comm_delete_attr_function *discard, int *key, void *state);
+int keyval_create_for_type(MPI_Type_copy_attr_function *copy,
+                           MPI_Type_delete_attr_function *discard, int *key, void *state);
 int keyval_free(enum handle_kind kind, int *key);
 
 int attribute_set(struct object *object, int key, void *value);

@@ -52,7 +52,9 @@ static void trace_return(const struct call *call, int error)
     call_trace((struct event){
         .kind = EVENT_LEAVE,
         .bytes = entry_was_shown ? 0 : fruitless_polls - POLLS_SHOWN,
-        .detail = error ? CALL_FAILED : call->found_nothing ? CALL_FOUND_NOTHING : CALL_SUCCEEDED,
+        .detail = error                 ? CALL_FAILED
+                  : call->found_nothing ? CALL_FOUND_NOTHING
+                                        : CALL_SUCCEEDED,
     });
     if (!call->found_nothing)
         fruitless_polls = 0;

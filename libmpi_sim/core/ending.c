@@ -64,7 +64,7 @@ static void show_own_findings(void)
     process_installed_path(command, "../../bin/mpisim");
     snprintf(descriptor, sizeof descriptor, "%d", process->job_file);
     snprintf(rank, sizeof rank, "%d", process->host.rank);
- fcntl(process->job_file, F_SETFD, 0);
+    fcntl(process->job_file, F_SETFD, 0);
     pid_t reporter;
     if (posix_spawn(&reporter, command, NULL, NULL,
                     (char *[]){command, "report-alone", descriptor, rank, NULL}, environ) == 0)
@@ -106,7 +106,8 @@ _Noreturn void ending_stop_here(void)
     if (has_said_why)
         _exit(STATUS_ERROR_FOUND);
 
-    struct position_record position = position_here(current_call ? POSITION_IN_CALL : POSITION_COMPUTING);
+    struct position_record position =
+        position_here(current_call ? POSITION_IN_CALL : POSITION_COMPUTING);
     if (!process->calls)
         record_with_frames(&position);
     for (const struct call *call = process->calls; call; call = call->next) {
@@ -166,8 +167,8 @@ static void on_crash(int signal, siginfo_t *details, void *context)
         struct position_record position = position_here(POSITION_CRASHED);
         uintptr_t address = (uintptr_t)details->si_addr;
         position.signal = signal;
-        position.has_fault_address =
-            signal == SIGSEGV && (details->si_code == SEGV_MAPERR || details->si_code == SEGV_ACCERR);
+        position.has_fault_address = signal == SIGSEGV && (details->si_code == SEGV_MAPERR ||
+                                                           details->si_code == SEGV_ACCERR);
         position.fault_address = address;
         /* An access to a frame's own variables can only fail when the stack has run out. */
         position.near_stack_end = position.has_fault_address && thread_number() == 0 &&
@@ -208,8 +209,10 @@ static void on_process_exit(int status, void *unused)
         record_with_frames(&position);
         record_communicators();
     }
-    host_trace(&process->host, &(struct event){.time_ns = position.time_ns, .kind = EVENT_EXIT,
-                                               .rank = position.rank, .tag = position.exit_status});
+    host_trace(&process->host, &(struct event){.time_ns = position.time_ns,
+                                               .kind = EVENT_EXIT,
+                                               .rank = position.rank,
+                                               .tag = position.exit_status});
     /* An unfinished rank speaks first, because its leaving may end the whole job. */
     if (process->phase == RANK_INITIALIZED)
         show_own_findings();

@@ -6,7 +6,8 @@ void errhandler_predefine(void)
 {
     const MPI_Errhandler handles[] = {MPI_ERRORS_ARE_FATAL, MPI_ERRORS_ABORT, MPI_ERRORS_RETURN};
     for (size_t i = 0; i < sizeof handles / sizeof(MPI_Errhandler); i++)
-        object_predefine(object_create(HANDLE_ERRHANDLER, sizeof(struct errhandler), NULL), handles[i]);
+        object_predefine(object_create(HANDLE_ERRHANDLER, sizeof(struct errhandler), NULL),
+                         handles[i]);
 }
 
 void errhandler_invoke(struct object *target, int error)

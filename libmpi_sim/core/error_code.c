@@ -87,7 +87,8 @@ static bool is_standard(int error)
 
 static struct added_error *added(int error)
 {
-    bool exists = error > MPI_ERR_LASTCODE && error <= MPI_ERR_LASTCODE + process->added_error_count;
+    bool exists =
+        error > MPI_ERR_LASTCODE && error <= MPI_ERR_LASTCODE + process->added_error_count;
     return exists ? &process->added_errors[error - MPI_ERR_LASTCODE - 1] : NULL;
 }
 

@@ -65,7 +65,8 @@ int generalized_complete(MPI_Request handle)
     struct request *request;
     RETURN_IF_ERROR(check_request("request", handle, &request));
     if (request->class != &generalized_class || generalized(request)->complete)
-        return fail(MPI_ERR_REQUEST, "the request is not an unfinished one from MPI_Grequest_start");
+        return fail(MPI_ERR_REQUEST,
+                    "the request is not an unfinished one from MPI_Grequest_start");
     generalized(request)->complete = true;
     process->device->wake();
     if (!generalized(request)->retired)

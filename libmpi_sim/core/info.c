@@ -46,7 +46,8 @@ void info_predefine(void)
 static int find_key(struct info *info, const char *key, struct info_entry ***found)
 {
     if (!*key || strlen(key) >= MPI_MAX_INFO_KEY)
-        return fail(MPI_ERR_INFO_KEY, "%s has %zu characters; it must have 1 to %d", "key", strlen(key), MPI_MAX_INFO_KEY - 1);
+        return fail(MPI_ERR_INFO_KEY, "%s has %zu characters; it must have 1 to %d", "key",
+                    strlen(key), MPI_MAX_INFO_KEY - 1);
     struct info_entry **link = &info->entries;
     while (*link && strcmp((*link)->key, key) != 0)
         link = &(*link)->next;
@@ -84,7 +85,8 @@ int info_set(struct info *info, const char *key, const char *value)
     struct info_entry **link;
     RETURN_IF_ERROR(find_key(info, key, &link));
     if (strlen(value) >= MPI_MAX_INFO_VAL)
-        return fail(MPI_ERR_INFO_VALUE, "%s has %zu characters; it may have at most %d", "value", strlen(value), MPI_MAX_INFO_VAL - 1);
+        return fail(MPI_ERR_INFO_VALUE, "%s has %zu characters; it may have at most %d", "value",
+                    strlen(value), MPI_MAX_INFO_VAL - 1);
     if (!*link) {
         *link = allocate(1, sizeof **link);
         (*link)->key = allocate_copy(key, strlen(key) + 1, 1);

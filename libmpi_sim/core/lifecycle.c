@@ -11,8 +11,8 @@ static void enter_phase(enum rank_phase phase)
 int lifecycle_init_thread(int required, int *provided)
 {
     if (process->phase != RANK_LOADED) {
-        struct finding_record finding =
-            finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR, phrase("MPI is initialised a second time"));
+        struct finding_record finding = finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR,
+                                                     phrase("MPI is initialised a second time"));
         finding_add_place(&finding, process->host.rank, process->initialized_at,
                           phrase("initialised it first here"));
         finding.fix = phrase("call MPI_Init once; MPI cannot be restarted after MPI_Finalize.");
@@ -20,7 +20,8 @@ int lifecycle_init_thread(int required, int *provided)
     }
     if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED &&
         required != MPI_THREAD_SERIALIZED && required != MPI_THREAD_MULTIPLE)
-        return fail(MPI_ERR_ARG, "required is %d, which is none of the MPI_THREAD_ levels", required);
+        return fail(MPI_ERR_ARG, "required is %d, which is none of the MPI_THREAD_ levels",
+                    required);
     *provided = process->thread_level = required;
     process->main_thread = pthread_self();
     process->host.slot->last_call = process->initialized_at = current_call->origin;

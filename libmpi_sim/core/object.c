@@ -125,7 +125,8 @@ void *object_find(const void *handle, enum handle_kind kind)
 
 int object_index(const struct object *object)
 {
-    return (int)(uint32_t)(uintptr_t)object->handle + (object_is_predefined(object) ? 0 : INDEX_BIAS);
+    return (int)(uint32_t)(uintptr_t)object->handle +
+           (object_is_predefined(object) ? 0 : INDEX_BIAS);
 }
 
 void *object_find_by_index(int index, enum handle_kind kind)

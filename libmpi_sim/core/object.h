@@ -42,13 +42,14 @@ struct handle_table {
         struct object *object;
         uint32_t generation;
         uint32_t next_free;
-    } *slots;
+    } * slots;
     uint32_t used, capacity, first_free;
 };
 
 /* Zeroed memory. Running out ends the job with a finding. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-void *allocate_copy(const void *original, size_t count, size_t size) __attribute__((returns_nonnull));
+void *allocate_copy(const void *original, size_t count, size_t size)
+    __attribute__((returns_nonnull));
 
 /* `bytes` is the size of a structure that begins with a struct object. The caller gets the one
  * reference. `destroy` may be NULL, and must not free the structure itself. */

@@ -32,7 +32,8 @@ static int conclude(struct request *request, MPI_Status *status)
         return MPI_SUCCESS;
     }
     const struct arrival *arrival = &transfer->arrival;
-    status_set(status, arrival->envelope.source, arrival->envelope.tag, MIN(arrival->bytes, transfer->bytes));
+    status_set(status, arrival->envelope.source, arrival->envelope.tag,
+               MIN(arrival->bytes, transfer->bytes));
     return receipt_check(&self->typed, request->comm);
 }
 
@@ -144,7 +145,8 @@ int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype
 }
 
 int p2p_send_request(enum start_time start_time, enum send_mode mode, const void *buffer, int count,
-                     struct datatype *type, int dest, int tag, struct comm *comm, MPI_Request *handle)
+                     struct datatype *type, int dest, int tag, struct comm *comm,
+                     MPI_Request *handle)
 {
     struct p2p_request send;
     RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
@@ -173,15 +175,18 @@ int p2p_receive_taken_request(void *buffer, int count, struct datatype *type, MP
 {
     if (*handle == MPI_MESSAGE_NO_PROC) {
         *handle = MPI_MESSAGE_NULL;
-        return p2p_receive_request(START_NOW, buffer, count, type, MPI_PROC_NULL, 0, process->self, request);
+        return p2p_receive_request(START_NOW, buffer, count, type, MPI_PROC_NULL, 0, process->self,
+                                   request);
     }
     struct taken_message *message = object_find(*handle, HANDLE_MESSAGE);
     if (!message)
-        return fail(MPI_ERR_REQUEST, "message does not come from MPI_Mprobe, or was received already");
+        return fail(MPI_ERR_REQUEST,
+                    "message does not come from MPI_Mprobe, or was received already");
     struct p2p_request receive;
     struct envelope envelope = message->arrival.envelope;
     current_call->error_target = &message->comm->object;
-    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, envelope.source, envelope.tag, message->comm));
+    RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, envelope.source, envelope.tag,
+                            message->comm));
     int error = export_request(&receive, START_NOW, message->arrival.taken, request);
     object_revoke(message);
     *handle = MPI_MESSAGE_NULL;
@@ -228,12 +233,15 @@ static int exchange(struct p2p_request *send, struct p2p_request *receive, MPI_S
 }
 
 int p2p_exchange(const void *send_buffer, int send_count, struct datatype *send_type, int dest,
-                 int send_tag, void *receive_buffer, int receive_count, struct datatype *receive_type,
-                 int source, int receive_tag, struct comm *comm, MPI_Status *status)
+                 int send_tag, void *receive_buffer, int receive_count,
+                 struct datatype *receive_type, int source, int receive_tag, struct comm *comm,
+                 MPI_Status *status)
 {
     struct p2p_request send, receive;
-    RETURN_IF_ERROR(prepare_send(&send, SEND_STANDARD, "sendbuf", send_buffer, send_count, send_type, dest, send_tag, comm));
-    RETURN_IF_ERROR(prepare(&receive, "recvbuf", receive_buffer, receive_count, receive_type, source, receive_tag, comm));
+    RETURN_IF_ERROR(prepare_send(&send, SEND_STANDARD, "sendbuf", send_buffer, send_count,
+                                 send_type, dest, send_tag, comm));
+    RETURN_IF_ERROR(prepare(&receive, "recvbuf", receive_buffer, receive_count, receive_type,
+                            source, receive_tag, comm));
     if (!send.is_null && !receive.is_null &&
         streams_overlap(send.typed.stream, send_count * send_type->size, receive.typed.stream,
                         receive_count * receive_type->size)) {
@@ -248,7 +256,8 @@ int p2p_exchange_in_place(void *buffer, int count, struct datatype *type, int de
                           int source, int receive_tag, struct comm *comm, MPI_Status *status)
 {
     struct p2p_request send, receive;
-    RETURN_IF_ERROR(prepare_send(&send, SEND_STANDARD, "buf", buffer, count, type, dest, send_tag, comm));
+    RETURN_IF_ERROR(
+        prepare_send(&send, SEND_STANDARD, "buf", buffer, count, type, dest, send_tag, comm));
     RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, receive_tag, comm));
     void *saved = allocate(send.typed.transfer.bytes, 1);
     typed_transfer_move_to(&send.typed, saved);

@@ -31,7 +31,8 @@ struct p2p_request *p2p_request_copy(const struct p2p_request *original);
 int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype *type, int dest,
              int tag, struct comm *comm);
 int p2p_send_request(enum start_time start_time, enum send_mode mode, const void *buffer, int count,
-                     struct datatype *type, int dest, int tag, struct comm *comm, MPI_Request *handle);
+                     struct datatype *type, int dest, int tag, struct comm *comm,
+                     MPI_Request *handle);
 int p2p_receive(void *buffer, int count, struct datatype *type, int source, int tag,
                 struct comm *comm, MPI_Status *status);
 int p2p_receive_request(enum start_time start_time, void *buffer, int count, struct datatype *type,
@@ -42,8 +43,9 @@ int p2p_receive_taken_request(void *buffer, int count, struct datatype *type, MP
                               MPI_Request *request);
 int p2p_start(int count, MPI_Request handles[]);
 int p2p_exchange(const void *send_buffer, int send_count, struct datatype *send_type, int dest,
-                 int send_tag, void *receive_buffer, int receive_count, struct datatype *receive_type,
-                 int source, int receive_tag, struct comm *comm, MPI_Status *status);
+                 int send_tag, void *receive_buffer, int receive_count,
+                 struct datatype *receive_type, int source, int receive_tag, struct comm *comm,
+                 MPI_Status *status);
 int p2p_exchange_in_place(void *buffer, int count, struct datatype *type, int dest, int send_tag,
                           int source, int receive_tag, struct comm *comm, MPI_Status *status);
 

@@ -36,8 +36,11 @@ static int probe(enum patience patience, int source, int tag, struct comm *comm,
     struct operation_record wanted = {
         .rank = process->host.rank,
         .peer = source >= 0 ? group_process(comm->peers, source) : ANY_RANK,
-        .kind = OPERATION_PROBE, .thread = current_call->thread, .awaited = true,
-        .envelope = {comm->context, source, tag}, .origin = current_call->origin,
+        .kind = OPERATION_PROBE,
+        .thread = current_call->thread,
+        .awaited = true,
+        .envelope = {comm->context, source, tag},
+        .origin = current_call->origin,
     };
     struct arrival arrival;
     current_call->probe = &wanted;
@@ -49,7 +52,8 @@ static int probe(enum patience patience, int source, int tag, struct comm *comm,
     if (handle && !*flag) {
         *handle = MPI_MESSAGE_NULL;
     } else if (handle) {
-        struct taken_message *message = object_create(HANDLE_MESSAGE, sizeof *message, destroy_message);
+        struct taken_message *message =
+            object_create(HANDLE_MESSAGE, sizeof *message, destroy_message);
         message->comm = object_hold(comm);
         message->arrival = arrival;
         *handle = object_export(message);

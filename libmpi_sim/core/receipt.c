@@ -13,10 +13,12 @@ static struct finding_record about_both_sides(const struct typed_transfer *recei
     struct finding_record finding = finding_here(kind, severity, message);
     finding.place_count = 0;
     finding_add_place(&finding, process->host.rank, transfer->origin,
-                      phrase("has room for %s", datatype_amount(receive->stream.type->element, transfer->bytes).text));
-    finding_add_place(&finding, group_process(comm->peers, arrival->envelope.source), arrival->origin,
-                      phrase("sends %s with tag %d", datatype_amount(arrival->element_type, arrival->bytes).text,
-                             arrival->envelope.tag));
+                      phrase("has room for %s",
+                             datatype_amount(receive->stream.type->element, transfer->bytes).text));
+    finding_add_place(
+        &finding, group_process(comm->peers, arrival->envelope.source), arrival->origin,
+        phrase("sends %s with tag %d", datatype_amount(arrival->element_type, arrival->bytes).text,
+               arrival->envelope.tag));
     return finding;
 }
 
@@ -43,7 +45,8 @@ static RARELY _Noreturn void report_early_ready_send(const struct typed_transfer
                          phrase("a ready send started before its receive was posted"));
     finding.places[0].detail = phrase("posts the receive only afterwards");
     finding.why = phrase("ready mode is a promise that the receive is already waiting.");
-    finding.fix = phrase("post the receive with MPI_Irecv and tell the sender so, or use MPI_Send.");
+    finding.fix =
+        phrase("post the receive with MPI_Irecv and tell the sender so, or use MPI_Send.");
     report_and_stop(&finding);
 }
 
@@ -54,7 +57,8 @@ static RARELY void report_other_types(const struct typed_transfer *receive, cons
     struct finding_record finding =
         about_both_sides(receive, comm, FINDING_TYPE_MISMATCH, SEVERITY_WARNING,
                          phrase("a message is received as other types than it was sent as"));
-    finding.why = phrase("MPI copies the bytes and does not convert them from one type to another.");
+    finding.why =
+        phrase("MPI copies the bytes and does not convert them from one type to another.");
     finding.fix = phrase("use the same sequence of basic datatypes on both sides.");
     report(&finding);
 }
@@ -68,7 +72,8 @@ static bool types_agree(const struct datatype *type, const struct arrival *arriv
     if (element && type->element)
         return element == type->element;
     MPI_Count bytes = (MPI_Count)arrival->bytes;
-    uint64_t sent = element ? datatype_signature(datatype_of_element(element), bytes) : arrival->signature;
+    uint64_t sent =
+        element ? datatype_signature(datatype_of_element(element), bytes) : arrival->signature;
     return sent == datatype_signature(type, bytes);
 }
 

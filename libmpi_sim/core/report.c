@@ -13,7 +13,8 @@ struct finding_record finding_here(enum finding_kind kind, enum severity severit
         .message = message,
     };
     finding_add_place(&finding, process->host.rank,
-                      current_call ? current_call->origin : (struct origin){0}, (struct phrase){""});
+                      current_call ? current_call->origin : (struct origin){0},
+                      (struct phrase){""});
     return finding;
 }
 
@@ -32,9 +33,9 @@ void fail_describe(const char *format, ...)
     va_end(arguments);
     if (!current_call->failure)
         current_call->failure = allocate(1, sizeof *current_call->failure);
-    *current_call->failure =
-        finding_here(FINDING_INVALID_ARGUMENT, SEVERITY_ERROR,
-                     phrase("in %s, %s", function_name(current_call->origin.function), problem.text));
+    *current_call->failure = finding_here(
+        FINDING_INVALID_ARGUMENT, SEVERITY_ERROR,
+        phrase("in %s, %s", function_name(current_call->origin.function), problem.text));
 }
 
 struct finding_record *failure(void)

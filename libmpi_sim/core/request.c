@@ -107,9 +107,11 @@ static bool is_still_awaited(const struct request *request)
 
 static struct operation_record record_of(const struct request *request)
 {
-    return (struct operation_record){.rank = process->host.rank, .peer = ANY_RANK,
+    return (struct operation_record){.rank = process->host.rank,
+                                     .peer = ANY_RANK,
                                      .thread = request->awaiting_thread,
-                                     .awaited = is_still_awaited(request), .origin = request->origin};
+                                     .awaited = is_still_awaited(request),
+                                     .origin = request->origin};
 }
 
 void request_record_unfinished(void)
@@ -119,7 +121,8 @@ void request_record_unfinished(void)
     for (int i = 0; i < 2; i++) {
         struct request *request;
         TAILQ_FOREACH (request, lists[i], link)
-            if (request->class->describe && (request->awaited || ++bystanders < MOST_RECORDED_REQUESTS))
+            if (request->class->describe &&
+                (request->awaited || ++bystanders < MOST_RECORDED_REQUESTS))
                 request->class->describe(request, record_of(request));
     }
 }
@@ -152,7 +155,8 @@ int request_free(MPI_Request *handle)
     struct request *request;
     RETURN_IF_ERROR(check_withdrawable(*handle, &request));
     *handle = MPI_REQUEST_NULL;
-    int error = request->active && request->class->retire ? request->class->retire(request) : MPI_SUCCESS;
+    int error =
+        request->active && request->class->retire ? request->class->retire(request) : MPI_SUCCESS;
     if (request->active)
         abandon(request);
     object_revoke(request);

@@ -35,7 +35,8 @@ struct request {
 
 enum patience { BLOCKING, POLLING };
 
-void request_activate(struct request *request, const struct request_class *class, struct comm *comm);
+void request_activate(struct request *request, const struct request_class *class,
+                      struct comm *comm);
 void request_deactivate(struct request *request);
 /* From now on every wait and poll advances it. */
 void request_run_in_background(struct request *request);
@@ -48,7 +49,7 @@ static inline int request_outstanding(struct request *request)
 static inline void request_mark_awaited(struct request *request)
 {
     request->awaited = true;
- request->was_only_polled = current_call->flags & CALL_POLLS;
+    request->was_only_polled = current_call->flags & CALL_POLLS;
     request->awaiting_thread = current_call->thread;
 }
 
@@ -72,7 +73,8 @@ int completion_peek(MPI_Request handle, int *flag, MPI_Status *status);
 int completion_wait_all(int count, MPI_Request handles[], MPI_Status *statuses);
 int completion_test_all(int count, MPI_Request handles[], int *flag, MPI_Status *statuses);
 int completion_wait_any(int count, MPI_Request handles[], int *index, MPI_Status *status);
-int completion_test_any(int count, MPI_Request handles[], int *index, int *flag, MPI_Status *status);
+int completion_test_any(int count, MPI_Request handles[], int *index, int *flag,
+                        MPI_Status *status);
 int completion_some(enum patience patience, int count, MPI_Request handles[], int *finished,
                     int indices[], MPI_Status *statuses);
 

@@ -151,7 +151,7 @@ __attribute__((constructor)) static void join_job(void)
     host->arena = process->memory.arena;
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;
- host->sender_of = comm_sender_of;
+    host->sender_of = comm_sender_of;
     process->main_thread = pthread_self();
     process->phase = RANK_LOADED;
     TAILQ_INIT(&process->requests);

@@ -15,10 +15,12 @@ static struct datatype *select_rows(struct datatype *row, struct selection selec
     MPI_Count rest = MAX(0, selection.size - selection.start);
     MPI_Count whole = (rest + selection.period - selection.length) / selection.period;
     MPI_Count tail = MAX(0, rest - whole * selection.period);
-    struct datatype *type = datatype_strided(whole, selection.period * row->extent,
-                                             (struct piece){selection.start * row->extent, selection.length, row, 0});
+    struct datatype *type =
+        datatype_strided(whole, selection.period * row->extent,
+                         (struct piece){selection.start * row->extent, selection.length, row, 0});
     if (tail > 0) {
-        const struct piece pieces[] = {{0, 1, type, 0}, {(selection.size - tail) * row->extent, tail, row, 0}};
+        const struct piece pieces[] = {{0, 1, type, 0},
+                                       {(selection.size - tail) * row->extent, tail, row, 0}};
         type = datatype_listed(2, allocate_copy(pieces, 2, sizeof *pieces));
         object_release(pieces[0].type);
     }
@@ -27,7 +29,8 @@ static struct datatype *select_rows(struct datatype *row, struct selection selec
     return type;
 }
 
-static int check_array_shape(int dimensions, const int sizes[], int order, const struct datatype *old)
+static int check_array_shape(int dimensions, const int sizes[], int order,
+                             const struct datatype *old)
 {
     if (dimensions < 1)
         return fail(MPI_ERR_ARG, "%s is %d; it must be at least 1", "ndims", dimensions);
@@ -36,7 +39,8 @@ static int check_array_shape(int dimensions, const int sizes[], int order, const
     MPI_Aint bytes = MAX(old->size, MAX(old->extent, -old->extent));
     for (int i = 0; i < dimensions; i++) {
         if (sizes[i] < 1)
-            return fail(MPI_ERR_ARG, "%s is %d; it must be at least 1", phrase("%s[%d]", "sizes", i).text, sizes[i]);
+            return fail(MPI_ERR_ARG, "%s is %d; it must be at least 1",
+                        phrase("%s[%d]", "sizes", i).text, sizes[i]);
         if (__builtin_mul_overflow(bytes, sizes[i], &bytes))
             return fail(MPI_ERR_ARG, "the new datatype would be larger than any memory");
     }
@@ -48,12 +52,15 @@ static int nth_fastest(int n, int dimensions, int order)
     return order == MPI_ORDER_C ? dimensions - 1 - n : n;
 }
 
-int type_subarray(int dimensions, const int sizes[], const int subsizes[], const int starts[], int order, struct datatype *old, MPI_Datatype *created)
+int type_subarray(int dimensions, const int sizes[], const int subsizes[], const int starts[],
+                  int order, struct datatype *old, MPI_Datatype *created)
 {
     RETURN_IF_ERROR(check_array_shape(dimensions, sizes, order, old));
     for (int i = 0; i < dimensions; i++)
         if (subsizes[i] < 0 || starts[i] < 0 || starts[i] > sizes[i] - subsizes[i])
-            return fail(MPI_ERR_ARG, "in dimension %d, %d items from index %d do not fit a size of %d", i, subsizes[i], starts[i], sizes[i]);
+            return fail(MPI_ERR_ARG,
+                        "in dimension %d, %d items from index %d do not fit a size of %d", i,
+                        subsizes[i], starts[i], sizes[i]);
     struct datatype *type = object_hold(old);
     for (int n = 0; n < dimensions; n++) {
         int i = nth_fastest(n, dimensions, order);
@@ -78,17 +85,22 @@ static MPI_Count block_length(int size, int distribution, int argument, int rank
 
 static int check_distribution(int dimension, int size, int distribution, int argument, int ranks)
 {
-    if (distribution != MPI_DISTRIBUTE_NONE && distribution != MPI_DISTRIBUTE_BLOCK && distribution != MPI_DISTRIBUTE_CYCLIC)
+    if (distribution != MPI_DISTRIBUTE_NONE && distribution != MPI_DISTRIBUTE_BLOCK &&
+        distribution != MPI_DISTRIBUTE_CYCLIC)
         return fail(MPI_ERR_ARG, "distribs[%d] is none of the MPI_DISTRIBUTE_ kinds", dimension);
     if (ranks < 1)
-        return fail(MPI_ERR_ARG, "%s is %d; it must be at least 1", phrase("%s[%d]", "psizes", dimension).text, ranks);
+        return fail(MPI_ERR_ARG, "%s is %d; it must be at least 1",
+                    phrase("%s[%d]", "psizes", dimension).text, ranks);
     MPI_Count length = block_length(size, distribution, argument, ranks);
     if (length < 1 || (distribution == MPI_DISTRIBUTE_BLOCK && length * ranks < size))
-        return fail(MPI_ERR_ARG, "in dimension %d, %d blocks of %ld do not cover a size of %d", dimension, ranks, length, size);
+        return fail(MPI_ERR_ARG, "in dimension %d, %d blocks of %ld do not cover a size of %d",
+                    dimension, ranks, length, size);
     return MPI_SUCCESS;
 }
 
-int type_darray(int size, int rank, int dimensions, const int sizes[], const int distributions[], const int arguments[], const int grid[], int order, struct datatype *old, MPI_Datatype *created)
+int type_darray(int size, int rank, int dimensions, const int sizes[], const int distributions[],
+                const int arguments[], const int grid[], int order, struct datatype *old,
+                MPI_Datatype *created)
 {
     RETURN_IF_ERROR(check_array_shape(dimensions, sizes, order, old));
     MPI_Count ranks = 1;
@@ -97,7 +109,8 @@ int type_darray(int size, int rank, int dimensions, const int sizes[], const int
         ranks = MIN(ranks * grid[i], INT64_C(1) << 31);
     }
     if (ranks != size)
-        return fail(MPI_ERR_ARG, "psizes describes a grid of %ld ranks, but size is %d", ranks, size);
+        return fail(MPI_ERR_ARG, "psizes describes a grid of %ld ranks, but size is %d", ranks,
+                    size);
     RETURN_IF_ERROR(check_rank_in("rank", rank, size));
 
     struct datatype *type = object_hold(old);
@@ -106,7 +119,9 @@ int type_darray(int size, int rank, int dimensions, const int sizes[], const int
         for (int later = i + 1; later < dimensions; later++)
             coordinate /= grid[later]; /* the grid of ranks is row-major in either order */
         MPI_Count length = block_length(sizes[i], distributions[i], arguments[i], grid[i]);
-        type = select_rows(type, (struct selection){sizes[i], MIN(coordinate % grid[i] * length, sizes[i]), MIN(length, sizes[i]), MIN(length * grid[i], sizes[i])});
+        type = select_rows(
+            type, (struct selection){sizes[i], MIN(coordinate % grid[i] * length, sizes[i]),
+                                     MIN(length, sizes[i]), MIN(length * grid[i], sizes[i])});
     }
     recipe_add_integers(type, 3, (int[]){size, rank, dimensions});
     const int *lists[] = {sizes, distributions, arguments, grid};

@@ -13,7 +13,8 @@ void recipe_add_integers(struct datatype *type, int count, const int integers[])
     struct recipe *recipe = &type->recipe;
     int *all = allocate((size_t)recipe->integer_count + (size_t)count, sizeof *all);
     for (int i = 0; i < recipe->integer_count + count; i++)
-        all[i] = i < recipe->integer_count ? recipe->integers[i] : integers[i - recipe->integer_count];
+        all[i] =
+            i < recipe->integer_count ? recipe->integers[i] : integers[i - recipe->integer_count];
     free(recipe->integers);
     recipe->integers = all;
     recipe->integer_count += count;
@@ -46,7 +47,9 @@ static double span_of(double items, const struct datatype *type)
 
 static int check_span(double bytes)
 {
-    return bytes < LARGEST_SPAN ? MPI_SUCCESS : fail(MPI_ERR_ARG, "the new datatype would be larger than any memory");
+    return bytes < LARGEST_SPAN
+               ? MPI_SUCCESS
+               : fail(MPI_ERR_ARG, "the new datatype would be larger than any memory");
 }
 
 static struct datatype *wrap(struct datatype *old, int count)
@@ -65,12 +68,14 @@ int type_contiguous(int count, struct datatype *old, MPI_Datatype *created)
 int type_vector(int count, int length, int stride, struct datatype *old, MPI_Datatype *created)
 {
     RETURN_IF_ERROR(check_span(span_of((count + 1.0) * (length + magnitude(stride)), old)));
-    struct datatype *type = datatype_strided(count, stride * old->extent, (struct piece){0, length, old, 0});
+    struct datatype *type =
+        datatype_strided(count, stride * old->extent, (struct piece){0, length, old, 0});
     recipe_add_integers(type, 3, (int[]){count, length, stride});
     return type_publish(type, MPI_COMBINER_VECTOR, old, created);
 }
 
-int type_hvector(int count, int length, MPI_Aint stride, struct datatype *old, MPI_Datatype *created)
+int type_hvector(int count, int length, MPI_Aint stride, struct datatype *old,
+                 MPI_Datatype *created)
 {
     RETURN_IF_ERROR(check_span(count * (span_of(length, old) + magnitude(stride))));
     struct datatype *type = datatype_strided(count, stride, (struct piece){0, length, old, 0});
@@ -94,13 +99,17 @@ static int read_piece(const struct listing *listing, int i, struct piece *piece,
 {
     piece->type = listing->types ? object_find(listing->types[i], HANDLE_DATATYPE) : listing->type;
     if (!piece->type)
-        return check_any_datatype(phrase("%s[%d]", "types", i).text, listing->types[i], &piece->type);
+        return check_any_datatype(phrase("%s[%d]", "types", i).text, listing->types[i],
+                                  &piece->type);
     piece->length = listing->lengths ? listing->lengths[i] : listing->length;
     if (piece->length < 0)
         return check_count(phrase("%s[%d]", "blocklengths", i).text, (int)piece->length);
     *bytes += span_of((double)piece->length, piece->type);
-    RETURN_IF_ERROR(check_span(*bytes + (listing->indices ? span_of(magnitude(listing->indices[i]), piece->type) : magnitude(listing->displacements[i]))));
-    piece->displacement = listing->indices ? listing->indices[i] * piece->type->extent : listing->displacements[i];
+    RETURN_IF_ERROR(
+        check_span(*bytes + (listing->indices ? span_of(magnitude(listing->indices[i]), piece->type)
+                                              : magnitude(listing->displacements[i]))));
+    piece->displacement =
+        listing->indices ? listing->indices[i] * piece->type->extent : listing->displacements[i];
     return MPI_SUCCESS;
 }
 
@@ -116,9 +125,11 @@ static int create_listed(struct listing listing, MPI_Datatype *created)
         return error;
     }
     struct datatype *type = datatype_listed(count, pieces);
-    bool has_one_length = listing.combiner == MPI_COMBINER_INDEXED_BLOCK || listing.combiner == MPI_COMBINER_HINDEXED_BLOCK;
+    bool has_one_length = listing.combiner == MPI_COMBINER_INDEXED_BLOCK ||
+                          listing.combiner == MPI_COMBINER_HINDEXED_BLOCK;
     recipe_add_integers(type, 1, &count);
-    recipe_add_integers(type, has_one_length ? 1 : count, has_one_length ? &listing.length : listing.lengths);
+    recipe_add_integers(type, has_one_length ? 1 : count,
+                        has_one_length ? &listing.length : listing.lengths);
     if (listing.indices)
         recipe_add_integers(type, count, listing.indices);
     else
@@ -135,29 +146,44 @@ static int create_listed(struct listing listing, MPI_Datatype *created)
     return MPI_SUCCESS;
 }
 
-int type_indexed(int count, const int lengths[], const int displacements[], struct datatype *old, MPI_Datatype *created)
+int type_indexed(int count, const int lengths[], const int displacements[], struct datatype *old,
+                 MPI_Datatype *created)
 {
-    return create_listed((struct listing){MPI_COMBINER_INDEXED, count, .lengths = lengths, .indices = displacements, .type = old}, created);
+    return create_listed((struct listing){MPI_COMBINER_INDEXED, count, .lengths = lengths,
+                                          .indices = displacements, .type = old},
+                         created);
 }
 
-int type_hindexed(int count, const int lengths[], const MPI_Aint displacements[], struct datatype *old, MPI_Datatype *created)
+int type_hindexed(int count, const int lengths[], const MPI_Aint displacements[],
+                  struct datatype *old, MPI_Datatype *created)
 {
-    return create_listed((struct listing){MPI_COMBINER_HINDEXED, count, .lengths = lengths, .displacements = displacements, .type = old}, created);
+    return create_listed((struct listing){MPI_COMBINER_HINDEXED, count, .lengths = lengths,
+                                          .displacements = displacements, .type = old},
+                         created);
 }
 
-int type_indexed_block(int count, int length, const int displacements[], struct datatype *old, MPI_Datatype *created)
+int type_indexed_block(int count, int length, const int displacements[], struct datatype *old,
+                       MPI_Datatype *created)
 {
-    return create_listed((struct listing){MPI_COMBINER_INDEXED_BLOCK, count, .length = length, .indices = displacements, .type = old}, created);
+    return create_listed((struct listing){MPI_COMBINER_INDEXED_BLOCK, count, .length = length,
+                                          .indices = displacements, .type = old},
+                         created);
 }
 
-int type_hindexed_block(int count, int length, const MPI_Aint displacements[], struct datatype *old, MPI_Datatype *created)
+int type_hindexed_block(int count, int length, const MPI_Aint displacements[], struct datatype *old,
+                        MPI_Datatype *created)
 {
-    return create_listed((struct listing){MPI_COMBINER_HINDEXED_BLOCK, count, .length = length, .displacements = displacements, .type = old}, created);
+    return create_listed((struct listing){MPI_COMBINER_HINDEXED_BLOCK, count, .length = length,
+                                          .displacements = displacements, .type = old},
+                         created);
 }
 
-int type_struct(int count, const int lengths[], const MPI_Aint displacements[], const MPI_Datatype types[], MPI_Datatype *created)
+int type_struct(int count, const int lengths[], const MPI_Aint displacements[],
+                const MPI_Datatype types[], MPI_Datatype *created)
 {
-    return create_listed((struct listing){MPI_COMBINER_STRUCT, count, .lengths = lengths, .displacements = displacements, .types = types}, created);
+    return create_listed((struct listing){MPI_COMBINER_STRUCT, count, .lengths = lengths,
+                                          .displacements = displacements, .types = types},
+                         created);
 }
 
 int type_resized(struct datatype *old, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *created)

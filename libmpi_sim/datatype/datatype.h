@@ -134,7 +134,9 @@ static inline bool stream_is_contiguous(struct stream stream, MPI_Count bytes)
 static inline void *stream_address(struct stream stream)
 {
     const struct datatype *type = stream.type;
-    MPI_Aint gaps = type->extent == type->size || type->size == 0 ? 0 : stream.offset / type->size * (type->extent - type->size);
+    MPI_Aint gaps = type->extent == type->size || type->size == 0
+                        ? 0
+                        : stream.offset / type->size * (type->extent - type->size);
     return (void *)(stream.base + (uintptr_t)(type->true_lb + stream.offset + gaps));
 }
 
@@ -157,6 +159,7 @@ void stream_pack(struct stream stream, void *packed, MPI_Count bytes);
 void stream_unpack(struct stream stream, const void *packed, MPI_Count bytes);
 void stream_copy(struct stream from, struct stream to, MPI_Count bytes);
 /* May miss an overlap between types with holes, but never invents one. */
-bool streams_overlap(struct stream first, MPI_Count first_bytes, struct stream second, MPI_Count second_bytes);
+bool streams_overlap(struct stream first, MPI_Count first_bytes, struct stream second,
+                     MPI_Count second_bytes);
 
 #endif

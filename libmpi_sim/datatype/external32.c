@@ -21,7 +21,8 @@ static struct scalar_format format_of(const struct datatype *type)
 {
     enum representation as = type->number->representation;
     size_t parts = type->number->family == FAMILY_COMPLEX ? 2 : 1;
-    return (struct scalar_format){(size_t)type->size / parts, (size_t)type->external_size / parts, as <= AS_INT128,
+    return (struct scalar_format){(size_t)type->size / parts, (size_t)type->external_size / parts,
+                                  as <= AS_INT128,
                                   as == AS_LONG_DOUBLE || as == AS_COMPLEX_LONG_DOUBLE};
 }
 
@@ -55,8 +56,10 @@ static void convert_runs(struct walker *walker, struct runs runs)
 {
     struct scalar_format format = format_of(runs.type);
     for (MPI_Count run = 0; run < runs.count; run++, runs.address += (uintptr_t)runs.stride)
-        for (size_t at = 0; at < (size_t)runs.bytes; at += format.size, walker->packed += format.external_size)
-            ((struct converter *)walker)->convert(&format, (void *)(runs.address + at), walker->packed);
+        for (size_t at = 0; at < (size_t)runs.bytes;
+             at += format.size, walker->packed += format.external_size)
+            ((struct converter *)walker)
+                ->convert(&format, (void *)(runs.address + at), walker->packed);
 }
 
 void external32_pack(struct stream stream, void *packed, MPI_Count bytes)

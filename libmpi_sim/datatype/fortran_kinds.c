@@ -24,13 +24,15 @@ static const struct kind {
     {MPI_COMBINER_F90_COMPLEX, MPI_TYPECLASS_COMPLEX, 33, 4931, MPI_COMPLEX32},
 };
 
-#define FOR_EACH_KIND(kind) for (const struct kind *kind = kinds; (kind) < kinds + sizeof kinds / sizeof *kinds; (kind)++)
+#define FOR_EACH_KIND(kind) \
+    for (const struct kind *kind = kinds; (kind) < kinds + sizeof kinds / sizeof *kinds; (kind)++)
 
 /* These cannot be freed, so asking twice must give the same one. */
 static MPI_Datatype type_of_kind(const struct kind *kind, int count, const int arguments[])
 {
     for (const struct datatype *type = process->f90_types; type; type = type->next_f90)
-        if (type->recipe.combiner == kind->combiner && memcmp(type->recipe.integers, arguments, (size_t)count * sizeof(int)) == 0)
+        if (type->recipe.combiner == kind->combiner &&
+            memcmp(type->recipe.integers, arguments, (size_t)count * sizeof(int)) == 0)
             return type->object.handle;
     struct datatype *basic = object_find(kind->handle, HANDLE_DATATYPE);
     struct datatype *type = datatype_strided(1, 0, (struct piece){0, 1, basic, 0});
@@ -45,7 +47,8 @@ static MPI_Datatype type_of_kind(const struct kind *kind, int count, const int a
 
 int type_f90_integer(int range, MPI_Datatype *created)
 {
-    FOR_EACH_KIND (kind) {
+    FOR_EACH_KIND(kind)
+    {
         if (kind->combiner == MPI_COMBINER_F90_INTEGER && range <= kind->range) {
             *created = type_of_kind(kind, 1, &range);
             return MPI_SUCCESS;
@@ -58,19 +61,23 @@ int type_f90_floating(int combiner, int precision, int range, MPI_Datatype *crea
 {
     if (precision == MPI_UNDEFINED && range == MPI_UNDEFINED)
         return fail(MPI_ERR_ARG, "p and r are both MPI_UNDEFINED");
-    FOR_EACH_KIND (kind) {
+    FOR_EACH_KIND(kind)
+    {
         if (kind->combiner == combiner && precision <= kind->precision && range <= kind->range) {
             *created = type_of_kind(kind, 2, (int[]){precision, range});
             return MPI_SUCCESS;
         }
     }
-    return fail(MPI_ERR_ARG, "no floating-point type has precision %d and range %d", precision, range);
+    return fail(MPI_ERR_ARG, "no floating-point type has precision %d and range %d", precision,
+                range);
 }
 
 int type_match_size(int type_class, int size, MPI_Datatype *match)
 {
-    FOR_EACH_KIND (kind) {
-        if (type_class && kind->type_class == type_class && datatype_of_element(element_of(kind->handle))->size == size) {
+    FOR_EACH_KIND(kind)
+    {
+        if (type_class && kind->type_class == type_class &&
+            datatype_of_element(element_of(kind->handle))->size == size) {
             *match = kind->handle;
             return MPI_SUCCESS;
         }

@@ -38,7 +38,8 @@ static void cover_piece(struct bounds *bounds, const struct piece *piece, MPI_Ai
     if (piece->length == 0)
         return;
     cover_item(bounds, piece->type, shift + piece->displacement);
-    cover_item(bounds, piece->type, shift + piece->displacement + (piece->length - 1) * piece->type->extent);
+    cover_item(bounds, piece->type,
+               shift + piece->displacement + (piece->length - 1) * piece->type->extent);
 }
 
 static void adopt_bounds(struct datatype *type, const struct bounds *bounds)
@@ -117,7 +118,8 @@ struct datatype *datatype_strided(MPI_Count count, MPI_Aint stride, struct piece
         cover_piece(&bounds, &piece, (count - 1) * stride);
     }
     adopt_bounds(type, &bounds);
-    type->is_dense = type->size == 0 || (piece_is_dense(&piece) && (count == 1 || stride == piece.length * piece.type->size));
+    type->is_dense = type->size == 0 || (piece_is_dense(&piece) &&
+                                         (count == 1 || stride == piece.length * piece.type->size));
     return type;
 }
 
@@ -127,7 +129,8 @@ struct datatype *datatype_listed(MPI_Count count, struct piece *pieces)
     struct bounds bounds = {0};
     for (struct piece *piece = pieces; piece < pieces + count; piece++) {
         object_hold(piece->type);
-        bool follows_on = type->size == 0 || piece->displacement + piece->type->true_lb == bounds.true_upper.value;
+        bool follows_on = type->size == 0 ||
+                          piece->displacement + piece->type->true_lb == bounds.true_upper.value;
         if (piece->length * piece->type->size > 0)
             type->is_dense &= follows_on && piece_is_dense(piece);
         piece->bytes_before = type->size;

@@ -4,12 +4,15 @@
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/datatype/types.h"
 
-static int check_room(const char *name, const void *packed, MPI_Aint size, MPI_Aint position, MPI_Count bytes)
+static int check_room(const char *name, const void *packed, MPI_Aint size, MPI_Aint position,
+                      MPI_Count bytes)
 {
     if (position < 0 || position > size)
-        return fail(MPI_ERR_ARG, "position is %ld, outside %s, which has %ld bytes", position, name, size);
+        return fail(MPI_ERR_ARG, "position is %ld, outside %s, which has %ld bytes", position, name,
+                    size);
     if (bytes > size - position) {
-        fail_describe("the data needs %ld bytes from position %ld, but %s has only %ld", bytes, position, name, size);
+        fail_describe("the data needs %ld bytes from position %ld, but %s has only %ld", bytes,
+                      position, name, size);
         failure()->kind = FINDING_TRUNCATION;
         return MPI_ERR_TRUNCATE;
     }
@@ -21,7 +24,8 @@ static void *at_position(const void *packed, MPI_Aint position)
     return (void *)((uintptr_t)packed + (uintptr_t)position);
 }
 
-int packing_pack(const void *data, int count, struct datatype *type, void *packed, int size, int *position)
+int packing_pack(const void *data, int count, struct datatype *type, void *packed, int size,
+                 int *position)
 {
     RETURN_IF_ERROR(check_buffer("inbuf", data, count, type));
     MPI_Count bytes = count * type->size;
@@ -32,7 +36,8 @@ int packing_pack(const void *data, int count, struct datatype *type, void *packe
     return MPI_SUCCESS;
 }
 
-int packing_unpack(const void *packed, int size, int *position, void *data, int count, struct datatype *type)
+int packing_unpack(const void *packed, int size, int *position, void *data, int count,
+                   struct datatype *type)
 {
     RETURN_IF_ERROR(check_buffer("outbuf", data, count, type));
     MPI_Count bytes = count * type->size;
@@ -50,16 +55,20 @@ int packing_size(int count, const struct datatype *type, int *size)
     return MPI_SUCCESS;
 }
 
-int packing_size_external(const char *format, int count, const struct datatype *type, MPI_Aint *size)
+int packing_size_external(const char *format, int count, const struct datatype *type,
+                          MPI_Aint *size)
 {
     if (strcmp(format, "external32") != 0)
-        return fail(MPI_ERR_UNSUPPORTED_DATAREP, "datarep is '%s'; the only one is external32", format);
+        return fail(MPI_ERR_UNSUPPORTED_DATAREP, "datarep is '%s'; the only one is external32",
+                    format);
     if (__builtin_mul_overflow(count, type->external_size, size))
-        return fail(MPI_ERR_COUNT, "%ld items of this datatype are larger than any memory", (long)count);
+        return fail(MPI_ERR_COUNT, "%ld items of this datatype are larger than any memory",
+                    (long)count);
     return MPI_SUCCESS;
 }
 
-int packing_pack_external(const char *format, const void *data, int count, struct datatype *type, void *packed, MPI_Aint size, MPI_Aint *position)
+int packing_pack_external(const char *format, const void *data, int count, struct datatype *type,
+                          void *packed, MPI_Aint size, MPI_Aint *position)
 {
     MPI_Aint bytes;
     RETURN_IF_ERROR(packing_size_external(format, count, type, &bytes));
@@ -70,7 +79,8 @@ int packing_pack_external(const char *format, const void *data, int count, struc
     return MPI_SUCCESS;
 }
 
-int packing_unpack_external(const char *format, const void *packed, MPI_Aint size, MPI_Aint *position, void *data, int count, struct datatype *type)
+int packing_unpack_external(const char *format, const void *packed, MPI_Aint size,
+                            MPI_Aint *position, void *data, int count, struct datatype *type)
 {
     MPI_Aint bytes;
     RETURN_IF_ERROR(packing_size_external(format, count, type, &bytes));

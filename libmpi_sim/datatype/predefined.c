@@ -4,9 +4,20 @@
 #include "libmpi_sim/datatype/datatype.h"
 #include "model/units.h"
 
-#define BASIC(name, c_type, external, as, family) \
-    {name, #name, sizeof(c_type), alignof(c_type), external, {AS_##as, FAMILY_##family}}
-#define PAIR(name, value, index, as) {name, #name, {value, index}, {AS_##as, FAMILY_PAIR}}
+#define BASIC(name, c_type, external, as, family)               \
+    {                                                           \
+        name, #name, sizeof(c_type), alignof(c_type), external, \
+        {                                                       \
+            AS_##as, FAMILY_##family                            \
+        }                                                       \
+    }
+#define PAIR(name, value, index, as) \
+    {                                \
+        name, #name, {value, index}, \
+        {                            \
+            AS_##as, FAMILY_PAIR     \
+        }                            \
+    }
 
 static const struct basic {
     MPI_Datatype handle;
@@ -103,7 +114,8 @@ static void publish(struct datatype *type, MPI_Datatype handle, const struct num
 void datatype_predefine(void)
 {
     for (const struct basic *basic = basics; basic < basics + BASIC_COUNT; basic++) {
-        struct datatype *type = datatype_basic(element_of(basic->handle), basic->size, basic->alignment, basic->external_size);
+        struct datatype *type = datatype_basic(element_of(basic->handle), basic->size,
+                                               basic->alignment, basic->external_size);
         type->lb_is_marked = basic->handle == MPI_LB;
         type->ub_is_marked = basic->handle == MPI_UB;
         publish(type, basic->handle, &basic->number);

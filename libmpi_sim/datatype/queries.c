@@ -46,7 +46,8 @@ int type_ub(const struct datatype *type, MPI_Aint *ub)
     return MPI_SUCCESS;
 }
 
-int type_get_envelope(const struct datatype *type, int *integers, int *addresses, int *types, int *combiner)
+int type_get_envelope(const struct datatype *type, int *integers, int *addresses, int *types,
+                      int *combiner)
 {
     *integers = type->recipe.integer_count;
     *addresses = type->recipe.address_count;
@@ -55,13 +56,16 @@ int type_get_envelope(const struct datatype *type, int *integers, int *addresses
     return MPI_SUCCESS;
 }
 
-int type_get_contents(const struct datatype *type, int most_integers, int most_addresses, int most_types, int integers[], MPI_Aint addresses[], MPI_Datatype types[])
+int type_get_contents(const struct datatype *type, int most_integers, int most_addresses,
+                      int most_types, int integers[], MPI_Aint addresses[], MPI_Datatype types[])
 {
     const struct recipe *recipe = &type->recipe;
     if (recipe->combiner == MPI_COMBINER_NAMED)
         return fail(MPI_ERR_TYPE, "%s is predefined, so it has no contents", datatype_name(type));
-    if (most_integers < recipe->integer_count || most_addresses < recipe->address_count || most_types < recipe->type_count)
-        return fail(MPI_ERR_ARG, "the arrays must hold %d integers, %d addresses and %d datatypes", recipe->integer_count, recipe->address_count, recipe->type_count);
+    if (most_integers < recipe->integer_count || most_addresses < recipe->address_count ||
+        most_types < recipe->type_count)
+        return fail(MPI_ERR_ARG, "the arrays must hold %d integers, %d addresses and %d datatypes",
+                    recipe->integer_count, recipe->address_count, recipe->type_count);
     for (int i = 0; i < recipe->integer_count; i++)
         integers[i] = recipe->integers[i];
     for (int i = 0; i < recipe->address_count; i++)

@@ -11,14 +11,16 @@ struct span {
     MPI_Count skip, bytes;
 };
 
-static void walk_items(struct walker *walker, const struct datatype *type, uintptr_t address, struct span span);
+static void walk_items(struct walker *walker, const struct datatype *type, uintptr_t address,
+                       struct span span);
 
 static bool is_leaf(const struct walker *walker, const struct datatype *type)
 {
     return walker->by_basic_type ? type->shape == SHAPE_BASIC : type->is_dense;
 }
 
-static void visit_one(struct walker *walker, const struct datatype *type, uintptr_t address, MPI_Count bytes)
+static void visit_one(struct walker *walker, const struct datatype *type, uintptr_t address,
+                      MPI_Count bytes)
 {
     if (bytes > 0)
         walker->visit(walker, (struct runs){address, bytes, 1, bytes, type});
@@ -31,29 +33,35 @@ static void visit_series(struct walker *walker, struct runs runs, struct span sp
         visit_one(walker, runs.type, runs.address + (uintptr_t)span.skip, span.bytes);
         return;
     }
-    MPI_Count inside = span.skip % runs.bytes, head = inside ? MIN(span.bytes, runs.bytes - inside) : 0;
+    MPI_Count inside = span.skip % runs.bytes,
+              head = inside ? MIN(span.bytes, runs.bytes - inside) : 0;
     runs.address += (uintptr_t)(span.skip / runs.bytes * runs.stride);
     visit_one(walker, runs.type, runs.address + (uintptr_t)inside, head);
     runs.address += (uintptr_t)(inside ? runs.stride : 0);
     runs.count = (span.bytes - head) / runs.bytes;
     if (runs.count > 0)
         walker->visit(walker, runs);
-    visit_one(walker, runs.type, runs.address + (uintptr_t)(runs.count * runs.stride), (span.bytes - head) % runs.bytes);
+    visit_one(walker, runs.type, runs.address + (uintptr_t)(runs.count * runs.stride),
+              (span.bytes - head) % runs.bytes);
 }
 
-static void walk_strided(struct walker *walker, const struct datatype *type, uintptr_t address, struct span span)
+static void walk_strided(struct walker *walker, const struct datatype *type, uintptr_t address,
+                         struct span span)
 {
     const struct piece *piece = type->pieces;
     const struct datatype *part = piece->type;
     MPI_Count block = piece->length * part->size;
     address += (uintptr_t)piece->displacement;
     if (is_leaf(walker, part) && (piece->length == 1 || part->extent == part->size)) {
-        visit_series(walker, (struct runs){address + (uintptr_t)part->true_lb, block, 0, type->stride, part}, span);
+        visit_series(
+            walker, (struct runs){address + (uintptr_t)part->true_lb, block, 0, type->stride, part},
+            span);
         return;
     }
     for (MPI_Count i = span.skip / block, skip = span.skip % block; span.bytes > 0; i++, skip = 0) {
         MPI_Count bytes = MIN(span.bytes, block - skip);
-        walk_items(walker, part, address + (uintptr_t)(i * type->stride), (struct span){skip, bytes});
+        walk_items(walker, part, address + (uintptr_t)(i * type->stride),
+                   (struct span){skip, bytes});
         span.bytes -= bytes;
     }
 }
@@ -68,27 +76,35 @@ static const struct piece *piece_holding(const struct datatype *type, MPI_Count 
     return &type->pieces[low];
 }
 
-static void walk_listed(struct walker *walker, const struct datatype *type, uintptr_t address, struct span span)
+static void walk_listed(struct walker *walker, const struct datatype *type, uintptr_t address,
+                        struct span span)
 {
     const struct piece *piece = piece_holding(type, span.skip);
     for (MPI_Count skip = span.skip - piece->bytes_before; span.bytes > 0; piece++, skip = 0) {
         MPI_Count bytes = MIN(span.bytes, piece->length * piece->type->size - skip);
-        walk_items(walker, piece->type, address + (uintptr_t)piece->displacement, (struct span){skip, bytes});
+        walk_items(walker, piece->type, address + (uintptr_t)piece->displacement,
+                   (struct span){skip, bytes});
         span.bytes -= bytes;
     }
 }
 
-static void walk_items(struct walker *walker, const struct datatype *type, uintptr_t address, struct span span)
+static void walk_items(struct walker *walker, const struct datatype *type, uintptr_t address,
+                       struct span span)
 {
     if (span.bytes == 0)
         return;
     if (is_leaf(walker, type)) {
-        visit_series(walker, (struct runs){address + (uintptr_t)type->true_lb, type->size, 0, type->extent, type}, span);
+        visit_series(
+            walker,
+            (struct runs){address + (uintptr_t)type->true_lb, type->size, 0, type->extent, type},
+            span);
         return;
     }
-    for (MPI_Count i = span.skip / type->size, skip = span.skip % type->size; span.bytes > 0; i++, skip = 0) {
+    for (MPI_Count i = span.skip / type->size, skip = span.skip % type->size; span.bytes > 0;
+         i++, skip = 0) {
         struct span inside = {skip, MIN(span.bytes, type->size - skip)};
-        (type->shape == SHAPE_STRIDED ? walk_strided : walk_listed)(walker, type, address + (uintptr_t)(i * type->extent), inside);
+        (type->shape == SHAPE_STRIDED ? walk_strided : walk_listed)(
+            walker, type, address + (uintptr_t)(i * type->extent), inside);
         span.bytes -= inside.bytes;
     }
 }
@@ -98,7 +114,10 @@ void stream_walk(struct stream stream, MPI_Count bytes, struct walker *walker)
     walk_items(walker, stream.type, stream.base, (struct span){stream.offset, bytes});
 }
 
-static inline __attribute__((always_inline)) void copy_series(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride, size_t bytes, MPI_Count count)
+static inline __attribute__((always_inline)) void copy_series(char *to, MPI_Aint to_stride,
+                                                              const char *from,
+                                                              MPI_Aint from_stride, size_t bytes,
+                                                              MPI_Count count)
 {
 #pragma GCC unroll 4
     for (MPI_Count i = 0; i < count; i++)
@@ -106,7 +125,8 @@ static inline __attribute__((always_inline)) void copy_series(char *to, MPI_Aint
 }
 
 /* With a constant size the compiler turns each copy into one load and one store. */
-static inline __attribute__((always_inline)) void copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride, struct runs runs)
+static inline __attribute__((always_inline)) void
+copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride, struct runs runs)
 {
     if (runs.bytes == 4)
         copy_series(to, to_stride, from, from_stride, 4, runs.count);
@@ -148,7 +168,8 @@ void stream_copy(struct stream from, struct stream to, MPI_Count bytes)
         stream_unpack(to, stream_address(from), bytes);
     } else {
         char bounce[BOUNCE_BYTES];
-        for (; bytes > 0; bytes -= BOUNCE_BYTES, from.offset += BOUNCE_BYTES, to.offset += BOUNCE_BYTES) {
+        for (; bytes > 0;
+             bytes -= BOUNCE_BYTES, from.offset += BOUNCE_BYTES, to.offset += BOUNCE_BYTES) {
             stream_pack(from, bounce, MIN(bytes, BOUNCE_BYTES));
             stream_unpack(to, bounce, MIN(bytes, BOUNCE_BYTES));
         }
@@ -170,10 +191,12 @@ static struct runs known_part(struct stream stream, MPI_Count bytes)
     return (struct runs){.address = (uintptr_t)walker.packed, .bytes = 1};
 }
 
-bool streams_overlap(struct stream first, MPI_Count first_bytes, struct stream second, MPI_Count second_bytes)
+bool streams_overlap(struct stream first, MPI_Count first_bytes, struct stream second,
+                     MPI_Count second_bytes)
 {
     if (first_bytes == 0 || second_bytes == 0)
         return false;
     struct runs one = known_part(first, first_bytes), other = known_part(second, second_bytes);
-    return one.address - other.address < (uintptr_t)other.bytes || other.address - one.address < (uintptr_t)one.bytes;
+    return one.address - other.address < (uintptr_t)other.bytes ||
+           other.address - one.address < (uintptr_t)one.bytes;
 }

@@ -11,20 +11,29 @@ int type_publish(struct datatype *type, int combiner, struct datatype *old, MPI_
 
 int type_contiguous(int count, struct datatype *old, MPI_Datatype *created);
 int type_vector(int count, int length, int stride, struct datatype *old, MPI_Datatype *created);
-int type_hvector(int count, int length, MPI_Aint stride, struct datatype *old, MPI_Datatype *created);
-int type_indexed(int count, const int lengths[], const int displacements[], struct datatype *old, MPI_Datatype *created);
-int type_hindexed(int count, const int lengths[], const MPI_Aint displacements[], struct datatype *old, MPI_Datatype *created);
-int type_indexed_block(int count, int length, const int displacements[], struct datatype *old, MPI_Datatype *created);
-int type_hindexed_block(int count, int length, const MPI_Aint displacements[], struct datatype *old, MPI_Datatype *created);
-int type_struct(int count, const int lengths[], const MPI_Aint displacements[], const MPI_Datatype types[], MPI_Datatype *created);
+int type_hvector(int count, int length, MPI_Aint stride, struct datatype *old,
+                 MPI_Datatype *created);
+int type_indexed(int count, const int lengths[], const int displacements[], struct datatype *old,
+                 MPI_Datatype *created);
+int type_hindexed(int count, const int lengths[], const MPI_Aint displacements[],
+                  struct datatype *old, MPI_Datatype *created);
+int type_indexed_block(int count, int length, const int displacements[], struct datatype *old,
+                       MPI_Datatype *created);
+int type_hindexed_block(int count, int length, const MPI_Aint displacements[], struct datatype *old,
+                        MPI_Datatype *created);
+int type_struct(int count, const int lengths[], const MPI_Aint displacements[],
+                const MPI_Datatype types[], MPI_Datatype *created);
 int type_resized(struct datatype *old, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *created);
 int type_dup(struct datatype *old, MPI_Datatype *created);
 int type_commit(MPI_Datatype *handle);
 int type_free(MPI_Datatype *handle);
 
 /* arrays.c */
-int type_subarray(int dimensions, const int sizes[], const int subsizes[], const int starts[], int order, struct datatype *old, MPI_Datatype *created);
-int type_darray(int size, int rank, int dimensions, const int sizes[], const int distributions[], const int arguments[], const int grid[], int order, struct datatype *old, MPI_Datatype *created);
+int type_subarray(int dimensions, const int sizes[], const int subsizes[], const int starts[],
+                  int order, struct datatype *old, MPI_Datatype *created);
+int type_darray(int size, int rank, int dimensions, const int sizes[], const int distributions[],
+                const int arguments[], const int grid[], int order, struct datatype *old,
+                MPI_Datatype *created);
 
 /* fortran_kinds.c */
 int type_f90_integer(int range, MPI_Datatype *created);
@@ -39,8 +48,10 @@ int type_get_true_extent(const struct datatype *type, MPI_Aint *lb, MPI_Aint *ex
 int type_extent(const struct datatype *type, MPI_Aint *extent);
 int type_lb(const struct datatype *type, MPI_Aint *lb);
 int type_ub(const struct datatype *type, MPI_Aint *ub);
-int type_get_envelope(const struct datatype *type, int *integers, int *addresses, int *types, int *combiner);
-int type_get_contents(const struct datatype *type, int most_integers, int most_addresses, int most_types, int integers[], MPI_Aint addresses[], MPI_Datatype types[]);
+int type_get_envelope(const struct datatype *type, int *integers, int *addresses, int *types,
+                      int *combiner);
+int type_get_contents(const struct datatype *type, int most_integers, int most_addresses,
+                      int most_types, int integers[], MPI_Aint addresses[], MPI_Datatype types[]);
 int type_set_name(struct datatype *type, const char *name);
 int type_get_name(const struct datatype *type, char *name, int *length);
 int address_of(const void *location, MPI_Aint *address);
@@ -48,12 +59,17 @@ MPI_Aint address_add(MPI_Aint base, MPI_Aint displacement);
 MPI_Aint address_difference(MPI_Aint first, MPI_Aint second);
 
 /* packing.c */
-int packing_pack(const void *data, int count, struct datatype *type, void *packed, int size, int *position);
-int packing_unpack(const void *packed, int size, int *position, void *data, int count, struct datatype *type);
+int packing_pack(const void *data, int count, struct datatype *type, void *packed, int size,
+                 int *position);
+int packing_unpack(const void *packed, int size, int *position, void *data, int count,
+                   struct datatype *type);
 int packing_size(int count, const struct datatype *type, int *size);
-int packing_pack_external(const char *format, const void *data, int count, struct datatype *type, void *packed, MPI_Aint size, MPI_Aint *position);
-int packing_unpack_external(const char *format, const void *packed, MPI_Aint size, MPI_Aint *position, void *data, int count, struct datatype *type);
-int packing_size_external(const char *format, int count, const struct datatype *type, MPI_Aint *size);
+int packing_pack_external(const char *format, const void *data, int count, struct datatype *type,
+                          void *packed, MPI_Aint size, MPI_Aint *position);
+int packing_unpack_external(const char *format, const void *packed, MPI_Aint size,
+                            MPI_Aint *position, void *data, int count, struct datatype *type);
+int packing_size_external(const char *format, int count, const struct datatype *type,
+                          MPI_Aint *size);
 
 /* external32.c */
 void external32_pack(struct stream stream, void *packed, MPI_Count bytes);

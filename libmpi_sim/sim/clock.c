@@ -66,7 +66,8 @@ void clock_resume_computation(void)
 static uint64_t advance_helper_clock(uint64_t ns)
 {
     static _Thread_local uint64_t helper_ns;
-    helper_ns = MAX(helper_ns + newly_computed_ns(), __atomic_load_n(&sim.clock_ns, __ATOMIC_RELAXED));
+    helper_ns =
+        MAX(helper_ns + newly_computed_ns(), __atomic_load_n(&sim.clock_ns, __ATOMIC_RELAXED));
     return helper_ns += ns;
 }
 

@@ -1,7 +1,6 @@
 /* The simulator as a device. */
 #include <pthread.h>
 
-
 #include "libmpi_sim/sim/sim.h"
 
 struct simulator sim;
@@ -10,8 +9,11 @@ uint32_t sim_choose(int rank, uint64_t time_ns, enum choice choice, uint32_t alt
 {
     uint32_t chosen = chooser_pick(&sim.world->chooser, choice, alternatives);
     if (alternatives > 1)
-        host_trace(sim.host, &(struct event){.time_ns = time_ns, .bytes = alternatives, .rank = rank,
-                                             .tag = (int32_t)chosen, .kind = EVENT_CHOICE,
+        host_trace(sim.host, &(struct event){.time_ns = time_ns,
+                                             .bytes = alternatives,
+                                             .rank = rank,
+                                             .tag = (int32_t)chosen,
+                                             .kind = EVENT_CHOICE,
                                              .detail = choice});
     return chosen;
 }
@@ -112,17 +114,35 @@ static void forget_simulation(void)
 const struct device *sim_open(const struct device_host *host)
 {
     static const struct device device = {
-        .start = start, .finish = finish, .enter = sim_enter, .leave = sim_leave,
-        .send = sim_send, .receive = sim_receive, .probe = sim_probe, .cancel = sim_cancel,
-        .poll = sim_poll, .wait = wait, .wake = wake, .spend = spend, .choose = choose,
-        .now_ns = now_ns,  .processor_name = processor_name,
-        .was_moving = was_moving, .abort = fail, .exit = turn_exit, .record_unreceived = record_unreceived,
+        .start = start,
+        .finish = finish,
+        .enter = sim_enter,
+        .leave = sim_leave,
+        .send = sim_send,
+        .receive = sim_receive,
+        .probe = sim_probe,
+        .cancel = sim_cancel,
+        .poll = sim_poll,
+        .wait = wait,
+        .wake = wake,
+        .spend = spend,
+        .choose = choose,
+        .now_ns = now_ns,
+        .processor_name = processor_name,
+        .was_moving = was_moving,
+        .abort = fail,
+        .exit = turn_exit,
+        .record_unreceived = record_unreceived,
     };
     struct world *world = host->arena;
-    
+
     sim = (struct simulator){
-        .host = host, .settings = &host->job->settings, .platform = &laptop_platform,
-        .world = world, .mailbox = &world->mailboxes[host->rank], .rank = host->rank,
+        .host = host,
+        .settings = &host->job->settings,
+        .platform = &laptop_platform,
+        .world = world,
+        .mailbox = &world->mailboxes[host->rank],
+        .rank = host->rank,
         .spins = !host->job->settings.shares_cores,
     };
     pthread_atfork(NULL, NULL, forget_simulation);

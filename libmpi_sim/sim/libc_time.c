@@ -14,12 +14,12 @@
 #include "model/units.h"
 
 #define INTERPOSED __attribute__((visibility("default")))
-#define ORIGINAL(function)                                                                         \
-    __extension__({                                                                                \
-        static __typeof__(function) *original;                                                     \
-        if (!original)                                                                             \
-            original = (__typeof__(original))dlsym(RTLD_NEXT, #function);                          \
-        original;                                                                                  \
+#define ORIGINAL(function)                                                \
+    __extension__({                                                       \
+        static __typeof__(function) *original;                            \
+        if (!original)                                                    \
+            original = (__typeof__(original))dlsym(RTLD_NEXT, #function); \
+        original;                                                         \
     })
 
 /* Runs begin at the start of 2025, plus the seed in seconds, so srand(time(NULL)) repeats. */
@@ -70,7 +70,8 @@ INTERPOSED time_t time(time_t *copy)
 
 INTERPOSED clock_t clock(void)
 {
-    return sim.host ? (clock_t)(clock_busy_ns() / (NS_PER_SECOND / CLOCKS_PER_SEC)) : ORIGINAL(clock)();
+    return sim.host ? (clock_t)(clock_busy_ns() / (NS_PER_SECOND / CLOCKS_PER_SEC))
+                    : ORIGINAL(clock)();
 }
 
 INTERPOSED int clock_nanosleep(clockid_t clock, int flags, const struct timespec *until,
@@ -81,7 +82,8 @@ INTERPOSED int clock_nanosleep(clockid_t clock, int flags, const struct timespec
     if (until->tv_sec < 0 || until->tv_nsec < 0 || until->tv_nsec >= NS_PER_SECOND)
         return EINVAL;
     uint64_t from_ns = flags & TIMER_ABSTIME ? virtual_ns(clock) : 0;
-    uint64_t seconds = MIN((uint64_t)until->tv_sec, from_ns / NS_PER_SECOND + LONGEST_SLEEP_SECONDS);
+    uint64_t seconds =
+        MIN((uint64_t)until->tv_sec, from_ns / NS_PER_SECOND + LONGEST_SLEEP_SECONDS);
     uint64_t until_ns = seconds * NS_PER_SECOND + (uint64_t)until->tv_nsec;
     clock_sleep(until_ns > from_ns ? until_ns - from_ns : 0);
     return 0;

@@ -21,7 +21,8 @@ void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const stru
 {
     if (!sim.settings->traced)
         return;
-    struct event event = {.time_ns = time_ns, .rank = rank, .kind = kind, .detail = (uint8_t)detail};
+    struct event event = {
+        .time_ns = time_ns, .rank = rank, .kind = kind, .detail = (uint8_t)detail};
     struct origin origin = receive ? receive->origin : message->arrival.origin;
     struct envelope envelope = message ? message->arrival.envelope : receive->envelope;
     event.site = origin.return_address;
@@ -233,10 +234,15 @@ void protocol_record_unreceived(void)
                             (message = queue_after(&mailbox_of(rank)->unexpected, message));
              count++) {
             struct operation_record record = {
-                .rank = message->from, .peer = rank, .kind = OPERATION_UNRECEIVED,
-                .mode = message->mode, .protocol = message->protocol,
-                .envelope = message->arrival.envelope, .bytes = message->arrival.bytes,
-                .id = message->id, .origin = message->arrival.origin,
+                .rank = message->from,
+                .peer = rank,
+                .kind = OPERATION_UNRECEIVED,
+                .mode = message->mode,
+                .protocol = message->protocol,
+                .envelope = message->arrival.envelope,
+                .bytes = message->arrival.bytes,
+                .id = message->id,
+                .origin = message->arrival.origin,
             };
             journal_append(&sim.host->journal, RECORD_OPERATION, &record, sizeof record);
         }

@@ -66,7 +66,7 @@ struct mailbox {
 };
 
 enum action {
-    ACTION_RESUME,       /* `subject` is the baton to pass */
+    ACTION_RESUME, /* `subject` is the baton to pass */
     ACTION_RESUME_POLLER,
     ACTION_POST,
     ACTION_ARRIVE,
@@ -93,8 +93,8 @@ struct world {
     uint64_t sequence;
     uint32_t next_baton;
     struct chooser chooser;
-    uint64_t vain_polling;    /* since a message last did anything: see polling.c */
-    uint64_t last_alarm_ns;   /* when the longest sleep so far ends */
+    uint64_t vain_polling;  /* since a message last did anything: see polling.c */
+    uint64_t last_alarm_ns; /* when the longest sleep so far ends */
     bool unreceived_recorded;
     struct mailbox mailboxes[];
 };

@@ -20,9 +20,14 @@ static struct ticket *new_ticket(struct transfer *transfer)
 {
     struct ticket *ticket = arena_take(sizeof *ticket);
     *ticket = (struct ticket){
-        .rank = sim.rank, .peer = transfer->process, .transfer = transfer,
-        .envelope = transfer->envelope, .id = transfer->id, .capacity = transfer->bytes,
-        .posted_ns = sim.clock_ns, .origin = transfer->origin,
+        .rank = sim.rank,
+        .peer = transfer->process,
+        .transfer = transfer,
+        .envelope = transfer->envelope,
+        .id = transfer->id,
+        .capacity = transfer->bytes,
+        .posted_ns = sim.clock_ns,
+        .origin = transfer->origin,
     };
     return ticket;
 }
@@ -64,8 +69,12 @@ void sim_send(struct transfer *transfer)
     *message = (struct message){
         .payload = payload ? arena_ref(payload) : 0,
         .send = transfer->done ? 0 : arena_ref(new_ticket(transfer)),
-        .from = sim.rank, .to = transfer->process, .id = transfer->id, .sent_ns = sim.clock_ns,
-        .mode = transfer->mode, .protocol = transfer->protocol,
+        .from = sim.rank,
+        .to = transfer->process,
+        .id = transfer->id,
+        .sent_ns = sim.clock_ns,
+        .mode = transfer->mode,
+        .protocol = transfer->protocol,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,
                     transfer->element_type},
@@ -137,7 +146,8 @@ static void cancel_send(struct transfer *transfer)
 void sim_cancel(struct transfer *transfer)
 {
     /* The request to cancel follows the message, so it finds it either matched or queued. */
-    sim.clock_ns += sim.platform->call_overhead_ns + (transfer->is_send ? sim.platform->latency_ns : 0);
+    sim.clock_ns +=
+        sim.platform->call_overhead_ns + (transfer->is_send ? sim.platform->latency_ns : 0);
     polling_note_activity();
     turn_yield(ACTION_RESUME);
     sim_collect_finished();

@@ -3,10 +3,10 @@
  * A rank keeps the turn while it runs its own code, and any of its threads may then enter. A thread
  * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
  * launcher lent it out) knocks, and is put on the agenda. */
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/single_threaded.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include "libmpi_sim/sim/sim.h"
@@ -53,7 +53,8 @@ static void settle_empty_agenda(void)
         if (slot->ended)
             continue;
         anyone_left = true;
-        anyone_free |= slot->has_threads || slot->knocking || !sim.world->mailboxes[rank].waiters.first;
+        anyone_free |=
+            slot->has_threads || slot->knocking || !sim.world->mailboxes[rank].waiters.first;
     }
     if (anyone_free)
         return;
@@ -234,7 +235,8 @@ void turn_wake_waiters(int rank, enum wake_cause cause)
             continue;
         }
         queue_remove_after(waiters, previous);
-        agenda_add(MAX(waiter->since_ns, sim.world->now_ns) + sim_noise_ns(), rank, ACTION_RESUME, waiter->baton);
+        agenda_add(MAX(waiter->since_ns, sim.world->now_ns) + sim_noise_ns(), rank, ACTION_RESUME,
+                   waiter->baton);
         arena_give(waiter, sizeof *waiter);
     }
 }

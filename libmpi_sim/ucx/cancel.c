@@ -31,8 +31,12 @@ static void send_notice(int process, struct notice notice)
 {
     struct notice *copy = ucx_allocate(sizeof *copy);
     *copy = notice;
-    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA, .cb.send = on_notice_sent, .user_data = copy};
-    ucs_status_ptr_t request = ucp_tag_send_nbx(endpoint_to(process), copy, sizeof *copy, tag_of(notice_envelope), &details);
+    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                         UCP_OP_ATTR_FIELD_USER_DATA,
+                                         .cb.send = on_notice_sent,
+                                         .user_data = copy};
+    ucs_status_ptr_t request = ucp_tag_send_nbx(endpoint_to(process), copy, sizeof *copy,
+                                                tag_of(notice_envelope), &details);
     if (!UCS_PTR_IS_PTR(request)) {
         free(copy);
         ucx_require(UCS_PTR_STATUS(request), "ucp_tag_send_nbx");
@@ -60,13 +64,15 @@ static uint64_t hold_and_count(ucp_tag_t tag)
 static bool withdraw(const struct notice *question)
 {
     uint64_t twins = hold_and_count(question->tag);
-    for (struct held_message **link = &ucx.held; *link && twins > question->later_twins; link = &(*link)->next) {
+    for (struct held_message **link = &ucx.held; *link && twins > question->later_twins;
+         link = &(*link)->next) {
         struct held_message *message = *link;
         if (message->info.sender_tag != question->tag || --twins > question->later_twins)
             continue;
         /* Receiving it into no room at all completes the sender's side. */
         const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL};
-        ucs_status_ptr_t request = ucp_tag_msg_recv_nbx(ucx.worker, NULL, 0, message->handle, &details);
+        ucs_status_ptr_t request =
+            ucp_tag_msg_recv_nbx(ucx.worker, NULL, 0, message->handle, &details);
         if (UCS_PTR_IS_PTR(request))
             ucp_request_free(request);
         *link = message->next;
@@ -76,7 +82,8 @@ static bool withdraw(const struct notice *question)
     return false;
 }
 
-static void on_notice(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info, void *unused)
+static void on_notice(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                      void *unused)
 {
     (void)request, (void)info, (void)unused;
     if (status != UCS_OK)
@@ -98,8 +105,11 @@ static void on_notice(void *request, ucs_status_t status, const ucp_tag_recv_inf
 /* A receive for notices is always posted, so each is handled in its place among the messages. */
 void cancel_open(void)
 {
-    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FLAG_NO_IMM_CMPL, .cb.recv = on_notice};
-    listening = ucp_tag_recv_nbx(ucx.worker, &incoming, sizeof incoming, tag_of(notice_envelope), mask_of(notice_envelope), &details);
+    const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                         UCP_OP_ATTR_FLAG_NO_IMM_CMPL,
+                                         .cb.recv = on_notice};
+    listening = ucp_tag_recv_nbx(ucx.worker, &incoming, sizeof incoming, tag_of(notice_envelope),
+                                 mask_of(notice_envelope), &details);
     if (UCS_PTR_IS_ERR(listening))
         ucx_require(UCS_PTR_STATUS(listening), "ucp_tag_recv_nbx");
 }
@@ -118,14 +128,16 @@ static void cancel_send(struct transfer *send)
     for (uint64_t age = 1; age <= MIN(ucx.sends_made, REMEMBERED_SENDS); age++) {
         struct past_send *past = &ucx.past_sends[(ucx.sends_made - age) % REMEMBERED_SENDS];
         if (past->id == send->id) {
-            /* If the cancel fails then so does any for an earlier twin, so it need not be counted. */
+            /* If the cancel fails then so does any for an earlier twin, so it need not be counted.
+             */
             past->id = 0;
             send->done = false;
             send->steps_left++;
             send_notice(send->process, question);
             return;
         }
-        question.later_twins += past->id && past->tag == question.tag && past->process == send->process;
+        question.later_twins +=
+            past->id && past->tag == question.tag && past->process == send->process;
     }
 }
 

@@ -67,7 +67,7 @@ static void finish(void)
     while (!all_have_come)
         ucx_wait(0);
     ucx_record_unreceived();
-        cancel_close();
+    cancel_close();
     wireup_leave(); /* first, because its thread may still be signalling the worker */
     worker_close();
 }
@@ -112,11 +112,25 @@ __attribute__((visibility("default"))) device_open_function mpisim_open_real_dev
 const struct device *mpisim_open_real_device(const struct device_host *host)
 {
     static const struct device device = {
-        .start = start, .finish = finish, .enter = ucx_enter, .leave = ucx_leave,
-        .send = ucx_send, .receive = ucx_receive, .probe = ucx_probe, .cancel = ucx_cancel,
-        .poll = ucx_poll, .wait = ucx_wait, .wake = ucx_wake, .spend = spend, .choose = choose,
-        .now_ns = now_ns, .processor_name = processor_name, .was_moving = ucx_was_moving,
-        .record_unreceived = ucx_record_unreceived, .abort = abort_job, .exit = leave_process,
+        .start = start,
+        .finish = finish,
+        .enter = ucx_enter,
+        .leave = ucx_leave,
+        .send = ucx_send,
+        .receive = ucx_receive,
+        .probe = ucx_probe,
+        .cancel = ucx_cancel,
+        .poll = ucx_poll,
+        .wait = ucx_wait,
+        .wake = ucx_wake,
+        .spend = spend,
+        .choose = choose,
+        .now_ns = now_ns,
+        .processor_name = processor_name,
+        .was_moving = ucx_was_moving,
+        .record_unreceived = ucx_record_unreceived,
+        .abort = abort_job,
+        .exit = leave_process,
     };
     ucx.host = host;
     ucx.settings = &host->job->settings;

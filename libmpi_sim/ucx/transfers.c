@@ -46,8 +46,10 @@ static void end_packing(void *transfer)
 
 void transfers_open(void)
 {
-    static const ucp_generic_dt_ops_t operations = {begin_packing, begin_unpacking, packed_size, pack, unpack, end_packing};
-    ucx_require(ucp_dt_create_generic(&operations, NULL, &ucx.scattered_type), "ucp_dt_create_generic");
+    static const ucp_generic_dt_ops_t operations = {begin_packing, begin_unpacking, packed_size,
+                                                    pack,          unpack,          end_packing};
+    ucx_require(ucp_dt_create_generic(&operations, NULL, &ucx.scattered_type),
+                "ucp_dt_create_generic");
 }
 
 void transfer_trace(enum event_kind kind, const struct transfer *transfer)
@@ -57,13 +59,22 @@ void transfer_trace(enum event_kind kind, const struct transfer *transfer)
     bool has_arrived = kind == EVENT_DELIVER;
     struct envelope envelope = has_arrived ? transfer->arrival.envelope : transfer->envelope;
     host_trace(ucx.host, &(struct event){
-        .time_ns = ucx_clock_ns() - ucx.start_ns, .site = transfer->origin.return_address,
-        .message = transfer->is_send ? transfer->id : 0, .receive = transfer->is_send ? 0 : transfer->id,
-        .bytes = has_arrived ? transfer->arrival.bytes : transfer->bytes, .rank = ucx.host->rank,
-        .peer = has_arrived && transfer->process == ANY_RANK ? ucx.host->sender_of(envelope) : transfer->process,
-        .tag = envelope.tag, .context = envelope.context, .function = transfer->origin.function,
-        .kind = kind, .mode = transfer->mode, .protocol = transfer->protocol,
-    });
+                             .time_ns = ucx_clock_ns() - ucx.start_ns,
+                             .site = transfer->origin.return_address,
+                             .message = transfer->is_send ? transfer->id : 0,
+                             .receive = transfer->is_send ? 0 : transfer->id,
+                             .bytes = has_arrived ? transfer->arrival.bytes : transfer->bytes,
+                             .rank = ucx.host->rank,
+                             .peer = has_arrived && transfer->process == ANY_RANK
+                                         ? ucx.host->sender_of(envelope)
+                                         : transfer->process,
+                             .tag = envelope.tag,
+                             .context = envelope.context,
+                             .function = transfer->origin.function,
+                             .kind = kind,
+                             .mode = transfer->mode,
+                             .protocol = transfer->protocol,
+                         });
 }
 
 void transfer_finish_step(struct transfer *transfer)
@@ -105,7 +116,8 @@ static void on_sent(void *request, ucs_status_t status, void *transfer)
     finish_operation(transfer, request);
 }
 
-static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info, void *context)
+static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                        void *context)
 {
     struct transfer *transfer = context;
     if (!ucx.worker)
@@ -116,7 +128,8 @@ static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_i
     } else {
         if (status != UCS_OK && status != UCS_ERR_MESSAGE_TRUNCATED)
             ucx_require(status, "ucp_tag_recv_nbx");
-        transfer->arrival = (struct arrival){.envelope = envelope_of(info->sender_tag), .bytes = info->length};
+        transfer->arrival =
+            (struct arrival){.envelope = envelope_of(info->sender_tag), .bytes = info->length};
         transfer_trace(EVENT_DELIVER, transfer);
     }
     finish_operation(transfer, request);
@@ -152,15 +165,22 @@ void ucx_send(struct transfer *transfer)
     begin_operation(&operation, transfer);
     operation.details.cb.send = on_sent;
     transfer->protocol = protocol_for(transfer->mode, transfer->bytes, ucx.settings->eager_limit);
-    bool needs_answer = transfer->mode == SEND_SYNCHRONOUS || (transfer->protocol == PROTOCOL_RENDEZVOUS_BY_SIZE && transfer->bytes <= ALWAYS_EAGER_BYTES);
+    bool needs_answer =
+        transfer->mode == SEND_SYNCHRONOUS || (transfer->protocol == PROTOCOL_RENDEZVOUS_BY_SIZE &&
+                                               transfer->bytes <= ALWAYS_EAGER_BYTES);
     ucp_tag_t tag = tag_of(transfer->envelope);
     ucp_ep_h endpoint = endpoint_to(transfer->process);
     transfer_trace(EVENT_SEND, transfer);
-    keep_request(transfer, (needs_answer ? ucp_tag_send_sync_nbx : ucp_tag_send_nbx)(endpoint, operation.buffer, operation.count, tag, &operation.details), "ucp_tag_send_nbx");
-    ucx.past_sends[ucx.sends_made++ % REMEMBERED_SENDS] = (struct past_send){tag, transfer->id, transfer->process};
+    keep_request(transfer,
+                 (needs_answer ? ucp_tag_send_sync_nbx : ucp_tag_send_nbx)(
+                     endpoint, operation.buffer, operation.count, tag, &operation.details),
+                 "ucp_tag_send_nbx");
+    ucx.past_sends[ucx.sends_made++ % REMEMBERED_SENDS] =
+        (struct past_send){tag, transfer->id, transfer->process};
 }
 
-static ucp_tag_message_h find_held(ucp_tag_t tag, ucp_tag_t mask, bool take, ucp_tag_recv_info_t *info)
+static ucp_tag_message_h find_held(ucp_tag_t tag, ucp_tag_t mask, bool take,
+                                   ucp_tag_recv_info_t *info)
 {
     struct held_message **link = &ucx.held;
     while (*link && ((*link)->info.sender_tag ^ tag) & mask)
@@ -177,7 +197,8 @@ static ucp_tag_message_h find_held(ucp_tag_t tag, ucp_tag_t mask, bool take, ucp
     return handle;
 }
 
-static ucp_tag_message_h find_unexpected(ucp_tag_t tag, ucp_tag_t mask, bool take, ucp_tag_recv_info_t *info)
+static ucp_tag_message_h find_unexpected(ucp_tag_t tag, ucp_tag_t mask, bool take,
+                                         ucp_tag_recv_info_t *info)
 {
     ucp_tag_message_h held = find_held(tag, mask, take, info);
     return held ? held : ucp_tag_probe_nb(ucx.worker, tag, mask, take, info);
@@ -193,9 +214,14 @@ void ucx_receive(struct transfer *transfer, uintptr_t taken)
     transfer_trace(EVENT_POST, transfer);
     ucp_tag_t tag = tag_of(transfer->envelope), mask = mask_of(transfer->envelope);
     ucp_tag_recv_info_t info;
-    ucp_tag_message_h message = taken ? (ucp_tag_message_h)taken : find_held(tag, mask, true, &info);
-    keep_request(transfer, message ? ucp_tag_msg_recv_nbx(ucx.worker, operation.buffer, operation.count, message, &operation.details)
-                                   : ucp_tag_recv_nbx(ucx.worker, operation.buffer, operation.count, tag, mask, &operation.details), "ucp_tag_recv_nbx");
+    ucp_tag_message_h message =
+        taken ? (ucp_tag_message_h)taken : find_held(tag, mask, true, &info);
+    keep_request(transfer,
+                 message ? ucp_tag_msg_recv_nbx(ucx.worker, operation.buffer, operation.count,
+                                                message, &operation.details)
+                         : ucp_tag_recv_nbx(ucx.worker, operation.buffer, operation.count, tag,
+                                            mask, &operation.details),
+                 "ucp_tag_recv_nbx");
 }
 
 bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival)
@@ -203,16 +229,22 @@ bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival)
     ucp_tag_recv_info_t info;
     ucp_tag_message_h message = find_unexpected(tag_of(wanted), mask_of(wanted), take, &info);
     if (message)
-        *arrival = (struct arrival){envelope_of(info.sender_tag), info.length, .taken = take ? (uintptr_t)message : 0};
+        *arrival = (struct arrival){envelope_of(info.sender_tag), info.length,
+                                    .taken = take ? (uintptr_t)message : 0};
     return message != NULL;
 }
 
 void ucx_record_unreceived(void)
 {
     ucp_tag_recv_info_t info;
-    for (int count = 0; ucx.worker && count < MOST_UNRECEIVED && find_unexpected(0, 0, true, &info); count++) {
+    for (int count = 0; ucx.worker && count < MOST_UNRECEIVED && find_unexpected(0, 0, true, &info);
+         count++) {
         struct envelope envelope = envelope_of(info.sender_tag);
-        struct operation_record record = {.rank = ucx.host->sender_of(envelope), .peer = ucx.host->rank, .kind = OPERATION_UNRECEIVED, .envelope = envelope, .bytes = info.length};
+        struct operation_record record = {.rank = ucx.host->sender_of(envelope),
+                                          .peer = ucx.host->rank,
+                                          .kind = OPERATION_UNRECEIVED,
+                                          .envelope = envelope,
+                                          .bytes = info.length};
         if (record.rank != ANY_RANK)
             journal_append(&ucx.host->journal, RECORD_OPERATION, &record, sizeof record);
     }

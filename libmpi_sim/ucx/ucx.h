@@ -38,21 +38,31 @@ struct ucx_device {
 
 extern struct ucx_device ucx;
 
-enum { SOURCE_SHIFT = TAG_BITS, CONTEXT_SHIFT = TAG_BITS + SOURCE_BITS, LARGEST_SOURCE = (1 << SOURCE_BITS) - 1 };
+enum {
+    SOURCE_SHIFT = TAG_BITS,
+    CONTEXT_SHIFT = TAG_BITS + SOURCE_BITS,
+    LARGEST_SOURCE = (1 << SOURCE_BITS) - 1
+};
 
 static inline ucp_tag_t tag_of(struct envelope envelope)
 {
-    return (uint64_t)envelope.context << CONTEXT_SHIFT | (uint64_t)(envelope.source & LARGEST_SOURCE) << SOURCE_SHIFT | (uint64_t)(envelope.tag & LARGEST_TAG);
+    return (uint64_t)envelope.context << CONTEXT_SHIFT |
+           (uint64_t)(envelope.source & LARGEST_SOURCE) << SOURCE_SHIFT |
+           (uint64_t)(envelope.tag & LARGEST_TAG);
 }
 
 static inline ucp_tag_t mask_of(struct envelope wanted)
 {
-    return tag_of((struct envelope){(1U << CONTEXT_BITS) - 1, wanted.source == ANY_RANK ? 0 : LARGEST_SOURCE, wanted.tag == ANY_TAG ? 0 : LARGEST_TAG});
+    return tag_of((struct envelope){(1U << CONTEXT_BITS) - 1,
+                                    wanted.source == ANY_RANK ? 0 : LARGEST_SOURCE,
+                                    wanted.tag == ANY_TAG ? 0 : LARGEST_TAG});
 }
 
 static inline struct envelope envelope_of(ucp_tag_t tag)
 {
-    return (struct envelope){(uint32_t)(tag >> CONTEXT_SHIFT), (int32_t)(tag >> SOURCE_SHIFT & LARGEST_SOURCE), (int32_t)(tag & LARGEST_TAG)};
+    return (struct envelope){(uint32_t)(tag >> CONTEXT_SHIFT),
+                             (int32_t)(tag >> SOURCE_SHIFT & LARGEST_SOURCE),
+                             (int32_t)(tag & LARGEST_TAG)};
 }
 
 /* device.c */

@@ -28,7 +28,9 @@ static int number_at(pmix_rank_t rank, const char *key, int otherwise)
     PMIx_Info_load(&only_if_known, PMIX_OPTIONAL, &(bool){true}, PMIX_BOOL);
     if (PMIx_Get(&owner, key, &only_if_known, 1, &value) != PMIX_SUCCESS)
         return otherwise;
-    int number = value->type == PMIX_UINT32 ? (int)value->data.uint32 : value->type == PMIX_INT ? value->data.integer : otherwise;
+    int number = value->type == PMIX_UINT32 ? (int)value->data.uint32
+                 : value->type == PMIX_INT  ? value->data.integer
+                                            : otherwise;
     PMIX_VALUE_RELEASE(value);
     return number;
 }
@@ -42,7 +44,8 @@ void wireup_join(void)
         return;
     int size = number_at(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, 0);
     if (size < 1 || size > LARGEST_SOURCE)
-        ucx.host->give_up(phrase("the launcher gives the job %d ranks; this library runs 1 to %d", size, LARGEST_SOURCE));
+        ucx.host->give_up(phrase("the launcher gives the job %d ranks; this library runs 1 to %d",
+                                 size, LARGEST_SOURCE));
     job->settings.size = size;
     job->settings.shares_cores = number_at(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, 1) > get_nprocs();
     ucx.host->slot->application = number_at(self.rank, PMIX_APPNUM, 0);
@@ -75,7 +78,7 @@ void *wireup_address_of(int process)
 static void on_barrier(pmix_status_t status, void *is_over)
 {
     (void)status; /* a rank that never came is the launcher's to report */
-        *(_Atomic bool *)is_over = true;
+    *(_Atomic bool *)is_over = true;
     ucp_worker_signal(ucx.worker);
 }
 

@@ -27,7 +27,8 @@ void worker_open(void)
 
     ucp_config_t *config = configuration();
     const ucp_params_t wishes = {
-        .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_TAG_SENDER_MASK | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
+        .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_TAG_SENDER_MASK |
+                      UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
         .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP,
         .tag_sender_mask = mask_of((struct envelope){.tag = ANY_TAG}),
         .estimated_num_eps = (size_t)ucx.settings->size,
@@ -35,9 +36,12 @@ void worker_open(void)
     ucs_status_t status = ucp_init(&wishes, config, &ucx.context);
     ucp_config_release(config);
     if (status != UCS_OK)
-        ucx.host->give_up(phrase("UCX cannot start (%s): check UCX_TLS and UCX_NET_DEVICES against ucx_info -d", ucs_status_string(status)));
+        ucx.host->give_up(
+            phrase("UCX cannot start (%s): check UCX_TLS and UCX_NET_DEVICES against ucx_info -d",
+                   ucs_status_string(status)));
     /* Threads take turns under the device's own lock. */
-    const ucp_worker_params_t threads = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE, .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    const ucp_worker_params_t threads = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                         .thread_mode = UCS_THREAD_MODE_SERIALIZED};
     ucx_require(ucp_worker_create(ucx.context, &threads, &ucx.worker), "ucp_worker_create");
     ucx.endpoints = ucx_allocate((size_t)ucx.settings->size * sizeof(ucp_ep_h));
 }
@@ -45,11 +49,13 @@ void worker_open(void)
 ucp_ep_h worker_connect(int process)
 {
     void *address = wireup_address_of(process);
-    const ucp_ep_params_t peer = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS, .address = address};
+    const ucp_ep_params_t peer = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
+                                  .address = address};
     ucs_status_t status = ucp_ep_create(ucx.worker, &peer, &ucx.endpoints[process]);
     free(address);
     if (status == UCS_ERR_UNREACHABLE)
-        ucx.host->give_up(phrase("UCX has no way to reach rank %d: check UCX_TLS and UCX_NET_DEVICES", process));
+        ucx.host->give_up(
+            phrase("UCX has no way to reach rank %d: check UCX_TLS and UCX_NET_DEVICES", process));
     ucx_require(status, "ucp_ep_create");
     return ucx.endpoints[process];
 }

@@ -28,7 +28,8 @@ void alltoall_bruck(struct schedule *schedule, const struct collective_call *cal
 
     schedule_copy(schedule, region_part(input, before, all - before),
                   region_part(slots, 0, all - before));
-    schedule_copy(schedule, region_part(input, 0, before), region_part(slots, all - before, before));
+    schedule_copy(schedule, region_part(input, 0, before),
+                  region_part(slots, all - before, before));
     for (int bit = 1; bit < call->size; bit *= 2) {
         int64_t bytes = move_slots(schedule, call, slots, outgoing, bit, true);
         schedule_exchange(schedule, rank_after(call, call->rank, bit),

@@ -13,7 +13,8 @@ void reduce_pipelined(struct schedule *schedule, const struct collective_call *c
     const struct accumulator fresh = accumulator_start(schedule, call, home);
 
     do {
-        struct region part = region_part(operand_of(call), offset, MIN(segment_bytes, total - offset));
+        struct region part =
+            region_part(operand_of(call), offset, MIN(segment_bytes, total - offset));
         struct accumulator sum = fresh;
         for (int side = -1; side <= 1; side += 2) {
             if (side < 0 ? !hears_below : !hears_above)
