@@ -268,7 +268,7 @@ void diagnose_leftovers(struct diagnosis *diagnosis)
 {
     const struct operation_record *operation;
     for (int rank = 0; rank < diagnosis->facts->settings.size; rank++)
-        FOR_EACH_RECORD(operation, diagnosis->facts, rank, RECORD_OPERATION)
-    if (operation->kind == OPERATION_UNWAITED || operation->kind == OPERATION_UNRECEIVED)
-        report_leftover(diagnosis, operation);
+        FOR_EACH_RECORD (operation, diagnosis->facts, rank, RECORD_OPERATION)
+            if (operation->kind == OPERATION_UNWAITED || operation->kind == OPERATION_UNRECEIVED)
+                report_leftover(diagnosis, operation);
 }

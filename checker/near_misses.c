@@ -29,8 +29,7 @@ static enum miss closest_send(const struct facts *facts, const struct operation_
     enum miss best = MISS_NONE;
     const struct operation_record *send = NULL;
     for (int rank = 0; rank < facts->settings.size; rank++) {
-        FOR_EACH_RECORD(send, facts, rank, RECORD_OPERATION)
-        {
+        FOR_EACH_RECORD (send, facts, rank, RECORD_OPERATION) {
             bool is_message =
                 (send->kind == OPERATION_SEND || send->kind == OPERATION_UNRECEIVED) &&
                 !context_is_collective(send->envelope.context);
@@ -78,7 +77,7 @@ bool near_misses_add(struct diagnosis *diagnosis, const GArray *ranks, struct fi
     enum miss likeliest = MISS_NONE;
     int examined = 0, shown = 0;
     for (guint i = 0; i < ranks->len && shown < MOST_MISSES_SHOWN; i++) {
-        const struct operation_record *receive, *send;
+        const struct operation_record *receive, *send = NULL;
         FOR_EACH_AWAITED(receive, diagnosis->facts, g_array_index(ranks, int, i))
         {
             bool is_receive =

@@ -108,8 +108,8 @@ void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct
                          (position ? phrase("has finished with MPI") : phrase("has ended")).text);
         return;
     }
-    FOR_EACH_RECORD(position, facts, rank, RECORD_POSITION)
-    add_thread(diagnosis, graph, finding, position);
+    FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
+        add_thread(diagnosis, graph, finding, position);
     if (!facts->ranks[rank].records[RECORD_POSITION] && facts->ranks[rank].is_known) {
         struct origin call = facts->ranks[rank].last_call;
         place_add_detail(diagnosis_add_call(diagnosis, finding, rank, call),

@@ -5,9 +5,9 @@ const struct communicator_record *communicator_at(const struct facts *facts, int
                                                   uint32_t context)
 {
     const struct communicator_record *communicator;
-    FOR_EACH_RECORD(communicator, facts, rank, RECORD_COMMUNICATOR)
-    if (communicator->context == context - context_is_collective(context))
-        return communicator;
+    FOR_EACH_RECORD (communicator, facts, rank, RECORD_COMMUNICATOR)
+        if (communicator->context == context - context_is_collective(context))
+            return communicator;
     return NULL;
 }
 

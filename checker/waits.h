@@ -36,9 +36,9 @@ static inline bool is_awaited(const struct operation_record *operation)
     return operation->awaited && operation->kind <= OPERATION_COLLECTIVE;
 }
 
-#define FOR_EACH_AWAITED(operation, facts, rank)              \
-    FOR_EACH_RECORD(operation, facts, rank, RECORD_OPERATION) \
-    if (is_awaited(operation))
+#define FOR_EACH_AWAITED(operation, facts, rank)               \
+    FOR_EACH_RECORD (operation, facts, rank, RECORD_OPERATION) \
+        if (is_awaited(operation))
 
 /* wait_graph.c */
 void wait_graph_build(struct wait_graph *graph, const struct facts *facts);

@@ -76,8 +76,8 @@ const struct position_record *facts_position(const struct facts *facts, int rank
                                              enum position_state state)
 {
     const struct position_record *position;
-    FOR_EACH_RECORD(position, facts, rank, RECORD_POSITION)
-    if (position->state == state)
-        return position;
+    FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
+        if (position->state == state)
+            return position;
     return NULL;
 }

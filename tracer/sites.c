@@ -147,8 +147,7 @@ static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64
     const struct module_record *module;
     if (rank < 0 || rank >= resolver->facts->settings.size)
         return 0;
-    FOR_EACH_RECORD(module, resolver->facts, rank, RECORD_MODULE)
-    {
+    FOR_EACH_RECORD (module, resolver->facts, rank, RECORD_MODULE) {
         if (address < module->start || address >= module->end)
             continue;
         const char *executable = resolver->facts->ranks[rank].executable;

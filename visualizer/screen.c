@@ -1,4 +1,6 @@
 /* The whole screen: title, timeline, sentence, source, queues, and the findings at the end. */
+#include <string.h>
+
 #include "checker/checker.h"
 #include "model/units.h"
 #include "visualizer/view.h"
@@ -64,6 +66,18 @@ static void draw_sentence(const struct view *view, struct area area)
     draw_lines(area, lines, 0);
 }
 
+/* What all the lines shown share is left out, so that more of a long call fits. */
+static size_t common_indent(const struct source *source, int first, int last)
+{
+    size_t indent = SIZE_MAX;
+    for (int number = first; number <= last; number++) {
+        const char *text = source->lines[number - 1];
+        if (text[strspn(text, " ")])
+            indent = MIN(indent, strspn(text, " "));
+    }
+    return indent;
+}
+
 static void draw_source(const struct view *view, struct area area)
 {
     const struct story *story = view->story;
@@ -76,10 +90,13 @@ static void draw_source(const struct view *view, struct area area)
         return;
     }
     int first = MAX(1, MIN(line - (area.height - 1) / 2, source->line_count - area.height + 1));
-    for (int number = first; number <= MIN(source->line_count, first + area.height - 1); number++) {
+    int last = MIN(source->line_count, first + area.height - 1);
+    size_t indent = common_indent(source, first, last);
+    for (int number = first; number <= last; number++) {
+        const char *code = source->lines[number - 1];
         bool is_current = number == line && view->cursor > 0;
-        g_autofree char *text =
-            g_strdup_printf("%c%4d  %s", is_current ? '>' : ' ', number, source->lines[number - 1]);
+        g_autofree char *text = g_strdup_printf("%c%3d  %s", is_current ? '>' : ' ', number,
+                                                code + MIN(indent, strlen(code)));
         canvas_text(area, number - first, 0, is_current ? STYLE_CURRENT : STYLE_PLAIN, text);
     }
 }

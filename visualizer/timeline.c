@@ -2,12 +2,13 @@
 #include "visualizer/view.h"
 
 /* A roomy lane has a row above and a row below for arrows; tight ones share those rows. */
-enum { ROOMY_ROWS = 3, TIGHT_ROWS = 2, MARGIN_COLUMNS = 12 };
+enum { ROOMY_ROWS = 3, TIGHT_ROWS = 2, MARGIN_COLUMNS = 12, MOST_STRETCH = 3 };
 
 struct frame {
     const struct view *view;
     struct area area;
     int lane_rows, lane_count;
+    long stretch; /* a short story is spread over the width */
 };
 
 int timeline_rows(const struct view *view, int most)
@@ -24,7 +25,7 @@ static int row_of(const struct frame *frame, int rank)
 
 static long column_of(const struct frame *frame, guint number)
 {
-    return frame->view->columns[MIN(number, story_last(frame->view->story))] -
+    return frame->stretch * frame->view->columns[MIN(number, story_last(frame->view->story))] -
            frame->view->first_column;
 }
 
@@ -80,7 +81,7 @@ static void draw_arrow(const struct frame *frame, const struct arrow *arrow, enu
     long first = column_of(frame, arrow->begin), last = column_of(frame, arrow->end);
     for (int row = MAX(MIN(from, along) + 1, 0); row < MIN(MAX(from, along), frame->area.height);
          row++)
-        if (!canvas_has_letter(frame->area, row, first) || style == STYLE_CURRENT)
+        if (!canvas_has_letter(frame->area, row, first))
             canvas_glyph(frame->area, row, first, style, WACS_VLINE);
     canvas_glyph(frame->area, along, first, style, along > from ? WACS_LLCORNER : WACS_ULCORNER);
     if (style == STYLE_FUTURE)
@@ -89,8 +90,14 @@ static void draw_arrow(const struct frame *frame, const struct arrow *arrow, enu
         draw_stretch(frame, along, first + 1, last, style, WACS_HLINE);
     g_autofree char *label = arrow_label(frame->view->story, arrow);
     canvas_text(frame->area, along, last - text_width(label) - 1, style, label);
+}
+
+static void draw_head(const struct frame *frame, const struct arrow *arrow, enum style style)
+{
+    bool goes_down = arrow->to >= arrow->from;
     if (arrow->end != NEVER)
-        canvas_glyph(frame->area, along, last,
+        canvas_glyph(frame->area, row_of(frame, arrow->to) + (goes_down ? -1 : 1),
+                     column_of(frame, arrow->end),
                      arrow->end > frame->view->cursor ? STYLE_FUTURE : style,
                      goes_down ? WACS_DARROW : WACS_UARROW);
 }
@@ -104,7 +111,8 @@ static enum style style_of(const struct view *view, const struct arrow *arrow)
     return arrow->kind == ARROW_REQUEST || arrow->kind == ARROW_CLEAR ? STYLE_CONTROL : STYLE_DATA;
 }
 
-static void draw_arrows(const struct frame *frame)
+static void draw_arrows(const struct frame *frame,
+                        void (*draw)(const struct frame *, const struct arrow *, enum style))
 {
     static const enum style back_to_front[] = {STYLE_FUTURE, STYLE_CONTROL, STYLE_DATA,
                                                STYLE_CURRENT};
@@ -116,7 +124,7 @@ static void draw_arrows(const struct frame *frame)
                 break;
             if (column_of(frame, arrow->end) >= 0 &&
                 style_of(frame->view, arrow) == back_to_front[layer])
-                draw_arrow(frame, arrow, back_to_front[layer]);
+                draw(frame, arrow, back_to_front[layer]);
         }
     }
 }
@@ -166,7 +174,10 @@ void timeline_draw(struct view *view, struct area area)
         view,
         {area.top, area.left + label_width, area.height, area.width - label_width},
         size * ROOMY_ROWS <= area.height ? ROOMY_ROWS : TIGHT_ROWS,
-        0};
+        0,
+        1};
+    frame.stretch =
+        CLAMP((frame.area.width - 2) / view->columns[story_last(view->story)], 1, MOST_STRETCH);
     frame.lane_count = MIN(size, area.height / frame.lane_rows);
     bring_cursor_into_sight(view, &frame);
     const struct event *event = view_step(view)->event;
@@ -176,6 +187,7 @@ void timeline_draw(struct view *view, struct area area)
                     event && event->rank == rank ? STYLE_CURRENT : STYLE_PLAIN, label);
         draw_lane(&frame, rank);
     }
-    draw_arrows(&frame);
+    draw_arrows(&frame, draw_arrow);
+    draw_arrows(&frame, draw_head);
     draw_events(&frame);
 }

@@ -15,19 +15,20 @@
     LOOP(min_##suffix, type, a < b ? a : b) LOOP(max_##suffix, type, a > b ? a : b)
 
 /* Signed integers use these too: the bits come out the same, and overflow is defined. */
-#define WRAPPING(suffix, type)                                                                   \
-    LOOP(sum_##suffix, type, (item)(a + b))                                                      \
-    LOOP(prod_##suffix, type, (item)(1U * a * b)) LOOP(land_##suffix, type, (a != 0) & (b != 0)) \
-        LOOP(lor_##suffix, type, (a | b) != 0) LOOP(lxor_##suffix, type, (a != 0) != (b != 0))   \
-            LOOP(band_##suffix, type, (a) & (b)) LOOP(bor_##suffix, type, a | b)                 \
-                LOOP(bxor_##suffix, type, a ^ b)
+#define WRAPPING(suffix, type)                                                               \
+    LOOP(sum_##suffix, type, (item)(a + b))                                                  \
+    LOOP(prod_##suffix, type, (item)(1U * a * b))                                            \
+    LOOP(land_##suffix, type, (a != 0) & (b != 0)) LOOP(lor_##suffix, type, (a | b) != 0)    \
+        LOOP(lxor_##suffix, type, (a != 0) != (b != 0)) LOOP(band_##suffix, type, (a) & (b)) \
+            LOOP(bor_##suffix, type, a | b) LOOP(bxor_##suffix, type, a ^ b)
 
 #define FLOATING(suffix, type)                                                                \
     struct complex_##suffix {                                                                 \
         type re, im;                                                                          \
     };                                                                                        \
     ORDERED(suffix, type)                                                                     \
-    LOOP(sum_##suffix, type, a + b) LOOP(prod_##suffix, type, (a) * (b))                      \
+    LOOP(sum_##suffix, type, a + b)                                                           \
+    LOOP(prod_##suffix, type, (a) * (b))                                                      \
         LOOP(sum_complex_##suffix, struct complex_##suffix, (item){a.re + b.re, a.im + b.im}) \
             LOOP(prod_complex_##suffix, struct complex_##suffix,                              \
                  (item){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re})
