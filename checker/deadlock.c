@@ -68,8 +68,8 @@ static struct cause cause_in(struct wait_graph *graph)
                                   wait_node(graph, g_array_index(cause.ranks, int, 0))->component;
         cause.is_ring &= only_target(graph, rank) >= 0;
         const struct operation_record *operation;
-        FOR_EACH_AWAITED(operation, graph->facts, rank)
-        note_operation(&cause, graph, operation, is_listed);
+        FOR_EACH_AWAITED (operation, graph->facts, rank)
+            note_operation(&cause, graph, operation, is_listed);
     }
     g_array_sort(cause.finished, compare_ints);
     return cause;

@@ -78,8 +78,7 @@ bool near_misses_add(struct diagnosis *diagnosis, const GArray *ranks, struct fi
     int examined = 0, shown = 0;
     for (guint i = 0; i < ranks->len && shown < MOST_MISSES_SHOWN; i++) {
         const struct operation_record *receive, *send = NULL;
-        FOR_EACH_AWAITED(receive, diagnosis->facts, g_array_index(ranks, int, i))
-        {
+        FOR_EACH_AWAITED (receive, diagnosis->facts, g_array_index(ranks, int, i)) {
             bool is_receive =
                 receive->kind == OPERATION_RECEIVE || receive->kind == OPERATION_PROBE;
             enum miss miss = is_receive && examined++ < MOST_RECEIVES_EXAMINED

@@ -51,8 +51,7 @@ static void add_waits(struct diagnosis *diagnosis, struct wait_graph *graph, str
 {
     const struct operation_record *operation, *previous = NULL;
     int count = 0;
-    FOR_EACH_AWAITED(operation, diagnosis->facts, position->rank)
-    {
+    FOR_EACH_AWAITED (operation, diagnosis->facts, position->rank) {
         bool is_same_collective = previous && operation->kind == OPERATION_COLLECTIVE &&
                                   previous->kind == OPERATION_COLLECTIVE &&
                                   previous->id == operation->id &&

@@ -170,8 +170,7 @@ void wait_graph_build(struct wait_graph *graph, const struct facts *facts)
         wait_node(graph, rank)->standing = first_standing(facts, rank);
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct operation_record *operation;
-        FOR_EACH_AWAITED(operation, facts, rank)
-        {
+        FOR_EACH_AWAITED (operation, facts, rank) {
             int target = wait_graph_target(graph, operation);
             GArray *targets = wait_node(graph, rank)->targets;
             if (targets->len == 0 || g_array_index(targets, int, targets->len - 1) != target)

@@ -85,6 +85,8 @@ def read_functions() -> Iterator[Function]:
         flags = {word.partition("=")[0]: word.partition("=")[2] for word in words.split()}
         parameters = [parse_parameter(text, roles) for text in listed.split(", ") if text]
         function = Function(name, parameters, implementation, [leading] if leading else [], [], flags)
+        if alias := flags.get("alias"):
+            yield replace(function, name=alias)
         if "twin" not in flags:
             yield function
             continue

@@ -40,6 +40,9 @@ static inline bool envelope_matches(struct envelope wanted, struct envelope sent
            (wanted.tag == ANY_TAG || wanted.tag == sent.tag);
 }
 
+/* What a message takes in the attached buffer besides its data. */
+enum { ATTACHED_HEADER_BYTES = 96 };
+
 /* Both enumerations are stored in traces: add at the end. */
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_READY };
 

@@ -103,8 +103,8 @@ static bool read_place(struct finding *finding, json_t *json)
         return false;
     struct place *place = finding_add(finding, rank, (uint32_t)site, call);
     place_set_likewise(place, likewise);
-    EACH(details, i, detail)
-    place_add_detail(place, json_is_string(detail) ? json_string_value(detail) : "");
+    EACH (details, i, detail)
+        place_add_detail(place, json_is_string(detail) ? json_string_value(detail) : "");
     return true;
 }
 
@@ -123,35 +123,33 @@ static bool read_finding(struct trace *trace, json_t *json)
         return false;
     struct finding *finding = trace_add_finding(trace, kind, severity, (uint64_t)time_ns, message);
     finding_explain(finding, why, fix);
-    EACH(places, i, place)
-    if (!read_place(finding, place))
-        return false;
+    EACH (places, i, place)
+        if (!read_place(finding, place))
+            return false;
     return true;
 }
 
 static bool read_lists(struct trace *trace, json_t *description)
 {
     json_t *item;
-    EACH(json_object_get(description, "functions"), i, item)
-    g_ptr_array_add(trace->functions,
-                    text_printable(json_is_string(item) ? json_string_value(item) : ""));
-    EACH(json_object_get(description, "sources"), i, item)
-    {
+    EACH (json_object_get(description, "functions"), i, item)
+        g_ptr_array_add(trace->functions,
+                        text_printable(json_is_string(item) ? json_string_value(item) : ""));
+    EACH (json_object_get(description, "sources"), i, item) {
         const char *name, *text;
         if (json_unpack(item, "{ss ss}", "name", &name, "text", &text))
             return false;
         trace_add_source(trace, name, text);
     }
-    EACH(json_object_get(description, "sites"), i, item)
-    {
+    EACH (json_object_get(description, "sites"), i, item) {
         struct site site;
         if (json_unpack(item, "[ii]", &site.source, &site.line) || site.line < 1)
             return false;
         g_array_append_val(trace->sites, site);
     }
-    EACH(json_object_get(description, "findings"), i, item)
-    if (!read_finding(trace, item))
-        return false;
+    EACH (json_object_get(description, "findings"), i, item)
+        if (!read_finding(trace, item))
+            return false;
     return true;
 }
 

@@ -22,7 +22,7 @@ static struct holdings holdings_of(const struct view *view, int rank)
             continue;
         const struct event *event = story_step(view->story, span->begin)->event;
         held.bytes[span->kind] +=
-            event->bytes + (span->kind == SPAN_ATTACHED ? MPI_BSEND_OVERHEAD : 0);
+            event->bytes + (span->kind == SPAN_ATTACHED ? ATTACHED_HEADER_BYTES : 0);
         if (held.counts[span->kind]++ == 0)
             held.first[span->kind] = event;
     }

@@ -4,9 +4,13 @@
 #include "libmpi_sim/core/p2p.h"
 #include "model/units.h"
 
+/* MPI_BSEND_OVERHEAD is the ABI's upper bound. A message takes only what it would in common
+ * libraries, and a program that counts on that gets a warning. */
+enum { SLACK_BYTES = MPI_BSEND_OVERHEAD - ATTACHED_HEADER_BYTES };
+
 struct buffered_message {
     struct buffered_message *next;
-    int64_t offset, bytes; /* with MPI_BSEND_OVERHEAD, which other libraries really use */
+    int64_t offset, bytes; /* with its header */
     struct p2p_request *send;
 };
 
@@ -52,6 +56,31 @@ static struct buffered_message *reserve(struct attached_buffer *buffer, int64_t 
     return message ? message : reserve_from(buffer, 0, bytes);
 }
 
+static int64_t promised_bytes(const struct attached_buffer *buffer)
+{
+    int64_t bytes = 0;
+    for (const struct buffered_message *message = buffer->messages; message;
+         message = message->next)
+        bytes += message->bytes + SLACK_BYTES;
+    return bytes;
+}
+
+static void warn_if_only_lucky(const struct attached_buffer *buffer)
+{
+    if (promised_bytes(buffer) <= buffer->bytes || !finding_is_new(FINDING_INVALID_ARGUMENT))
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_INVALID_ARGUMENT, SEVERITY_WARNING,
+                     phrase("the buffered messages may need %s, but the attached buffer has %s",
+                            size_phrase((uint64_t)promised_bytes(buffer)).text,
+                            size_phrase((uint64_t)buffer->bytes).text));
+    finding.why = phrase("they fit here, but a library may add %d B (MPI_BSEND_OVERHEAD) to each.",
+                         MPI_BSEND_OVERHEAD);
+    finding.fix = phrase("give MPI_Buffer_attach room for every message that can be under way at "
+                         "once, plus MPI_BSEND_OVERHEAD for each.");
+    report(&finding);
+}
+
 static int refuse_for_lack_of_room(struct attached_buffer *buffer, uint64_t bytes)
 {
     uint64_t held = (uint64_t)release_sent_messages(buffer);
@@ -59,12 +88,12 @@ static int refuse_for_lack_of_room(struct attached_buffer *buffer, uint64_t byte
         fail_describe("no buffer is attached");
     else if (held == 0)
         fail_describe("the message needs %s plus %d B of overhead, but the attached buffer has %s",
-                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD,
+                      size_phrase(bytes).text, ATTACHED_HEADER_BYTES,
                       size_phrase((uint64_t)buffer->bytes).text);
     else
         fail_describe("the message needs %s plus %d B of overhead, but messages not yet received "
                       "hold %s of the attached buffer's %s",
-                      size_phrase(bytes).text, MPI_BSEND_OVERHEAD, size_phrase(held).text,
+                      size_phrase(bytes).text, ATTACHED_HEADER_BYTES, size_phrase(held).text,
                       size_phrase((uint64_t)buffer->bytes).text);
     fail_suggest("give MPI_Buffer_attach room for every message that can be under way at once, "
                  "plus MPI_BSEND_OVERHEAD for each.");
@@ -81,7 +110,7 @@ int attached_buffer_send(struct p2p_request *send)
         fail_suggest("attach memory of its own: it belongs to MPI until it is detached.");
         return MPI_ERR_BUFFER;
     }
-    int64_t needed = (int64_t)original->bytes + MPI_BSEND_OVERHEAD;
+    int64_t needed = (int64_t)original->bytes + ATTACHED_HEADER_BYTES;
     struct buffered_message *message = reserve(buffer, needed);
     if (!message) {
         progress_poll();
@@ -89,6 +118,7 @@ int attached_buffer_send(struct p2p_request *send)
     }
     if (!message)
         return refuse_for_lack_of_room(buffer, original->bytes);
+    warn_if_only_lucky(buffer);
 
     struct p2p_request *copy = message->send = p2p_request_copy(send);
     typed_transfer_move_to(&copy->typed, buffer->start + message->offset);

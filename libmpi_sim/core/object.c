@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "libmpi_sim/core/call.h"
 #include "libmpi_sim/core/ending.h"
-#include "libmpi_sim/core/process.h"
 
 /* The ABI reserves the integers below this for predefined handles. */
 enum { INDEX_BIAS = 4096 };
@@ -123,10 +123,30 @@ void *object_find(const void *handle, enum handle_kind kind)
     return object && object->handle == handle ? object : NULL;
 }
 
+int handle_to_integer(const void *handle)
+{
+    return (int)((uint32_t)(uintptr_t)handle +
+                 ((uintptr_t)handle < PREDEFINED_HANDLES ? 0 : INDEX_BIAS));
+}
+
+void *handle_from_integer(enum handle_kind kind, int number)
+{
+    if (number >= 0 && number < PREDEFINED_HANDLES)
+        return (void *)(uintptr_t)number;
+    /* Another thread may be enlarging the table. */
+    bool must_enter = !current_call && process->device;
+    if (must_enter)
+        process->device->enter();
+    const struct object *object = object_find_by_index(number, kind);
+    void *handle = object ? object->handle : NULL;
+    if (must_enter)
+        process->device->leave();
+    return handle;
+}
+
 int object_index(const struct object *object)
 {
-    return (int)(uint32_t)(uintptr_t)object->handle +
-           (object_is_predefined(object) ? 0 : INDEX_BIAS);
+    return handle_to_integer(object->handle);
 }
 
 void *object_find_by_index(int index, enum handle_kind kind)

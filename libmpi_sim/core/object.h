@@ -22,6 +22,8 @@ enum handle_kind {
     HANDLE_OP,
     HANDLE_REQUEST,
     HANDLE_TOPOLOGY,
+    HANDLE_WINDOW,
+    HANDLE_FILE,
 };
 
 enum { PREDEFINED_HANDLES = 0x300 };
@@ -68,6 +70,8 @@ void *object_find(const void *handle, enum handle_kind kind);
 /* For the integers that stand for handles, such as keyvals. */
 int object_index(const struct object *object);
 void *object_find_by_index(int index, enum handle_kind kind);
+int handle_to_integer(const void *handle);
+void *handle_from_integer(enum handle_kind kind, int number);
 
 static inline bool object_is_predefined(const struct object *object)
 {

@@ -78,3 +78,15 @@ int status_set_cancelled(MPI_Status *status, int flag)
         status->MPI_internal[CANCELLED_FIELD] = flag != 0;
     return MPI_SUCCESS;
 }
+
+int status_to_integers(const MPI_Status *status, MPI_Fint *integers)
+{
+    memcpy(integers, status, sizeof *status);
+    return MPI_SUCCESS;
+}
+
+int status_from_integers(const MPI_Fint *integers, MPI_Status *status)
+{
+    memcpy(status, integers, sizeof *status);
+    return MPI_SUCCESS;
+}

@@ -148,6 +148,7 @@
 #define MPI_MAX_PORT_NAME 1024
 #define MPI_MAX_PROCESSOR_NAME 256
 #define MPI_BSEND_OVERHEAD 512
+#define MPI_F_STATUS_SIZE 8
 
 /* Thread levels */
 #define MPI_THREAD_SINGLE 0
