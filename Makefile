@@ -9,7 +9,7 @@ PYTHON ?= python3
 MAKEFLAGS += --no-builtin-rules
 
 include make/product.mk
--include make/checks.mk
+include make/checks.mk
 
 .PHONY: clean
 clean:

@@ -1,0 +1,43 @@
+# Tests, linters, benchmarks and the catalogue of messages.
+PYTEST ?= pytest-3
+JOBS ?= $(shell nproc)
+MPISIM := $(BUILD)/bin/mpisim
+TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
+	$(filter-out %/harness.c,$(wildcard tests/library/*.c)))
+PRODUCT_SOURCES := $(sort $(shell find checker cli libmpi_sim model tracer visualizer -name '*.[ch]'))
+# The programs in tests/cases are wrong on purpose, and their line numbers matter.
+C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] bench/workloads/*.c)
+PYTHON_SOURCES := model/generate_bindings.py tests/score-cases bench/compare-real
+
+# The library keeps its objects until the process ends, and so do UCX and PMIx.
+TEST_ENVIRONMENT := BUILD=$(BUILD) SANITIZE=$(SANITIZE) \
+	$(if $(SANITIZE),LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.txt:print_suppressions=0)
+RUN_PYTEST = $(TEST_ENVIRONMENT) $(PYTEST) -q -ra -p no:cacheprovider $(PYTEST_FLAGS)
+
+.PHONY: test test-cluster lint bench
+
+test: all $(TEST_PROGRAMS) $(BUILD)/mpisim.pot
+	$(RUN_PYTEST) -n $(JOBS) tests --ignore tests/cluster
+
+test-cluster: all $(TEST_PROGRAMS)
+	$(RUN_PYTEST) tests/cluster
+
+bench: all
+	MPISIM=$(MPISIM) bench/compare-real
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+	shellcheck quickstart .ci/run examples/cluster/*.sh
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED_HEADERS)
+	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) $(WARNINGS) -fno-caret-diagnostics
+	@install -D /dev/null $@
+
+$(BUILD)/tests/%: tests/library/%.c tests/library/harness.c tests/library/harness.h $(INCLUDE)/mpi_functions.h | all
+	@mkdir -p $(@D)
+	$(MPISIM) cc -std=c11 -D_GNU_SOURCE -O1 -pthread $(WARNINGS) -o $@ $(filter %.c,$^)
+
+$(BUILD)/mpisim.pot: $(PRODUCT_SOURCES)
+	xgettext --from-code=UTF-8 --package-name=mpisim -k_ -kN_ -kphrase -kfail:2 -kfail_describe \
+		-kfail_suggest -o - $^ | sed 's/charset=CHARSET/charset=UTF-8/' >$@

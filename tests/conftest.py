@@ -1,0 +1,14 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+from support import Shell  # noqa: E402
+
+
+@pytest.fixture
+def shell(tmp_path):
+    return Shell(tmp_path)
+
+
+@pytest.fixture(params=["simulated", "real"])
+def device(request):
+    return ["--real"] if request.param == "real" else []

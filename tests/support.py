@@ -1,0 +1,142 @@
+"""Runs the built mpisim the way that a user does."""
+
+import json
+import os
+import re
+import struct
+import subprocess
+import time
+from collections import namedtuple
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("BUILD", "build")
+MPISIM = BUILD / "bin/mpisim"
+SANITIZED = bool(os.environ.get("SANITIZE"))
+DEADLOCK = ROOT / "examples/jp/sendrecv05.c"
+EXCHANGE = ROOT / "examples/jp/sendrecv02.c"
+
+FRAME = """#define _GNU_SOURCE
+#include <fcntl.h>
+#include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#define W MPI_COMM_WORLD
+#define SEND(count, to, tag) MPI_Send(data, count, MPI_INT, to, tag, W)
+#define RECV(count, from, tag) MPI_Recv(data, count, MPI_INT, from, tag, W, &status)
+int rank, size, data[100000];
+MPI_Status status;
+MPI_Request request;
+{before}
+int main(int argc, char **argv)
+{{
+    {start};
+    MPI_Comm_rank(W, &rank);
+    MPI_Comm_size(W, &size);
+{body}
+    MPI_Finalize();
+    return 0;
+}}
+"""
+
+Event = namedtuple("Event", "time_ns site message receive bytes rank peer tag context function "
+                            "thread kind mode protocol detail")
+SENT, DELIVERED = 2, 8
+
+
+def read_trace(path):
+    """Follows docs/trace-format.md."""
+    data = Path(path).read_bytes()
+    magic, version, event_bytes, length, count = struct.unpack_from("<8sIIQQ", data)
+    assert (magic, version, event_bytes) == (b"MPISIMTR", 1, 64)
+    events = [Event(*fields) for fields in struct.iter_unpack("<5Q3iI2H4B", data[32 + length:])]
+    assert len(events) == count
+    return json.loads(data[32:32 + length]), events
+
+
+def check_causal(events):
+    sent = {event.message: event.time_ns for event in events if event.kind == SENT}
+    delivered = [event for event in events if event.kind == DELIVERED]
+    assert delivered and all(event.time_ns > sent[event.message] for event in delivered)
+
+
+def header(source):
+    return dict(re.findall(r"^ \* (\w+): (.*?)\s*$", source.read_text().split("*/")[0], re.M))
+
+
+def algorithms():
+    table = (ROOT / "model/algorithm.c").read_text()
+    return [(name.lower(), algorithm) for name, algorithm in re.findall(r'\{COLLECTIVE_(\w+), "([\w-]+)"', table)]
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Shell:
+    """A user's empty folder, with a temporary folder of its own."""
+
+    def __init__(self, base):
+        self.folder, self.temporary = base / "home", base / "tmp"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.report = base / "report.json"
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary), "LC_ALL": "C.UTF-8"}
+
+    def source(self, body, before="", name="program.c", start="MPI_Init(&argc, &argv)"):
+        (self.folder / name).write_text(FRAME.format(body=body, before=before, start=start))
+        return name
+
+    def threaded_source(self, body, before=""):
+        return self.source(body, before, start="MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, data)")
+
+    def start(self, *command, env={}, **options):
+        return subprocess.Popen([str(word) for word in command], cwd=self.folder, text=True, errors="replace",
+                                env={**self.environment, **env}, stdin=subprocess.PIPE,
+                                stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+    def command(self, *command, input="", **options):
+        with self.start(*command, **options) as child:
+            try:
+                output, errors = child.communicate(input, 200)
+            finally:
+                child.kill()
+        return subprocess.CompletedProcess(command, child.returncode, output, errors)
+
+    def mpisim(self, *words, **options):
+        return self.command(MPISIM, *words, **options)
+
+    def run(self, *words, **options):
+        """Also gives the result a `report` and its `verdict`."""
+        self.report.unlink(missing_ok=True)
+        result = self.mpisim("run", "--report", self.report, *words, **options)
+        assert self.report.exists(), result.stderr
+        result.report = json.loads(self.report.read_text())
+        result.verdict = result.report["verdict"]
+        return result
+
+    def output(self, *words, **options):
+        result = self.run(*words, **options)
+        assert (result.returncode, result.verdict) == (0, "ok"), result.stderr
+        return result.stdout
+
+    def build(self, source, *flags, name="program"):
+        result = self.mpisim("cc", "-o", name, source, *flags)
+        assert result.returncode == 0, result.stderr
+        return f"./{name}"

@@ -1,0 +1,66 @@
+"""The self-checking programs in library/, on both devices."""
+
+import re
+
+import pytest
+from support import BUILD, ROOT, algorithms
+
+CASES = {f"{source.stem}.{name}": (ranks, BUILD / "tests" / source.stem, name)
+         for source in sorted((ROOT / "tests/library").glob("*.c"))
+         for name, ranks in re.findall(r"^CASE\((\w+), (\d+)\)", source.read_text(), re.M)}
+LIGHT_CASES = [case for case in CASES if "2_gib" not in case]
+
+
+def passes(shell, case, *options, arguments=(), **settings):
+    ranks, program, name = CASES[case]
+    output = shell.output("-n", ranks, "--timeout", 150, *options, program, name, *arguments, **settings)
+    assert output.endswith(f"{name} passed\n")
+    return output
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(shell, device, case):
+    passes(shell, case, *device)
+
+
+@pytest.mark.parametrize("case", [case for case in LIGHT_CASES if "properties" not in case])
+def test_case_in_another_order_and_traced(shell, case):
+    passes(shell, case, "--seed", 7, "--trace", "trace")
+    assert "no error was found" in shell.mpisim("view", "trace").stdout
+
+
+@pytest.mark.parametrize("collective, algorithm", [pair for pair in algorithms() if "neighbor" not in pair[0]])
+def test_algorithm_matches_the_reference(shell, device, collective, algorithm):
+    passes(shell, f"collective_properties.{collective}", *device, "--algorithm", f"{collective}={algorithm}",
+           arguments=[len(algorithm) + len(device)])
+
+
+@pytest.mark.parametrize("collective", sorted({name for name, _ in algorithms() if "neighbor" not in name}))
+def test_collective_needs_no_buffering(shell, collective):
+    passes(shell, f"collective_properties.{collective}", "--eager-limit", 0, "--seed", 3, arguments=[99])
+
+
+def test_rounding_depends_on_the_algorithm_and_not_the_device(shell):
+    digests = set()
+    for algorithm in ("recursive-doubling", "rabenseifner", "ring"):
+        simulated, real = (passes(shell, "reductions.rounding_is_the_same_on_every_rank", *device,
+                                  "--algorithm", f"allreduce={algorithm}") for device in ([], ["--real"]))
+        assert simulated == real
+        digests.add(real)
+    assert len(digests) > 1
+
+
+@pytest.mark.parametrize("case", [case for case in LIGHT_CASES if case.startswith("point_to_point")])
+def test_case_over_tcp(shell, case):
+    passes(shell, case, "--real", env={"UCX_TLS": "tcp,self", "UCX_NET_DEVICES": "lo"})
+
+
+def test_duplicate_of_the_world_costs_the_same_for_any_size(shell):
+    source = shell.source("""
+        MPI_Comm copies[100];
+        MPI_Comm_dup(W, copies);
+        size_t before = mallinfo2().uordblks;
+        for (int i = 1; i < 100; i++) MPI_Comm_dup(W, &copies[i]);
+        if (rank == 0) printf("%zu", mallinfo2().uordblks - before);""", "#include <malloc.h>")
+    few, many = (int(shell.output("-n", ranks, source)) for ranks in (2, 64))
+    assert many <= few + 99 * 32

@@ -1,0 +1,94 @@
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from support import EXCHANGE, ROOT, SANITIZED, check_causal, read_trace
+
+MPICH = Path(os.environ.get("MPICH_PREFIX", "absent"))
+needs_mpich = pytest.mark.skipif(SANITIZED or not MPICH.exists(), reason="needs a plain build, and MPICH 5 in MPICH_PREFIX")
+VERSION = """char text[MPI_MAX_LIBRARY_VERSION_STRING];
+    MPI_Get_library_version(text, data);
+    MPI_Allreduce(&size, data, 1, MPI_INT, MPI_SUM, W);
+    usleep(1000);
+    if (rank == 0) printf("%.5s %d\\n", text, data[0]);"""
+
+
+def test_lines_stay_whole(shell):
+    output = shell.output("--real", "-n", 4, shell.source("""for (int i = 0; i < 20000; i++) {
+        printf("%d%s", rank, i % 50 == 49 ? "\\n" : "");
+        fflush(stdout); }"""))
+    assert sorted(output.splitlines()) == [digit * 50 for digit in "0123" for _ in range(400)]
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_ranks_get_cores_of_their_own(shell):
+    source = shell.source('cpu_set_t set; sched_getaffinity(0, sizeof set, &set); printf("%lu\\n", *(long *)&set);')
+    first, second = map(int, shell.output("--real", source).split())
+    assert not first & second
+    assert len(set(shell.output("--real", "--bind-to", "none", source).split())) == 1
+
+
+def test_unknown_transport_is_named(shell):
+    result = shell.run("--real", EXCHANGE, env={"UCX_TLS": "carrier-pigeon"})
+    assert result.returncode == 3 and "check UCX_TLS" in result.stderr
+
+
+def test_rank_that_leaves_early_is_named(shell):
+    result = shell.run("--real", shell.source("if (rank) exit(7); RECV(1, 1, 0);"))
+    assert result.returncode == 7 and "rank 1 ended with status 7" in result.stderr
+
+
+def test_no_message_arrives_before_it_left(shell):
+    shell.output("--real", "-n", 4, "--trace", "trace", shell.source("""for (int i = 0; i < 200; i++)
+        MPI_Sendrecv_replace(data, i * i, MPI_INT, (rank + 1) % size, 0, MPI_ANY_SOURCE, 0, W, &status);"""))
+    description, events = read_trace(shell.folder / "trace")
+    assert description["real"]
+    check_causal(events)
+
+
+@pytest.mark.parametrize("contents", [b"localhost:2\n", b"\xef\xbb\xbf# mine\r\n\r\n localhost  slots = 2 \r\n",
+                                      b"localhost\nLOCALHOST"])
+def test_host_file_of_this_machine(shell, contents):
+    (shell.folder / "hosts").write_bytes(contents)
+    assert shell.output("--real", "--hostfile", "hosts", EXCHANGE)
+
+
+def test_bad_host_line_is_named(shell):
+    (shell.folder / "hosts").write_text("localhost\nlocalhost slots=many\n")
+    result = shell.mpisim("run", "--real", "--hostfile", "hosts", EXCHANGE)
+    assert result.returncode == 2 and "hosts:2" in result.stderr
+
+
+@pytest.mark.skipif(SANITIZED or not shutil.which("mpicc.openmpi"), reason="needs a plain build, and Open MPI")
+def test_program_of_another_mpi_is_refused(shell):
+    shell.command("mpicc.openmpi", EXCHANGE, "-o", "foreign")
+    result = shell.mpisim("run", "foreign")
+    assert result.returncode == 2 and "another MPI library" in result.stderr
+
+
+@needs_mpich
+def test_our_executable_runs_on_mpich(shell):
+    program = shell.build(shell.source(VERSION))
+    result = shell.command(MPICH / "bin/mpiexec", "-launcher", "fork", "-localhost", "127.0.0.1", "-n", 3, program,
+                           env={"LD_LIBRARY_PATH": str(MPICH / "lib"), "UCX_TLS": "sm,self", "FI_PROVIDER": "shm"})
+    assert (result.returncode, result.stdout) == (0, "MPICH 9\n"), result.stderr
+
+
+@needs_mpich
+def test_mpichs_executable_runs_on_us(shell, device):
+    shell.command(MPICH / "bin/mpicc_abi", shell.source(VERSION), "-o", "theirs", env={"MPICH_CC": "gcc"})
+    assert shell.output(*device, "-n", 3, "theirs") == "mpisi 9\n"
+
+
+@needs_mpich
+def test_constants_have_the_abis_values(shell):
+    names = re.findall(r"#define (MPI_\w+)", (ROOT / "libmpi_sim/include/mpi_constants.h").read_text())
+    theirs = (MPICH / "include/mpi_abi.h").read_text()
+    shared = [name for name in names if re.search(rf"\b{name}\b", theirs)]
+    assert len(shared) > 300
+    source = shell.source("".join(f'printf("{name} %ld\\n", (long){name});\n'
+                                  for name in [*shared, "sizeof(MPI_Status)", "sizeof(MPI_Count)"]))
+    shell.command(MPICH / "bin/mpicc_abi", source, "-o", "theirs", env={"MPICH_CC": "gcc"})
+    assert shell.output("-n", 1, "theirs") == shell.output("-n", 1, source)
