@@ -1,4 +1,5 @@
-/* Self-checking MPI programs. Each file holds cases, and a run executes the one that it is given. */
+/* Self-checking MPI programs. Each file holds cases, and a run executes the one that it is given.
+ */
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
@@ -13,9 +14,12 @@
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* The test runner reads `ranks` from the source. */
-#define CASE(name, ranks) \
-    static void name(void); \
-    __attribute__((constructor)) static void offer_##name(void) { offer_case(#name, name); } \
+#define CASE(name, ranks)                                       \
+    static void name(void);                                     \
+    __attribute__((constructor)) static void offer_##name(void) \
+    {                                                           \
+        offer_case(#name, name);                                \
+    }                                                           \
     static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
