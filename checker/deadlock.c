@@ -24,7 +24,8 @@ static void note_operation(struct cause *cause, struct wait_graph *graph,
     enum operation_kind kind =
         operation->kind == OPERATION_PROBE ? OPERATION_RECEIVE : operation->kind;
     cause->total++;
-    if (cause->counts[kind]++ == 0)
+    cause->counts[kind]++;
+    if (!cause->first[kind])
         cause->first[kind] = operation;
     if (kind == OPERATION_SEND)
         cause->sends_are_alike &= operation->protocol == cause->first[kind]->protocol &&

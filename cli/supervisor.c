@@ -250,7 +250,7 @@ static void tidy_up(struct launch *launch)
 
 void launch_locally(const struct options *options, struct facts *facts, GArray *memories)
 {
-    struct supervision self = {.launch = {options, facts}};
+    struct supervision self = {.launch = {.options = options, .facts = facts}};
     struct launch *launch = &self.launch;
     prepare(launch);
     GPtrArray *watches = watch_signals(launch->events, on_signal, &self);

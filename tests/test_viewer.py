@@ -49,7 +49,7 @@ def test_stepping_to_the_deadlock_and_back(terminal):
 def test_help_resizing_and_a_small_window(terminal):
     terminal.open(MPISIM, "view", EXCHANGE)
     terminal.shows("step 0 of")
-    terminal.shows("PgUp", ["?"])
+    terminal.shows("Page Up", ["?"])
     terminal.shows("step 0 of", ["x"])
     terminal.tmux("resize-window", "-x", 30, "-y", 8)
     terminal.shows("60")

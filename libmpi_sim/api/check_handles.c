@@ -36,7 +36,7 @@ static inline int verdict_on(const char *name, const void *handle, enum handle_k
     if (found)
         return MPI_SUCCESS;
     describe_bad_handle(name, handle, kind);
-    return kinds[kind].error_class;
+    return kinds[kind].error_class ? kinds[kind].error_class : MPI_ERR_ARG;
 }
 
 #define DEFINE_CHECK(function, handle_type, tag, kind)                     \

@@ -62,6 +62,20 @@ static int record_module(struct dl_phdr_info *module, size_t size, void *unused)
     return 0;
 }
 
+/* UCX takes over these signals as it loads; our handlers name the rank and the line. */
+static void *load_keeping_handlers(const char *path)
+{
+    enum { COUNT = 5 };
+    const int signals[COUNT] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGHUP};
+    struct sigaction ours[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        sigaction(signals[i], NULL, &ours[i]);
+    void *module = dlopen(path, RTLD_NOW);
+    for (int i = 0; i < COUNT; i++)
+        sigaction(signals[i], &ours[i], NULL);
+    return module;
+}
+
 void process_open_real_device(void)
 {
     char path[PATH_MAX];
@@ -69,7 +83,7 @@ void process_open_real_device(void)
     if (access(path, F_OK) != 0)
         ending_give_up(phrase("this mpisim was built without real mode: install libucx-dev and "
                               "libpmix-dev, then run make again"));
-    void *module = dlopen(path, RTLD_NOW);
+    void *module = load_keeping_handlers(path);
     if (!module)
         ending_give_up(phrase("cannot load the UCX device: %s", dlerror()));
     device_open_function *open_device = (device_open_function *)dlsym(module, REAL_DEVICE_SYMBOL);

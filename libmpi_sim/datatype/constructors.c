@@ -98,12 +98,14 @@ struct listing {
 static int read_piece(const struct listing *listing, int i, struct piece *piece, double *bytes)
 {
     piece->type = listing->types ? object_find(listing->types[i], HANDLE_DATATYPE) : listing->type;
-    if (!piece->type)
+    if (listing->types && !piece->type)
         return check_any_datatype(phrase("%s[%d]", "types", i).text, listing->types[i],
                                   &piece->type);
     piece->length = listing->lengths ? listing->lengths[i] : listing->length;
     if (piece->length < 0)
         return check_count(phrase("%s[%d]", "blocklengths", i).text, (int)piece->length);
+    if (piece->length == 0)
+        return MPI_SUCCESS; /* its displacement may be anything */
     *bytes += span_of((double)piece->length, piece->type);
     RETURN_IF_ERROR(
         check_span(*bytes + (listing->indices ? span_of(magnitude(listing->indices[i]), piece->type)

@@ -77,7 +77,7 @@ void sim_send(struct transfer *transfer)
         .protocol = transfer->protocol,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,
-                    transfer->element_type},
+                    .element_type = transfer->element_type},
     };
     protocol_trace(EVENT_SEND, sim.rank, sim.clock_ns, message, NULL, 0);
     agenda_add(sim.clock_ns + sim.platform->latency_ns, message->to, ACTION_ARRIVE,

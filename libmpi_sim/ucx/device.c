@@ -104,7 +104,7 @@ static void leave_process(int status)
 {
     /* srun does not notice a rank that leaves without MPI_Finalize, and the rest would hang. */
     if (ucx.worker && !ucx.host->job->launcher_pid)
-        wireup_abort(status ? status : STATUS_ERROR_FOUND);
+        abort_job(status ? status : STATUS_ERROR_FOUND);
 }
 
 __attribute__((visibility("default"))) device_open_function mpisim_open_real_device;

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <ucs/config/global_opts.h>
-#include <ucs/debug/debug.h>
 
 #include "libmpi_sim/ucx/ucx.h"
 #include "model/units.h"
@@ -20,10 +19,6 @@ static ucp_config_t *configuration(void)
 
 void worker_open(void)
 {
-    /* UCX took these over when it was loaded; ours name the rank and the line. */
-    const int taken[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGHUP};
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
-        ucs_debug_disable_signal(taken[i]);
 
     ucp_config_t *config = configuration();
     const ucp_params_t wishes = {

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from support import wait_until
+from support import is_alive, wait_until
 
 ADDRESSES = {"ctl": "10.77.0.1", "n1": "10.77.0.11", "n2": "10.77.0.12"}
 NODES = ["n1", "n2"]
@@ -43,7 +43,7 @@ exec nsenter -t "$(cat {0}/"$host"/holder)" -n -u -m -i $skew env TMPDIR={0}/"$h
 
 class Lab:
     def __init__(self, folder):
-        self.folder, self.holders, self.daemons = Path(folder), {}, []
+        self.folder, self.holders, self.daemons, self.staff = Path(folder), {}, [], set()
         shell = f"{folder}/remote-shell"
         self.environment = {"SLURM_CONF": f"{folder}/slurm.conf", "OMPI_MCA_plm_rsh_agent": shell,
                             "PRTE_MCA_plm_ssh_agent": shell, "HWLOC_PLUGINS_PATH": "/dev/null"}
@@ -94,6 +94,7 @@ class Lab:
         for node in NODES:
             self.start_daemon(node, "slurmd", "-D", "-N", node)
         wait_until(lambda: self.call("ctl", "sinfo -h -t idle -o %D").strip() == "2")
+        self.staff = self.processes()
 
     def bytes_received(self, node):
         return int(self.call(node, "cat /sys/class/net/eth0/statistics/rx_bytes"))
@@ -105,7 +106,7 @@ class Lab:
         return {int(line.split("/")[2]) for line in links if line.split()[0] in networks}
 
     def is_idle(self):
-        return self.processes() <= {process.pid for process in [*self.daemons, *self.holders.values()]}
+        return self.processes() <= self.staff
 
     def down(self):
         try:
@@ -115,3 +116,4 @@ class Lab:
             for process in [*reversed(self.daemons), *self.holders.values()]:
                 process.terminate()
                 process.wait()
+        wait_until(lambda: not any(map(is_alive, self.staff)))

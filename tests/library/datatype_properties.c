@@ -101,7 +101,8 @@ static void make_darray(struct map *map, const struct map *part)
 
 static void make_blocks(struct map *map, const struct map *part, int kind)
 {
-    int count = 1 + draw(MOST_PARTS), stride = draw(9) - 4, lengths[MOST_PARTS], places[MOST_PARTS];
+    int count = 1 + draw(MOST_PARTS), stride = draw(9) - 4, lengths[MOST_PARTS] = {0},
+        places[MOST_PARTS];
     MPI_Aint offsets[MOST_PARTS];
     for (int i = 0; i < count; i++) {
         lengths[i] = i == 0 ? 1 + draw(3) : kind > 4 ? draw(3) : lengths[0];
@@ -195,10 +196,10 @@ static struct sample random_sample(void)
     MPI_Type_get_true_extent(map->type, &lb, &extent);
     CHECK(lb == sample.low && extent == high - sample.low);
     MPI_Type_size(map->type, &reported_bytes);
-    CHECK(reported_bytes == item_bytes);
+    CHECK(reported_bytes == item_bytes && item_bytes > 0);
     sample.items = 1 + draw(draw(8) ? 4 : 1 + 100000 / item_bytes);
     sample.span = high - sample.low + (sample.items - 1) * extent_of(map);
-    sample.memory = malloc((size_t)sample.span);
+    sample.memory = calloc((size_t)sample.span, 1);
     sample.unpacked = calloc((size_t)sample.span, 1);
     sample.packed = malloc((size_t)sample.items * (size_t)item_bytes + 1);
     for (long i = 0; i < sample.span; i++)

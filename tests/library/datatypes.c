@@ -38,6 +38,15 @@ CASE(huge_type_takes_no_memory, 1)
     CHECK(lb == 0 && extent == (8L << 30) - 4);
 }
 
+CASE(empty_block_may_be_anywhere, 1)
+{
+    MPI_Datatype type;
+    MPI_Aint lb, extent;
+    MPI_Type_create_hindexed(2, (int[]){0, 1}, (MPI_Aint[]){INTPTR_MAX, 8}, MPI_INT, &type);
+    MPI_Type_get_extent(type, &lb, &extent);
+    CHECK(lb == 8 && extent == 4);
+}
+
 CASE(absolute_addresses_from_bottom, 2)
 {
     int count = rank ? 0 : 3;
