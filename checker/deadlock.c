@@ -146,6 +146,42 @@ static struct phrase why_sends_wait(const struct cause *cause, const struct job_
                   size_phrase(send->bytes).text, size_phrase(settings->eager_limit).text);
 }
 
+/* Returns whether the hang is about windows or ports. */
+static bool explain_meetings(struct finding *finding, const struct cause *cause)
+{
+    if (cause->counts[OPERATION_LOCK] > 0)
+        finding_explain(finding,
+                        phrase("an exclusive lock shuts out every other, and MPI_Win_lock may wait "
+                               "until it is released.")
+                            .text,
+                        phrase("unlock before waiting for another rank, and let every rank take "
+                               "its locks in the same order.")
+                            .text);
+    else if (cause->counts[OPERATION_POST] > 0)
+        finding_explain(finding,
+                        phrase("MPI_Win_start may wait until each of its targets has called "
+                               "MPI_Win_post with this rank in the group.")
+                            .text,
+                        phrase("call MPI_Win_post before anything that waits, including "
+                               "MPI_Win_start, and make the two groups match.")
+                            .text);
+    else if (cause->counts[OPERATION_COMPLETE] > 0)
+        finding_explain(
+            finding,
+            phrase("an exposure epoch ends only when every rank given to MPI_Win_post has called "
+                   "MPI_Win_start and MPI_Win_complete.")
+                .text,
+            phrase("call MPI_Win_complete before MPI_Win_wait, and make the two groups match.")
+                .text);
+    else if (cause->counts[OPERATION_CONNECTION] > 0)
+        finding_explain(
+            finding, phrase("a connection is made only when both sides are in their calls.").text,
+            phrase("match each MPI_Comm_accept with an MPI_Comm_connect on the same port, and let "
+                   "spawned programs call MPI_Init.")
+                .text);
+    return *finding->why;
+}
+
 static void explain(struct finding *finding, const struct cause *cause,
                     const struct job_settings *settings)
 {
@@ -214,7 +250,7 @@ static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *grap
     struct finding *finding = trace_add_finding(diagnosis->trace, FINDING_DEADLOCK, SEVERITY_ERROR,
                                                 AT_THE_END - 1, message.text);
     add_ranks_standing(diagnosis, graph, finding, STANDING_CAUSE);
-    if (!near_misses_add(diagnosis, cause->ranks, finding))
+    if (!explain_meetings(finding, cause) && !near_misses_add(diagnosis, cause->ranks, finding))
         explain(finding, cause, &facts->settings);
     for (guint i = 0; i < cause->finished->len; i++)
         positions_add(diagnosis, graph, finding, g_array_index(cause->finished, int, i));

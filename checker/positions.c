@@ -15,8 +15,32 @@ static struct phrase source_of(const struct operation_record *operation)
     return phrase("rank %d", operation->peer);
 }
 
+static struct phrase lock_phrase(struct wait_graph *graph, const struct operation_record *operation)
+{
+    int target = wait_graph_target(graph, operation);
+    guint count;
+    const int *holders = wait_graph_ranks(graph, &target, &count);
+    if (target == operation->peer)
+        return phrase("waits for the lock on rank %d's window", operation->peer);
+    return phrase("waits for the lock on rank %d's window, which is held by %s", operation->peer,
+                  named_ranks_phrase(holders, count).text);
+}
+
 static struct phrase wait_phrase(struct wait_graph *graph, const struct operation_record *operation)
 {
+    if (operation->kind == OPERATION_LOCK)
+        return lock_phrase(graph, operation);
+    if (operation->kind == OPERATION_POST)
+        return phrase("waits for rank %d to expose its window to it with MPI_Win_post",
+                      operation->peer);
+    if (operation->kind == OPERATION_COMPLETE)
+        return phrase("waits for rank %d to end its access with MPI_Win_complete", operation->peer);
+    if (operation->kind == OPERATION_ANSWER)
+        return phrase("waits for transfers to complete at rank %d", operation->peer);
+    if (operation->kind == OPERATION_CONNECTION)
+        return operation->peer < 0 ? phrase("waits for a client to call MPI_Comm_connect")
+                                   : phrase("waits for rank %d to make its side of the connection",
+                                            operation->peer);
     if (operation->kind == OPERATION_SEND)
         return phrase("waits for rank %d to receive %s with tag %d", operation->peer,
                       size_phrase(operation->bytes).text, operation->envelope.tag);
@@ -67,6 +91,23 @@ static void add_waits(struct diagnosis *diagnosis, struct wait_graph *graph, str
         place_add_detail(place, phrase("and for %d more", count - MOST_WAITS_SHOWN).text);
 }
 
+static void add_locks(struct diagnosis *diagnosis, struct place *place)
+{
+    const struct operation_record *held;
+    int count = 0;
+    FOR_EACH_RECORD (held, diagnosis->facts, place->rank, RECORD_OPERATION) {
+        if (held->kind != OPERATION_LOCK_HELD || count++ >= MOST_WAITS_SHOWN)
+            continue;
+        struct phrase location =
+            trace_location(diagnosis->trace, site_of_call(diagnosis->resolver, held->rank,
+                                                          held->origin.return_address));
+        place_add_detail(
+            place, phrase("holds a lock on rank %d's window (%s)", held->peer,
+                          *location.text ? location.text : function_name(held->origin.function))
+                       .text);
+    }
+}
+
 static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
                        struct finding *finding, const struct position_record *position)
 {
@@ -87,6 +128,7 @@ static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
     if (is_computing || position->state == POSITION_POLLING)
         place_add_detail(place, phrase("keeps polling").text);
     add_waits(diagnosis, graph, place, position);
+    add_locks(diagnosis, place);
     place_set_likewise(place, phrase("each waits in the same way").text);
     if (wait_node(graph, position->rank)->standing == STANDING_BEHIND) {
         struct phrase behind = phrase("not the cause: it only waits behind the others");

@@ -44,12 +44,41 @@ static int set_for(struct wait_graph *graph, const struct operation_record *oper
     return set;
 }
 
+const struct operation_record *lock_held_by(const struct facts *facts, int rank,
+                                            const struct operation_record *wanted)
+{
+    const struct operation_record *held;
+    FOR_EACH_RECORD (held, facts, rank, RECORD_OPERATION)
+        if (held->kind == OPERATION_LOCK_HELD && held->peer == wanted->peer &&
+            held->envelope.context == wanted->envelope.context)
+            return held;
+    return NULL;
+}
+
+static int holders_of(struct wait_graph *graph, const struct operation_record *wanted)
+{
+    void *key = GSIZE_TO_POINTER(
+             hash_pair((uint64_t)wanted->peer, ~(uint64_t)wanted->envelope.context)),
+         *known;
+    if (g_hash_table_lookup_extended(graph->sets, key, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    int set = add_node(graph, false);
+    for (int rank = 0; rank < graph->facts->settings.size; rank++)
+        if (lock_held_by(graph->facts, rank, wanted))
+            g_array_append_val(wait_node(graph, set)->targets, rank);
+    g_hash_table_insert(graph->sets, key, GINT_TO_POINTER(set));
+    return set;
+}
+
 int wait_graph_target(struct wait_graph *graph, const struct operation_record *operation)
 {
     bool names_peer = operation->peer >= 0 && operation->peer < graph->facts->settings.size;
-    if (names_peer && operation->kind != OPERATION_COLLECTIVE)
+    if (names_peer && operation->kind != OPERATION_COLLECTIVE && operation->kind != OPERATION_LOCK)
         return operation->peer;
-    int set = set_for(graph, operation,
+    int set =
+        operation->kind == OPERATION_LOCK
+            ? holders_of(graph, operation)
+            : set_for(graph, operation,
                       communicator_at(graph->facts, operation->rank, operation->envelope.context));
     return names_peer && wait_node(graph, set)->targets->len == 0 ? operation->peer : set;
 }

@@ -19,6 +19,7 @@ struct program {
     int ranks;
     char **arguments; /* the first is its name, as the user gave it */
     char *executable;
+    char *folder; /* in which a spawned one starts */
     bool is_compiled_here;
     bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
 };
@@ -65,6 +66,9 @@ void compiler_build(const struct program *program, const struct options *options
 
 /* program.c: finds or compiles it. A compiled one is put in `folder`, or with NULL in memory. */
 void program_prepare(struct program *program, const struct options *options, const char *folder);
+
+/* Refuses an executable that is linked with another MPI. */
+void program_inspect(struct program *program);
 
 /* run.c */
 int command_run(char **words);

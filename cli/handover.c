@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -194,8 +195,12 @@ static int supervise(GPtrArray *command, struct facts *facts)
                                   : STATUS_SIGNALLED + WTERMSIG(self.status);
 }
 
-static void collect_journals(struct facts *facts, GArray *memories)
+static void collect_journals(struct facts *facts, const char *count_path, GArray *memories)
 {
+    struct stat count;
+    if (stat(count_path, &count) == 0)
+        facts->settings.size =
+            (int)MAX(facts->settings.size, MIN(count.st_size, MOST_LOCAL_PROCESSES));
     for (int rank = 0; rank < facts->settings.size; rank++) {
         g_autofree char *path = g_strdup_printf("%s/%d", job_folder, rank);
         int file = open(path, O_RDWR | O_CLOEXEC);
@@ -226,8 +231,12 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
     for (guint i = 0; i < options->programs->len; i++)
         program_prepare(program_at(options, i), options, job_folder);
     g_autoptr(GPtrArray) command = command_for(options, launcher);
+    g_autofree char *count_path = g_build_filename(job_folder, PROCESS_COUNT_FILE, NULL),
+                    *count = g_strnfill((gsize)options->settings.size, '.');
+    if (!g_file_set_contents(count_path, count, -1, NULL))
+        refuse(phrase("cannot write '%s': %s", count_path, strerror(errno)));
     facts->launcher_status = supervise(command, facts);
-    collect_journals(facts, memories);
+    collect_journals(facts, count_path, memories);
     if (memories->len == 0 && facts->stop == JOB_RUNNING)
         refuse(phrase(
             "%s ended (status %d) before any rank loaded this MPI library; see its messages above",

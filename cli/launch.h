@@ -18,6 +18,8 @@ struct launch {
     struct event_base *events;
     struct forwarder *forwarder;
 
+    const struct program **programs; /* by rank */
+    GPtrArray *spawned_programs;
     pid_t *pids; /* 0 before a rank starts and after it is gone */
     GHashTable *ranks_by_pid;
     int started, running;
@@ -34,12 +36,18 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
 GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, void *context);
 
 /* ranks.c */
+/* Lets the job grow by ranks whose programs have been set. They are started later. */
+void ranks_add_world(struct launch *launch, int first, int size, int parent);
 bool rank_start(struct launch *launch, int rank);
 /* The variables that make a program load this library, and those given with -x. */
 char **rank_environment(char **environment, const struct options *options,
                         const struct program *program);
 /* Ends whatever the ranks started and left running. */
 void ranks_sweep_orphans(void);
+
+/* spawning.c */
+void spawning_answer(struct launch *launch);
+void spawned_program_free(void *program);
 
 /* forwarder.c: passes the ranks' output on in whole lines. */
 struct forwarder *forwarder_new(struct event_base *events, bool tags_lines);
@@ -54,6 +62,8 @@ void forwarder_finish(struct forwarder *forwarder);
 struct watchdog {
     uint64_t calls_seen, user_ticks, system_ticks;
     gint64 since_us;
+    uint64_t switches_seen;
+    int still_ticks;
 };
 
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch);

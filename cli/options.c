@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "model/units.h"
 
-enum { MOST_RANKS = 20000, MOST_REAL_RANKS = 1 << SOURCE_BITS, HELP_COLUMN = 26, HELP_WIDTH = 80 };
+enum { MOST_REAL_RANKS = 1 << SOURCE_BITS, HELP_COLUMN = 26, HELP_WIDTH = 80 };
 
 const char *const launcher_names[LAUNCHER_COUNT] = {"auto", "local", "srun", "mpirun", "prterun"};
 
@@ -271,9 +271,9 @@ static char **read_program(struct options *options, char **words)
 static void check_together(const struct options *options)
 {
     const struct job_settings *settings = &options->settings;
-    if (settings->size > (settings->real ? MOST_REAL_RANKS : MOST_RANKS))
+    if (settings->size > (settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES))
         refuse(phrase("%d ranks are too many: the limit is %d", settings->size,
-                      settings->real ? MOST_REAL_RANKS : MOST_RANKS));
+                      settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES));
     if (!settings->real && (options->host_file || options->launcher || options->launcher_flags))
         refuse(phrase("--hostfile and --launcher are for real runs: add --real"));
     if (settings->real &&

@@ -37,7 +37,7 @@ static void inspect_dynamic_section(struct program *program, Elf *elf, Elf_Scn *
     }
 }
 
-static void inspect(struct program *program)
+void program_inspect(struct program *program)
 {
     int file = open(program->executable, O_RDONLY | O_CLOEXEC);
     elf_version(EV_CURRENT);
@@ -72,5 +72,5 @@ void program_prepare(struct program *program, const struct options *options, con
                       name));
     if (!program->executable)
         program->executable = g_canonicalize_filename(name, NULL);
-    inspect(program);
+    program_inspect(program);
 }

@@ -32,12 +32,24 @@ char **rank_environment(char **environment, const struct options *options,
                                            : environment;
 }
 
-static guint application_of(const struct options *options, int rank)
+void ranks_add_world(struct launch *launch, int first, int size, int parent)
 {
-    guint index = 0;
-    while ((rank -= program_at(options, index)->ranks) >= 0)
-        index++;
-    return index;
+    struct job *job = launch->memory.job;
+    cpu_set_t cores;
+    for (struct job_rank *slot = &job->ranks[first]; slot < &job->ranks[first + size]; slot++) {
+        slot->world_first = first;
+        slot->world_size = size;
+        slot->parent = parent;
+    }
+    sched_getaffinity(0, sizeof cores, &cores);
+    job->settings.shares_cores = launch->running + size > CPU_COUNT(&cores);
+    job->settings.size = launch->facts->settings.size = first + size;
+
+    struct rlimit files;
+    if (job->settings.output_is_piped && getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE,
+                  &(struct rlimit){MIN(files.rlim_max, files.rlim_cur + 4 * (rlim_t)size),
+                                   files.rlim_max});
 }
 
 /* The rank's even share of the cores that the launcher may use. */
@@ -45,7 +57,7 @@ static cpu_set_t cores_for(const struct options *options, int rank)
 {
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
-    if (!options->settings.real || options->is_unbound ||
+    if (!options->settings.real || options->is_unbound || rank >= options->settings.size ||
         CPU_COUNT(&cores) < options->settings.size)
         return cores;
     int share = CPU_COUNT(&cores) / options->settings.size;
@@ -56,7 +68,7 @@ static cpu_set_t cores_for(const struct options *options, int rank)
 }
 
 struct birth {
-    const char *executable;
+    const char *executable, *folder;
     char **arguments, **environment;
     int streams[3], job_file;
     cpu_set_t cores;
@@ -79,7 +91,8 @@ static _Noreturn void become_rank(const struct birth *birth)
     for (int stream = 0; stream < 3; stream++)
         dup2(birth->streams[stream], stream);
     fcntl(birth->job_file, F_SETFD, 0);
-    execve(birth->executable, birth->arguments, birth->environment);
+    if (!birth->folder || chdir(birth->folder) == 0)
+        execve(birth->executable, birth->arguments, birth->environment);
     _exit(STATUS_CANNOT_RUN);
 }
 
@@ -105,8 +118,8 @@ static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
 
 bool rank_start(struct launch *launch, int rank)
 {
-    guint application = application_of(launch->options, rank);
-    const struct program *program = program_at(launch->options, application);
+    const struct program *program = launch->programs[rank];
+    int first = launch->memory.job->ranks[rank].world_first;
     g_autofree char *description = g_strdup_printf("%d,%d", rank, launch->job_file);
     g_auto(GStrv) environment =
         g_environ_setenv(rank_environment(g_get_environ(), launch->options, program), JOB_VARIABLE,
@@ -114,12 +127,13 @@ bool rank_start(struct launch *launch, int rank)
     g_auto(GStrv) arguments = g_strdupv(program->arguments);
     if (program->is_compiled_here) {
         *strrchr(arguments[0], '.') = '\0';
-        launch->facts->ranks[rank].executable = program->executable;
+        launch->facts->ranks[rank].executable = g_intern_string(program->executable);
     }
-    launch->memory.job->ranks[rank].application = (int32_t)application;
 
-    const char *problem = launch->server ? launch->server->admit(rank, &environment) : NULL;
+    const char *problem =
+        launch->server ? launch->server->admit(first, rank - first, &environment) : NULL;
     struct birth birth = {program->executable,
+                          program->folder,
                           arguments,
                           environment,
                           .job_file = launch->job_file,

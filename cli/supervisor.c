@@ -18,7 +18,7 @@ enum {
     LAST_WORDS_US = 700000,
     /* A rank that has not answered the request to stop by then is killed. */
     ANSWER_US = 1000000,
-    MOST_LOCAL_RANKS = 20000,
+
 };
 
 struct supervision {
@@ -57,12 +57,6 @@ static void go_on_stopping(struct launch *launch, bool is_impatient)
             kill(launch->pids[rank], SIGKILL);
 }
 
-static const char *name_of(const struct launch *launch, int rank)
-{
-    return program_at(launch->options, (guint)launch->memory.job->ranks[rank].application)
-        ->arguments[0];
-}
-
 static void note_death(struct launch *launch, int rank, int number)
 {
     struct job *job = launch->memory.job;
@@ -83,7 +77,7 @@ static void note_exit(struct supervision *self, int rank, int status)
     if (slot->phase == RANK_ABSENT) {
         launch->refusal = phrase("%s ended (status %d) without loading this MPI library; build it "
                                  "with mpisim cc, or give the source file",
-                                 name_of(launch, rank), status);
+                                 launch->programs[rank]->arguments[0], status);
         job_stop(job, JOB_FAILED);
         return;
     }
@@ -129,6 +123,7 @@ static void review(struct supervision *self, bool is_tick)
     struct launch *launch = &self->launch;
     start_others(launch);
     reap(self);
+    spawning_answer(launch);
     start_others(launch);
     if (launch->memory.job->stop != JOB_RUNNING)
         go_on_stopping(launch,
@@ -204,25 +199,34 @@ static const struct pmix_server *start_server(int size)
     return server;
 }
 
+static void assign_programs(struct launch *launch)
+{
+    int rank = 0;
+    launch->programs = g_new0(const struct program *, MOST_LOCAL_PROCESSES);
+    launch->spawned_programs = g_ptr_array_new_with_free_func(spawned_program_free);
+    for (guint application = 0; application < launch->options->programs->len; application++) {
+        const struct program *program = program_at(launch->options, application);
+        for (int i = 0; i < program->ranks; i++, rank++) {
+            launch->programs[rank] = program;
+            launch->memory.job->ranks[rank].application = (int32_t)application;
+        }
+    }
+}
+
 static void prepare(struct launch *launch)
 {
     struct job_settings settings = launch->options->settings;
-    if (settings.size > MOST_LOCAL_RANKS)
+    if (settings.size > MOST_LOCAL_PROCESSES)
         refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size,
-                      MOST_LOCAL_RANKS));
-    cpu_set_t cores;
-    sched_getaffinity(0, sizeof cores, &cores);
-    settings.shares_cores = settings.size > CPU_COUNT(&cores);
+                      MOST_LOCAL_PROCESSES));
+
     launch->job_file = memfd_create("mpisim-job", MFD_CLOEXEC);
     if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))
         refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
     launch->memory.job->launcher_pid = getpid();
     launch->memory.job->turn = TURN_IN_LIBRARY;
-    struct rlimit files;
-    if (settings.output_is_piped && getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE,
-                  &(struct rlimit){MIN(files.rlim_max, files.rlim_cur + 4 * (rlim_t)settings.size),
-                                   files.rlim_max});
+    assign_programs(launch);
+    ranks_add_world(launch, 0, settings.size, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
     launch->server = settings.real ? start_server(settings.size) : NULL;
@@ -230,7 +234,7 @@ static void prepare(struct launch *launch)
     launch->forwarder = settings.output_is_piped
                             ? forwarder_new(launch->events, launch->options->tags_output)
                             : NULL;
-    launch->pids = g_new0(pid_t, (size_t)settings.size);
+    launch->pids = g_new0(pid_t, MOST_LOCAL_PROCESSES);
     launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
     launch->started_at_us = g_get_monotonic_time();
 }
@@ -245,6 +249,8 @@ static void tidy_up(struct launch *launch)
     event_base_free(launch->events);
     g_hash_table_unref(launch->ranks_by_pid);
     g_free(launch->pids);
+    g_free((void *)launch->programs);
+    g_ptr_array_unref(launch->spawned_programs);
     close(launch->job_file);
 }
 
@@ -267,9 +273,9 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
         _exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
 
     g_array_append_val(memories, launch->memory);
-    facts_read(facts, &launch->memory, 0, options->settings.size);
+    facts_read(facts, &launch->memory, 0, facts->settings.size);
     /* A signal to the whole process group reaches the ranks too. */
-    for (int rank = 0; rank < options->settings.size && facts->stop_signal; rank++) {
+    for (int rank = 0; rank < facts->settings.size && facts->stop_signal; rank++) {
         if (facts->ranks[rank].killed_by == facts->stop_signal) {
             facts->ranks[rank].killed_by = 0;
             facts->stop = JOB_INTERRUPTED;

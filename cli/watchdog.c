@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/launch.h"
+#include "model/threads.h"
 
 enum { ASLEEP_US = G_USEC_PER_SEC, SPINNING_IN_KERNEL_US = 3 * G_USEC_PER_SEC };
 enum { STATE_FIELD = 0, USER_TIME_FIELD = 11, SYSTEM_TIME_FIELD = 12 };
@@ -59,6 +60,7 @@ static void fill_vacancy(struct launch *launch)
 
 static bool vacate(struct launch *launch, int rank)
 {
+    launch->memory.job->agenda_is_empty = false;
     return atomic_compare_exchange_strong(
         &launch->memory.job->turn, &(uint32_t){TURN_IN_PROGRAM + (uint32_t)rank}, TURN_VACANT);
 }
@@ -69,11 +71,31 @@ void watchdog_free_turn(struct launch *launch, int rank)
     fill_vacancy(launch);
 }
 
+/* The simulator cannot see a thread that waits for a sibling, as in pthread_join or at an OpenMP
+ * barrier. If every thread sleeps on a futex and none has run between two looks, none ever will. */
+static bool all_threads_are_stuck(struct watchdog *watchdog, const struct launch *launch)
+{
+    const struct job *job = launch->memory.job;
+    uint64_t switches = 0;
+    bool is_still =
+        job->turn == TURN_VACANT && job->agenda_is_empty && launch->started == job->settings.size;
+    for (int rank = 0; rank < launch->started && is_still; rank++)
+        is_still =
+            !launch->pids[rank] || threads_freest(launch->pids[rank], &switches) == THREAD_ON_FUTEX;
+    watchdog->still_ticks =
+        is_still && switches == watchdog->switches_seen ? watchdog->still_ticks + 1 : 0;
+    watchdog->switches_seen = switches;
+    return watchdog->still_ticks > 1;
+}
+
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
 {
     struct job *job = launch->memory.job;
     uint32_t turn = job->turn;
-    fill_vacancy(launch);
+    if (all_threads_are_stuck(watchdog, launch))
+        job_stop(job, JOB_DEADLOCKED);
+    if (!job->agenda_is_empty)
+        fill_vacancy(launch);
     if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size ||
         launch->running < 2)
         return;
@@ -85,7 +107,7 @@ void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
     bool is_idle = now.is_asleep && user == 0;
     if (job->calls_entered != watchdog->calls_seen || user > system + 2) {
         *watchdog = (struct watchdog){job->calls_entered, now.user_ticks, now.system_ticks,
-                                      g_get_monotonic_time()};
+                                      .since_us = g_get_monotonic_time()};
     } else if ((is_idle ? held_us > ASLEEP_US
                         : held_us > SPINNING_IN_KERNEL_US &&
                               (now.is_asleep || system > 2 * user + 100)) &&

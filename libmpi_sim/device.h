@@ -32,6 +32,7 @@ struct transfer {
     struct envelope envelope;
     int process; /* the other side, or ANY_RANK */
     bool is_send;
+    bool is_hidden; /* the library's own business, which traces and findings leave out */
     enum send_mode mode;
     void *data; /* contiguous, unless there is a `scattered` */
     scatter_function *scattered;
@@ -47,6 +48,11 @@ struct transfer {
     uintptr_t device_data;
     int steps_left;
     struct arrival arrival; /* longer than `bytes` if the message did not fit */
+};
+
+/* The messages that wait at a rank for a receive. */
+struct backlog {
+    uint64_t messages, buffered_bytes;
 };
 
 struct device {
@@ -76,6 +82,15 @@ struct device {
 
     /* Accounts for work that the library did for the program, such as a copy. */
     void (*spend)(uint64_t copied_bytes);
+    void (*spend_on_file)(uint64_t accesses, uint64_t bytes);
+    /* While this is on, the host's `serve` is called when messages come and the rank is elsewhere.
+     */
+    void (*serve_while_away)(bool is_wanted);
+    struct backlog (*backlog)(void);
+    /* Returns the first of the new processes, or -1. */
+    int (*spawn)(int count, const struct spawn_command commands[], struct phrase *problem);
+    enum name_outcome (*use_name)(enum name_action action, const char *name,
+                                  char value[NAMED_VALUE_BYTES]);
     uint32_t (*choose)(enum choice choice, uint32_t alternatives);
     /* For stamping events; reading it takes no time. */
     uint64_t (*now_ns)(void);
@@ -99,6 +114,10 @@ struct device_host {
     struct job_rank *slot;
     struct journal_writer journal;
     void *arena;
+    const char *job_folder;      /* see JOB_FOLDER_VARIABLE; may be NULL */
+    const char *first_namespace; /* see SPAWNED_VARIABLE; NULL in the first world */
+    /* Moves on what runs in the background. The caller has entered. */
+    void (*serve)(void);
     /* Says where this rank is and ends the process. Called from wait or poll once `stop_now` is
      * set, or when the device finds that the run cannot go on. */
     void (*stop)(void);

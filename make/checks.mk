@@ -36,7 +36,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED_HEADERS
 
 $(BUILD)/tests/%: tests/library/%.c tests/library/harness.c tests/library/harness.h $(INCLUDE)/mpi_functions.h | all
 	@mkdir -p $(@D)
-	$(MPISIM) cc -std=c11 -D_GNU_SOURCE -O1 -pthread $(WARNINGS) -o $@ $(filter %.c,$^)
+	$(MPISIM) cc -std=c11 -D_GNU_SOURCE -O1 -pthread -Wl,-z,lazy $(WARNINGS) -o $@ $(filter %.c,$^)
 
 $(BUILD)/mpisim.pot: $(PRODUCT_SOURCES)
 	xgettext --from-code=UTF-8 --package-name=mpisim -k_ -kN_ -kphrase -kfail:2 -kfail_describe \

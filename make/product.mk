@@ -20,8 +20,9 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 SHARED_OBJECTS := $(call objects,model/*.c model/algorithms/*.c tracer/journal.c) \
 	$(GENERATED)/function_names.o
+LIBRARY_PARTS := api coll comm core datatype dynamic io rma sim tools
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o \
-	$(call objects,$(foreach part,api coll comm core datatype sim,libmpi_sim/$(part)/*.c))
+	$(call objects,$(foreach part,$(LIBRARY_PARTS),libmpi_sim/$(part)/*.c))
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
 TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c))
 COMMAND_OBJECTS := $(call objects,cli/*.c)

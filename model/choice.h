@@ -9,6 +9,7 @@ enum choice {
     CHOICE_DELAY,      /* how long a rank is held up, as by its operating system */
     CHOICE_MATCH,      /* whose waiting message a wildcard takes */
     CHOICE_COMPLETION, /* which finished request MPI_Waitany or MPI_Testany returns */
+    CHOICE_LANDING,    /* whether a one-sided transfer happens as late as it may, or at once */
 };
 
 struct chooser {

@@ -92,7 +92,7 @@ def read_functions() -> Iterator[Function]:
             continue
         yield replace(function, trailing=["NULL"])
         request = parse_parameter("MPI_Request *request", roles)
-        yield replace(function, name="I" + name.lower(), parameters=[*parameters, request])
+        yield replace(function, name=(flags["twin"] or "I") + name.lower(), parameters=[*parameters, request])
 
 
 def entry_point(function: Function) -> Iterator[str]:
@@ -103,6 +103,8 @@ def entry_point(function: Function) -> Iterator[str]:
     yield from (f"    (void){p.name};" for p in parameters if p.hidden and p.name)
     if "direct" in function.flags:
         yield f"    return {invocation};"
+    elif "tool" in function.flags:
+        yield f"    RETURN_IF_ERROR(tools_enter());\n    return tools_leave({invocation});"
     else:
         flags = [f"CALL_{flag.upper()}" for flag in ("traced", "polls", "anytime") if flag in function.flags]
         yield "    struct call call;"
@@ -110,7 +112,7 @@ def entry_point(function: Function) -> Iterator[str]:
         yield (f"    call_begin(&call, FUNCTION_{function.name.upper()}, "
                f"{' | '.join(flags) or 0}, __builtin_return_address(0));")
         if modern := function.flags.get("use"):
-            yield f'    report_removed_name("MPI_{modern}");'
+            yield f'    report_removed_name("MPI_{function.name}", "MPI_{modern}");'
         yield "    int error = MPI_SUCCESS;"
         checks = [p.check for p in sorted(parameters, key=lambda p: not p.first) if p.check]
         yield from (f"    if (!error)\n        error = {step};" for step in [*checks, invocation])

@@ -13,4 +13,12 @@ static inline uint64_t hash_pair(uint64_t first, uint64_t second)
     return mixed ^ mixed >> 31;
 }
 
+static inline uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0;
+    for (; *text; text++)
+        hash = hash_pair(hash, (uint64_t)*text);
+    return hash;
+}
+
 #endif

@@ -53,7 +53,7 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
 {
     uint64_t sizes[] = {
         LAYOUT,
-        roundup(sizeof(struct job) + (size_t)settings->size * sizeof(struct job_rank), GUARD_BYTES),
+        roundup(sizeof(struct job) + MOST_LOCAL_PROCESSES * sizeof(struct job_rank), GUARD_BYTES),
         within_limits(JOURNAL_BYTES),
         settings->real ? 0 : within_limits(ARENA_BYTES),
     };
@@ -61,6 +61,7 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
         pwrite(file, sizes, sizeof sizes, 0) != sizeof sizes || !job_attach(memory, file))
         return false;
     memory->job->settings = *settings;
+    memory->job->identity = (uint64_t)getpid();
     return true;
 }
 

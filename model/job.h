@@ -14,6 +14,8 @@
 #include "model/algorithm.h"
 #include "model/ledger.h"
 #include "model/message.h"
+#include "model/names.h"
+#include "model/spawn.h"
 
 /* "RANK,DESCRIPTOR", set by a launcher on the same machine. */
 #define JOB_VARIABLE "MPISIM_JOB"
@@ -25,13 +27,16 @@
 
 /* srun and mpirun both pass this one on. A rank answers by saying where it is, and leaves. */
 #define STOP_SIGNAL SIGUSR2
-/* Sent to the launcher by rank 0 once the library is loaded. */
+/* Sent to the launcher by rank 0 once the library is loaded, and by a rank that wants to spawn. */
 #define HELLO_SIGNAL SIGUSR1
+
+/* On one machine, over a job's whole life. */
+enum { MOST_LOCAL_PROCESSES = 20000 };
 
 enum compute_clock { COMPUTE_COUNTED, COMPUTE_MEASURED, COMPUTE_FREE };
 
 struct job_settings {
-    int32_t size;
+    int32_t size; /* grows as processes are spawned */
     bool real;
     bool traced;
     bool shares_cores;    /* there are more ranks than cores */
@@ -58,7 +63,9 @@ struct job_rank {
     _Atomic bool knocking;    /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads; /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
-    int32_t application; /* which of the programs given to the launcher it runs */
+    int32_t application;             /* which of the programs given to the launcher it runs */
+    int32_t world_first, world_size; /* the processes of its MPI_COMM_WORLD */
+    int32_t parent;                  /* the process that spawned it, unless `world_first` is 0 */
     bool in_call;
     struct origin last_call; /* all that is known of a rank that is killed outright */
     uint64_t clock_ns;
@@ -84,14 +91,20 @@ struct job {
     uint64_t layout; /* guards against a library and a launcher from different builds */
     uint64_t page_bytes, journal_bytes, arena_bytes;
     int32_t launcher_pid;
+    uint64_t identity; /* tells the job from others that run at the same time */
+
     struct job_settings settings;
     _Atomic uint32_t stop;
     _Atomic bool unrepeatable;
     alignas(64) _Atomic uint32_t turn;
     _Atomic int32_t turn_holder;
     _Atomic bool someone_knocks;
+    _Atomic bool agenda_is_empty; /* and that is why the turn is vacant */
+
     _Atomic uint64_t calls_entered; /* lets the launcher see that the run is moving */
     struct ledger ledger;
+    struct spawn_desk spawn_desk;
+    struct name_table names;
     struct job_rank ranks[];
 };
 

@@ -8,6 +8,8 @@ const struct platform laptop_platform = {
     .call_overhead_ns = 100,
     .link_bytes_per_us = 5000,
     .copy_bytes_per_us = 10000,
+    .file_access_ns = 100000,
+    .file_bytes_per_us = 1000,
     .block_ns = 1,
 };
 

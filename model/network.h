@@ -9,7 +9,8 @@ struct platform {
     uint64_t call_overhead_ns;
     uint64_t link_bytes_per_us;
     uint64_t copy_bytes_per_us;
-    uint64_t block_ns; /* one basic block of the program's own code */
+    uint64_t file_access_ns, file_bytes_per_us; /* of the one disk that all ranks share */
+    uint64_t block_ns;                          /* one basic block of the program's own code */
 };
 
 extern const struct platform laptop_platform;

@@ -44,6 +44,13 @@ int main(int argc, char **argv)
 }}
 """
 
+WINDOW = """MPI_Win win; MPI_Group other;
+    MPI_Win_create(data, 40, 4, MPI_INFO_NULL, W, &win);
+    MPI_Win_get_group(win, &other); MPI_Group_excl(other, 1, &rank, &other);
+#define PUT(to, at) MPI_Put(&size, 1, MPI_INT, to, at, 1, MPI_INT, win)
+#define LOCK(on) MPI_Win_lock(MPI_LOCK_EXCLUSIVE, on, 0, win)
+"""
+
 Event = namedtuple("Event", "time_ns site message receive bytes rank peer tag context function "
                             "thread kind mode protocol detail")
 SENT, DELIVERED = 2, 8

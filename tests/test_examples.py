@@ -2,10 +2,7 @@ import pytest
 from support import DEADLOCK, MPISIM, ROOT, header
 
 EXAMPLES = sorted((ROOT / "examples").glob("*/*.c"))
-# These need windows.
-LATER = {"counter-under-exclusive-lock"}
-CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c"))
-                 if header(case)["verdict"] == "ok" and case.stem not in LATER]
+CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c")) if header(case)["verdict"] == "ok"]
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

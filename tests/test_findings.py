@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import DEADLOCK, SANITIZED
+from support import DEADLOCK, SANITIZED, WINDOW
 
 # name: (ranks, verdict, program, what the text must say)
 ON_BOTH_DEVICES = {
@@ -21,6 +21,15 @@ ON_BOTH_DEVICES = {
                    ["root is 0", "root is 1"]),
     "other collective": (2, "collective-mismatch", """if (rank == 0) MPI_Barrier(W); // here
         else MPI_Bcast(data, 1, MPI_INT, 0, W); // here""", ["rank 0 calls MPI_Barrier where rank 1 calls MPI_Bcast"]),
+    "put outside an epoch": (2, "rma-sync", WINDOW + "PUT(0, 0); // here", ["no access epoch"]),
+    "put past the window": (2, "buffer-overrun", WINDOW + "MPI_Win_fence(0, win); PUT(0, 10); // here",
+                            ["bytes 40 to 43 of rank 0's window, which has 40 B"]),
+    "missing last fence": (1, "rma-sync", WINDOW + """MPI_Win_fence(0, win);
+        PUT(0, 0); // here
+        MPI_Win_free(&win); // here""", ["another MPI_Win_fence"]),
+    "lock on the wrong rank": (2, "rma-sync", WINDOW + "LOCK(rank); PUT(1 - rank, 0); // here", ["holds no lock"]),
+    "fence on one rank only": (2, "collective-mismatch", WINDOW + """if (rank) MPI_Win_fence(0, win); // here
+        MPI_Win_free(&win); // here""", ["on a window"]),
     "call after finalize": (1, "lifecycle", """MPI_Finalize(); // here
         MPI_Barrier(W); // here""", ["after MPI_Finalize"]),
 }
@@ -36,6 +45,20 @@ HANGS = {
     "other tag": (2, "deadlock", """if (rank == 1) SEND(1, 0, 9);
         else RECV(1, 1, 8); // here""", ["with tag 9, not 8"]),
     "missing barrier": (3, "deadlock", "if (rank > 0) MPI_Barrier(W); // here", ["rank 0 to call MPI_Barrier"]),
+    "locks in opposite order": (2, "deadlock", WINDOW + """LOCK(rank); MPI_Barrier(W);
+        LOCK(1 - rank); // here""", ["rank 1's window, which is held by rank 1", "same order"]),
+    "barrier under a lock": (2, "deadlock", WINDOW + """if (rank) LOCK(0);
+        MPI_Barrier(W);
+        if (!rank) LOCK(0); // here
+        MPI_Barrier(W); // here""", ["holds a lock on rank 0's window (program.c:"]),
+    "start before post": (2, "deadlock", WINDOW + "MPI_Win_start(other, 0, win); // here", ["with MPI_Win_post"]),
+    "wait before complete": (2, "deadlock", WINDOW + """MPI_Win_post(other, 0, win); MPI_Win_start(other, 0, win);
+        MPI_Win_wait(win); // here""", ["with MPI_Win_complete"]),
+    "fence against a receive": (2, "deadlock", WINDOW + """if (rank) RECV(1, 0, 0); // here
+        MPI_Win_fence(0, win); // here""", ["rank 1 to call MPI_Win_fence"]),
+    "nobody connects": (1, "deadlock", """char port[MPI_MAX_PORT_NAME]; MPI_Comm link;
+        MPI_Open_port(MPI_INFO_NULL, port);
+        MPI_Comm_accept(port, MPI_INFO_NULL, 0, W, &link); // here""", ["client to call MPI_Comm_connect"]),
     "wait names its request": (2, "deadlock", """MPI_Issend(data, 1, MPI_INT, 1 - rank, 3, W, &request);
         MPI_Wait(&request, &status); // here""", ["MPI_Issend at program.c", "synchronous"]),
 }
@@ -125,8 +148,10 @@ def test_abort_gives_its_code(shell, device):
 
 
 def test_removed_name_gets_a_note(shell):
-    result = shell.run(shell.source("MPI_Aint at; MPI_Address(data, &at);"))
-    assert (result.returncode, result.verdict) == (0, "ok") and "MPI_Get_address" in result.stderr
+    result = shell.run(shell.source("MPI_Aint at; MPI_Address(data, &at); MPI_Datatype type = MPI_UB;"
+                                    "MPI_Type_create_struct(1, &size, &at, &type, &type);"))
+    assert (result.returncode, result.verdict) == (0, "ok")
+    assert "MPI_Get_address" in result.stderr and "MPI_Type_create_resized" in result.stderr
 
 
 def test_long_wait_for_a_sleeper_is_no_hang(shell):

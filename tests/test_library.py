@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import BUILD, ROOT, algorithms
+from support import BUILD, ROOT, SANITIZED, algorithms
 
 CASES = {f"{source.stem}.{name}": (ranks, BUILD / "tests" / source.stem, name)
          for source in sorted((ROOT / "tests/library").glob("*.c"))
@@ -13,7 +13,7 @@ LIGHT_CASES = [case for case in CASES if "2_gib" not in case]
 
 def passes(shell, case, *options, arguments=(), **settings):
     ranks, program, name = CASES[case]
-    output = shell.output("-n", ranks, "--timeout", 150, *options, program, name, *arguments, **settings)
+    output = shell.output("-n", ranks, "--timeout", 15, *options, program, name, *arguments, **settings)
     assert output.endswith(f"{name} passed\n")
     return output
 
@@ -21,6 +21,25 @@ def passes(shell, case, *options, arguments=(), **settings):
 @pytest.mark.parametrize("case", CASES)
 def test_case(shell, device, case):
     passes(shell, case, *device)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the plain build counts the same calls")
+def test_every_function_is_called_by_a_case(shell):
+    """The dynamic linker logs each function when it is first called."""
+    called = {"MPI_Init", "MPI_Abort"}  # by every program of test_findings.py, and by one of them
+    for case in LIGHT_CASES:
+        passes(shell, case, "-x", "LD_DEBUG=bindings", "-x", f"LD_DEBUG_OUTPUT={shell.temporary}/log")
+        for log in shell.temporary.iterdir():
+            called |= set(re.findall(r"symbol `(MPI_\w+)'", log.read_text()))
+            log.unlink()
+    table = set(re.findall(r'"(MPI_\w+)"', (BUILD / "generated/function_names.c").read_text()))
+    assert table - called == set()
+
+
+def test_every_function_of_mpi_3_1_has_both_names(shell):
+    exported = set(shell.command("nm", "-D", "-j", "--defined-only", BUILD / "lib/mpisim/libmpi_sim.so").stdout.split())
+    standard = (ROOT / "tests/mpi-3.1-functions.txt").read_text().split()
+    assert len(standard) == 395 and not [name for name in standard if not {name, "P" + name} <= exported]
 
 
 @pytest.mark.parametrize("case", [case for case in LIGHT_CASES if "properties" not in case])

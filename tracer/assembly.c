@@ -31,7 +31,8 @@ static int compare_times(const void *first, const void *second)
 static int owner_of_site(const struct event *event)
 {
     bool at_receiver = event->kind == EVENT_QUEUED || event->kind == EVENT_ROOM ||
-                       (event->kind == EVENT_MATCH && !event->receive);
+                       (event->kind == EVENT_MATCH && !event->receive) ||
+                       (event->kind == EVENT_LAND && event->detail != LANDING_AT_ORIGIN);
     return at_receiver ? event->peer : event->rank;
 }
 

@@ -19,8 +19,29 @@ enum event_kind {
     EVENT_ATTACH,  /* the attached buffer now has `bytes` */
     EVENT_CHOICE,  /* `detail` is an enum choice; alternative `tag` of `bytes` was taken */
     EVENT_EXIT,    /* the process ends with status `tag` */
+    EVENT_EPOCH,   /* `detail` is an enum epoch_step, towards `peer` or, with -1, the whole group */
+    EVENT_ISSUE, /* a one-sided call names byte `receive` at `peer`; `detail` is 1 if it fetches */
+    EVENT_LAND,  /* it takes effect; `detail` is an enum landing */
+    EVENT_FILE,  /* `bytes` are read in `tag` accesses, or written if `detail` is 1 */
+    EVENT_SPAWN, /* `tag` processes start, numbered from `peer` on */
     EVENT_KIND_COUNT
 };
+
+enum epoch_step {
+    EPOCH_FENCE_OPENS,
+    EPOCH_FENCE_RENEWS,
+    EPOCH_FENCE_CLOSES,
+    EPOCH_ACCESS_OPENS,
+    EPOCH_ACCESS_CLOSES,
+    EPOCH_EXPOSURE_OPENS,
+    EPOCH_EXPOSURE_CLOSES,
+    EPOCH_LOCKED_SHARED,
+    EPOCH_LOCKED_EXCLUSIVE,
+    EPOCH_UNLOCKED,
+};
+
+/* All but the last happen at the target. */
+enum landing { LANDING_IN_WINDOW, LANDING_READ, LANDING_READ_AND_UPDATED, LANDING_AT_ORIGIN };
 
 enum match_cause { MATCH_ON_ARRIVAL, MATCH_ON_POST, MATCH_BY_PROBE };
 
@@ -33,7 +54,7 @@ struct event {
     uint64_t message; /* identifies a message throughout a run; 0 is none or unknown */
     uint64_t receive; /* likewise for a receive */
     uint64_t bytes;
-    int32_t rank, peer; /* processes, numbered as in MPI_COMM_WORLD */
+    int32_t rank, peer; /* processes, numbered as in MPI_COMM_WORLD, and then as spawned */
     int32_t tag;
     uint32_t context;
     uint16_t function;

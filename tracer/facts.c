@@ -4,7 +4,9 @@ struct facts *facts_new(const struct job_settings *settings)
 {
     struct facts *facts = g_new0(struct facts, 1);
     facts->settings = *settings;
-    facts->ranks = g_new0(struct rank_facts, (size_t)settings->size);
+    facts->ranks =
+        g_new0(struct rank_facts,
+               (size_t)MAX(settings->size, MOST_LOCAL_PROCESSES)); /* room for spawned ones */
     facts->findings = g_ptr_array_new();
     facts->events = g_array_new(false, false, sizeof(struct event));
     return facts;

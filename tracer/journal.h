@@ -71,7 +71,7 @@ struct position_record {
     enum position_state state;
     struct origin call; /* the current MPI call, or else the last one */
     bool in_call;
-    bool was_moving; /* a real rank that had only just begun to wait */
+    bool was_moving; /* a real rank that had only just begun to wait, or has a free thread */
     int32_t signal, exit_status;
     bool has_fault_address;
     uint64_t fault_address;
@@ -85,9 +85,16 @@ enum operation_kind {
     OPERATION_SEND,
     OPERATION_RECEIVE,
     OPERATION_PROBE,
+    OPERATION_CONNECTION, /* waits for `peer`, or anyone, to do its side of connecting */
+    OPERATION_LOCK,       /* waits for the lock on `peer`'s window */
+    OPERATION_POST,       /* waits for `peer` to expose its window */
+    OPERATION_COMPLETE,   /* waits for `peer` to end its access to this rank's window */
+    OPERATION_ANSWER,     /* waits for `peer`'s side of a window to reply */
+
     OPERATION_COLLECTIVE, /* one of its transfers, with `peer` */
     OPERATION_UNRECEIVED, /* a message from `rank` that waits at `peer` */
     OPERATION_UNWAITED,   /* a request still active at MPI_Finalize */
+    OPERATION_LOCK_HELD,  /* on `peer`'s window */
 };
 
 /* Something left unfinished. */

@@ -92,14 +92,17 @@ static bool advance_lane(struct lane *lane, GHashTable *sends, bool may_wait)
     guint first = lane->next;
     for (; lane->next < lane->events->len; lane->next++) {
         struct event *event = lane->events->pdata[lane->next];
-        const struct event *send =
-            event->kind == EVENT_DELIVER ? g_hash_table_lookup(sends, KEY(event->message)) : NULL;
-        if (event->kind == EVENT_DELIVER && event->message && !send && may_wait)
+        bool arrives = event->kind == EVENT_DELIVER || event->kind == EVENT_LAND;
+        const struct event *send = arrives ? g_hash_table_lookup(sends, KEY(event->message)) : NULL;
+        bool is_too_soon =
+            !send || (event->kind == EVENT_LAND && event->detail == LANDING_AT_ORIGIN &&
+                      send->kind == EVENT_ISSUE);
+        if (arrives && event->message && is_too_soon && may_wait)
             break;
         if (send)
             lane->shift_ns = MAX(lane->shift_ns, (int64_t)(send->time_ns + 1 - event->time_ns));
         event->time_ns += (uint64_t)lane->shift_ns;
-        if (event->kind == EVENT_SEND)
+        if (event->kind == EVENT_SEND || event->kind == EVENT_ISSUE || event->kind == EVENT_LAND)
             g_hash_table_insert(sends, KEY(event->message), event);
     }
     return lane->next > first;

@@ -163,6 +163,27 @@ static struct phrase tell_choice(const struct event *event)
                   event->bytes, event->rank);
 }
 
+static struct phrase tell_file(const struct event *event)
+{
+    struct phrase size = size_phrase(event->bytes),
+                  how = event->tag == 1 ? phrase("one access")
+                                        : phrase("%d separate accesses", event->tag);
+    return event->detail ? phrase("Rank %d has written %s to the file in %s.", event->rank,
+                                  size.text, how.text)
+                         : phrase("Rank %d has read %s from the file in %s.", event->rank,
+                                  size.text, how.text);
+}
+
+static struct phrase tell_spawn(const struct event *event)
+{
+    return event->tag == 1
+               ? phrase("Rank %d starts a process with a world of its own, shown here as rank %d.",
+                        event->rank, event->peer)
+               : phrase("Rank %d starts %d processes with a world of their own, shown here as "
+                        "ranks %d to %d.",
+                        event->rank, event->tag, event->peer, event->peer + event->tag - 1);
+}
+
 static struct phrase tell_event(const struct story *story, guint number)
 {
     const struct trace *trace = story->trace;
@@ -205,6 +226,14 @@ static struct phrase tell_event(const struct story *story, guint number)
                             event->rank);
     case EVENT_CHOICE:
         return tell_choice(event);
+    case EVENT_EPOCH:
+    case EVENT_ISSUE:
+    case EVENT_LAND:
+        return tell_one_sided(trace, event);
+    case EVENT_FILE:
+        return tell_file(event);
+    case EVENT_SPAWN:
+        return tell_spawn(event);
     case EVENT_EXIT:
         return phrase("Rank %d ends with status %d.", event->rank, event->tag);
     default:

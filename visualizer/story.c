@@ -145,6 +145,14 @@ static void follow(struct builder *builder, const struct event *event)
         if (event->bytes > 0)
             begin_span(builder, SPAN_ATTACHMENT, (uint64_t)event->rank, event->rank);
         break;
+    case EVENT_ISSUE:
+        begin_arrow(builder, event->detail ? ARROW_REQUEST : ARROW_MESSAGE, event);
+        break;
+    case EVENT_LAND:
+        end_arrow(builder, event);
+        if (event->detail == LANDING_READ || event->detail == LANDING_READ_AND_UPDATED)
+            begin_arrow(builder, ARROW_DATA, event);
+        break;
     case EVENT_EXIT:
         builder->story->lanes[event->rank].exit = builder->now;
         break;
@@ -194,7 +202,8 @@ struct story *story_new(const struct trace *trace)
     g_array_set_size(story->steps, 1);
     for (guint i = 0; i < trace->events->len; i++) {
         const struct event *event = &g_array_index(trace->events, struct event, i);
-        if (event->kind != EVENT_CHOICE || event->detail != CHOICE_DELAY)
+        if (event->kind != EVENT_CHOICE ||
+            (event->detail != CHOICE_DELAY && event->detail != CHOICE_LANDING))
             add_step(&builder, event);
     }
     g_array_set_size(story->steps, story->steps->len + 1);

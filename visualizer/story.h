@@ -68,4 +68,7 @@ uint64_t story_time_ns(const struct story *story, guint number);
 char *narrate(const struct story *story, guint number);
 char *narrate_setting(const struct trace *trace);
 
+/* window_narration.c */
+struct phrase tell_one_sided(const struct trace *trace, const struct event *event);
+
 #endif

@@ -1,4 +1,5 @@
 #include "cli/pmix/server.h"
+#include "model/spawn.h"
 
 #include <glib.h>
 #include <pmix.h>
@@ -13,8 +14,14 @@ static const char *problem_of(pmix_status_t status)
                                                                         : PMIx_Error_string(status);
 }
 
-static pmix_status_t register_job(int size)
+static void name_world(int first)
 {
+    g_snprintf(job.nspace, sizeof job.nspace, WORLD_NAMESPACE, getpid(), first);
+}
+
+static const char *add_world(int first, int size)
+{
+    name_world(first);
     g_autoptr(GString) ranks = g_string_new("0");
     for (int rank = 1; rank < size; rank++)
         g_string_append_printf(ranks, ",%d", rank);
@@ -30,7 +37,7 @@ static pmix_status_t register_job(int size)
         PMIx_server_register_nspace(job.nspace, size, facts, G_N_ELEMENTS(facts), NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         PMIX_INFO_DESTRUCT(&facts[i]);
-    return status;
+    return problem_of(status);
 }
 
 static const char *start(int size)
@@ -42,13 +49,14 @@ static const char *start(int size)
     g_setenv("PMIX_MCA_gds", "hash", true);
     /* hwloc's plug-ins probe X displays and devices that a launcher has no use for. */
     g_setenv("HWLOC_PLUGINS_PATH", "/dev/null", false);
-    g_snprintf(job.nspace, sizeof job.nspace, "mpisim.%d", getpid());
+
     const char *problem = problem_of(PMIx_server_init(&no_callbacks, NULL, 0));
-    return problem ? problem : problem_of(register_job(size));
+    return problem ? problem : add_world(0, size);
 }
 
-static const char *admit(int rank, char ***environment)
+static const char *admit(int first, int rank, char ***environment)
 {
+    name_world(first);
     job.rank = (pmix_rank_t)rank;
     const char *problem =
         problem_of(PMIx_server_register_client(&job, getuid(), getgid(), NULL, NULL, NULL));
@@ -61,4 +69,4 @@ static void finish(void)
 }
 
 __attribute__((visibility("default")))
-const struct pmix_server mpisim_pmix_server = {start, admit, finish};
+const struct pmix_server mpisim_pmix_server = {start, add_world, admit, finish};

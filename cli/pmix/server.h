@@ -6,11 +6,12 @@
 #define PMIX_SERVER_FILE "lib/mpisim/server-pmix.so"
 #define PMIX_SERVER_SYMBOL "mpisim_pmix_server"
 
-/* The first two return NULL, or what went wrong. */
+/* All but the last return NULL, or what went wrong. */
 struct pmix_server {
     const char *(*start)(int size);
+    const char *(*add_world)(int first_process, int size);
     /* Adds to a rank's environment, a heap array of heap strings. */
-    const char *(*admit)(int rank, char ***environment);
+    const char *(*admit)(int first_process, int rank, char ***environment);
     void (*finish)(void);
 };
 

@@ -12,6 +12,8 @@ static const struct {
                            MPI_ERR_ARG},
     [HANDLE_GROUP] = {MPI_GROUP_NULL, "MPI_GROUP_NULL", "MPI_Group", MPI_ERR_GROUP},
     [HANDLE_INFO] = {MPI_INFO_NULL, "MPI_INFO_NULL", "MPI_Info", MPI_ERR_INFO},
+    [HANDLE_FILE] = {MPI_FILE_NULL, "MPI_FILE_NULL", "MPI_File", MPI_ERR_FILE},
+    [HANDLE_WINDOW] = {MPI_WIN_NULL, "MPI_WIN_NULL", "MPI_Win", MPI_ERR_WIN},
     [HANDLE_OP] = {MPI_OP_NULL, "MPI_OP_NULL", "MPI_Op", MPI_ERR_OP},
     [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "MPI_Request", MPI_ERR_REQUEST},
 };
@@ -71,6 +73,19 @@ int check_comm_object(const char *name, MPI_Comm handle, struct object **object)
     RETURN_IF_ERROR(check_comm(name, handle, &comm));
     *object = &comm->object;
     return MPI_SUCCESS;
+}
+
+int check_window_object(const char *name, MPI_Win handle, struct object **object)
+{
+    current_call->error_target = *object = object_find(handle, HANDLE_WINDOW);
+    return verdict_on(name, handle, HANDLE_WINDOW, *object);
+}
+
+int check_file_object(const char *name, MPI_File handle, struct object **object)
+{
+    *object = object_find(handle, HANDLE_FILE);
+    current_call->error_target = *object ? *object : object_find(MPI_FILE_NULL, HANDLE_FILE);
+    return verdict_on(name, handle, HANDLE_FILE, *object);
 }
 
 int check_intracomm(const char *name, MPI_Comm handle, struct comm **comm)

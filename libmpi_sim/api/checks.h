@@ -25,6 +25,9 @@ int check_cart(const char *name, MPI_Comm handle, struct comm **comm);
 int check_graph(const char *name, MPI_Comm handle, struct comm **comm);
 int check_dist_graph(const char *name, MPI_Comm handle, struct comm **comm);
 int check_comm_object(const char *name, MPI_Comm handle, struct object **object);
+int check_window_object(const char *name, MPI_Win handle, struct object **object);
+/* Also accepts MPI_FILE_NULL, which has an error handler. */
+int check_file_object(const char *name, MPI_File handle, struct object **object);
 int check_datatype(const char *name, MPI_Datatype handle, struct datatype **type);
 /* Also accepts one that is not committed. */
 int check_any_datatype(const char *name, MPI_Datatype handle, struct datatype **type);

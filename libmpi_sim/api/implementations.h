@@ -10,6 +10,10 @@
 #include "libmpi_sim/core/p2p.h"
 #include "libmpi_sim/core/status.h"
 #include "libmpi_sim/datatype/types.h"
+#include "libmpi_sim/dynamic/dynamic.h"
+#include "libmpi_sim/io/file.h"
+#include "libmpi_sim/rma/window.h"
+#include "libmpi_sim/tools/tools.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 

@@ -54,6 +54,8 @@ int coll_reduce(const void *send, void *receive, int count, MPI_Datatype type, M
 int coll_reduce_everywhere(enum collective collective, const void *send, void *receive, int count,
                            struct datatype *type, struct op *op, struct comm *comm,
                            MPI_Request *request);
+/* For the library's own agreements. */
+int64_t coll_largest(int64_t value, struct comm *comm);
 int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type,
                         struct op *op, struct comm *comm, MPI_Request *request);
 int coll_reduce_scatter_block(const void *send, void *receive, int count, struct datatype *type,

@@ -42,7 +42,7 @@ static struct workspace *workspace_for(const struct collective_call *call)
     struct workspace *space =
         process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
     process->spare_workspace = NULL;
-    algorithm_build(&space->schedule, call, &settings()->algorithms);
+    algorithm_build(&space->schedule, call, &process->algorithms);
     if (space->schedule.out_of_memory)
         ending_give_up(phrase("the MPI library ran out of memory"));
     space->transfers =

@@ -66,6 +66,14 @@ int coll_reduce_everywhere(enum collective collective, const void *send, void *r
     return plan_conclude(&plan, read_operands(&plan, given, true), request);
 }
 
+int64_t coll_largest(int64_t value, struct comm *comm)
+{
+    coll_reduce_everywhere(COLLECTIVE_ALLREDUCE, MPI_IN_PLACE, &value, 1,
+                           object_find(MPI_INT64_T, HANDLE_DATATYPE),
+                           object_find(MPI_MAX, HANDLE_OP), comm, NULL);
+    return value;
+}
+
 int coll_reduce_scatter(const void *send, void *receive, const int counts[], struct datatype *type,
                         struct op *op, struct comm *comm, MPI_Request *request)
 {

@@ -7,6 +7,9 @@
 #include "libmpi_sim/core/attribute.h"
 #include "model/hash.h"
 
+/* Programs spawn as many workers as MPI_UNIVERSE_SIZE leaves room for. */
+enum { LEAST_UNIVERSE_SIZE = 4 };
+
 bool context_reserve(uint32_t context)
 {
     if (isset(process->contexts_in_use, context / 2))
@@ -68,11 +71,13 @@ static struct comm *predefine(MPI_Comm handle, const char *name, uint32_t contex
 
 void comm_predefine(void)
 {
+    const struct job_rank *slot = process->host.slot;
     group_predefine();
     for (uint32_t context = 0; context < CONTEXT_FIRST_FREE; context += 2)
         context_reserve(context);
     process->world = predefine(MPI_COMM_WORLD, "MPI_COMM_WORLD", CONTEXT_WORLD,
-                               group_of_range(settings()->size, 0, 1));
+                               group_of_range(slot->world_size, slot->world_first, 1));
+    process->universe_size = MAX(slot->world_size + 1, LEAST_UNIVERSE_SIZE);
     process->self = predefine(MPI_COMM_SELF, "MPI_COMM_SELF", CONTEXT_SELF,
                               group_of_range(1, process->host.rank, 1));
 }
@@ -88,7 +93,8 @@ int comm_sender_of(struct envelope envelope)
     const struct comm *comm;
     LIST_FOREACH (comm, &process->comms, link)
         if (comm->context == envelope.context - context_is_collective(envelope.context) &&
-            envelope.source < comm->peers->size)
+            envelope.source < comm->peers->size &&
+            (!comm->is_private || context_is_collective(envelope.context)))
             return group_process(comm->peers, envelope.source);
     return ANY_RANK;
 }
@@ -172,7 +178,7 @@ static const int *predefined_attribute(int key)
     case MPI_LASTUSEDCODE:
         return &process->last_error_code;
     case MPI_UNIVERSE_SIZE:
-        return &settings()->size;
+        return &process->universe_size;
     default:
         return NULL;
     }

@@ -16,6 +16,9 @@ struct comm {
     struct topology *topology;
     bool is_forming;
     bool owns_context;
+    bool is_private;        /* the program has no handle on it */
+    bool meets_at_finalize; /* because its members may need one another until then */
+
     struct comm *lender; /* of a team's context */
     LIST_ENTRY(comm) link;
 };
@@ -34,6 +37,8 @@ void context_release(uint32_t context);
 /* Gives the communicator a context that has been reserved. */
 void comm_establish(struct comm *comm, uint32_t context, uint64_t identity);
 const char *comm_name(const struct comm *comm);
+/* The same on ranks that can share memory. */
+int comm_machine_number(void);
 int comm_sender_of(struct envelope envelope);
 
 int comm_get_group(struct comm *comm, MPI_Group *group);
@@ -71,6 +76,9 @@ int team_found(struct team team, struct comm *created, MPI_Comm *handle, MPI_Req
 /* The ranks of this colour, by key and then by rank; NULL for MPI_UNDEFINED. */
 struct comm *comm_part(struct team *team, const struct comm *parent, int color, int key);
 
+/* A duplicate for the library's own use, called `name` in findings. */
+int comm_dup_private(struct comm *comm, struct phrase name, struct comm **created);
+void comm_meet_at_finalize(void);
 int comm_dup(struct comm *comm, MPI_Comm *created);
 int comm_idup(struct comm *comm, MPI_Comm *created, MPI_Request *request);
 int comm_create(struct comm *comm, struct group *group, MPI_Comm *created);
@@ -79,6 +87,9 @@ int comm_split(struct comm *comm, int color, int key, MPI_Comm *created);
 int comm_split_type(struct comm *comm, int split_type, int key, MPI_Comm *created);
 
 /* intercomm.c */
+/* Only the leader needs a `bridge`. */
+int intercomm_build(struct comm *local, int leader, struct comm *bridge, int remote_leader, int tag,
+                    MPI_Comm *created);
 int intercomm_create(struct comm *local, int leader, MPI_Comm bridge, int remote_leader, int tag,
                      MPI_Comm *created);
 int intercomm_merge(struct comm *comm, int high, MPI_Comm *created);

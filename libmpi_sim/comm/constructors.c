@@ -28,6 +28,32 @@ int comm_dup(struct comm *comm, MPI_Comm *created)
     return comm_idup(comm, created, NULL);
 }
 
+int comm_dup_private(struct comm *comm, struct phrase name, struct comm **created)
+{
+    MPI_Comm handle;
+    RETURN_IF_ERROR(team_found(team_of(comm), comm_new(NULL, comm->group, NULL), &handle, NULL));
+    *created = object_hold(object_find(handle, HANDLE_COMM));
+    object_revoke(*created);
+    (*created)->is_private = true;
+    return object_set_name(&(*created)->object, name.text);
+}
+
+/* All at once, because two ranks may hold theirs in different orders. */
+void comm_meet_at_finalize(void)
+{
+    MPI_Request *meetings = NULL;
+    int64_t count = 0, capacity = 0;
+    struct comm *comm;
+    LIST_FOREACH (comm, &process->comms, link) {
+        if (!comm->meets_at_finalize)
+            continue;
+        meetings = enlarge_array(meetings, count, &capacity, sizeof *meetings);
+        coll_barrier(comm, &meetings[count++]);
+    }
+    completion_wait_all((int)count, meetings, NULL);
+    free(meetings);
+}
+
 struct wish {
     int color, key, rank;
 };
@@ -81,15 +107,18 @@ int comm_split(struct comm *comm, int color, int key, MPI_Comm *created)
     return team_found(team, part, created, NULL);
 }
 
+int comm_machine_number(void)
+{
+    return (int)(hash_text(process->device->processor_name()) & INT_MAX);
+}
+
 int comm_split_type(struct comm *comm, int split_type, int key, MPI_Comm *created)
 {
     if (split_type != MPI_COMM_TYPE_SHARED && split_type != MPI_UNDEFINED)
         return fail(MPI_ERR_ARG, "split_type is %d, not MPI_COMM_TYPE_SHARED or MPI_UNDEFINED",
                     split_type);
-    uint64_t machine = 0;
-    for (const char *letter = process->device->processor_name(); *letter; letter++)
-        machine = hash_pair(machine, (uint64_t)*letter);
-    return comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : (int)(machine & INT_MAX),
+
+    return comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : comm_machine_number(),
                       key, created);
 }
 

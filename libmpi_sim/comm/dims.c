@@ -33,16 +33,18 @@ static int64_t power(int64_t base, int exponent)
     return result;
 }
 
-/* Sides never increase, and smaller ones are tried first, so ties go to the flatter factoring. */
+/* Sides never increase. Of equal spreads, the one with the larger smallest side wins. */
 static void choose_side(struct search *search, int side, int rest)
 {
     int left = search->sides - side;
     if (side > 0 && search->best_spread < INT_MAX &&
-        power(MAX(1, search->trial[0] - search->best_spread + 1), left) > rest)
+        power(MAX(1, search->trial[0] - search->best_spread), left) > rest)
         return;
     if (left == 0) {
-        if (search->trial[0] - search->trial[side - 1] < search->best_spread) {
-            search->best_spread = search->trial[0] - search->trial[side - 1];
+        int spread = search->trial[0] - search->trial[side - 1];
+        if (spread < search->best_spread ||
+            (spread == search->best_spread && search->trial[0] > search->best[0])) {
+            search->best_spread = spread;
             memcpy(search->best, search->trial, sizeof search->best);
         }
         return;

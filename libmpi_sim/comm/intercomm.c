@@ -23,8 +23,8 @@ static int meet_other_leader(const struct group *own, struct comm *bridge, int l
     struct datatype *integer = object_find(MPI_INT, HANDLE_DATATYPE);
     RETURN_IF_ERROR(p2p_exchange(&own->size, 1, integer, leader, other->tag, &other->size, 1,
                                  integer, leader, other->tag, bridge, NULL));
-    RETURN_IF_ERROR(check_rank_in(phrase("the size of the other group").text, other->size,
-                                  settings()->size + 1));
+    RETURN_IF_ERROR(
+        check_rank_in(phrase("the size of the other group").text, other->size, 1 << SOURCE_BITS));
     int *processes = allocate((size_t)own->size, sizeof *processes);
     for (int rank = 0; rank < own->size; rank++)
         processes[rank] = group_process(own, rank);
@@ -48,15 +48,12 @@ static struct group *learn_other_group(struct comm *local, int leader, struct in
     return group_of_list(other->size, other->processes);
 }
 
-int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int remote_leader,
-                     int tag, MPI_Comm *created)
+int intercomm_build(struct comm *local, int leader, struct comm *bridge, int remote_leader, int tag,
+                    MPI_Comm *created)
 {
     struct introduction other = {0, tag, NULL};
-    if (local->rank == leader) {
-        struct comm *bridge;
-        RETURN_IF_ERROR(check_bridge(bridge_handle, remote_leader, tag, &bridge));
+    if (bridge)
         RETURN_IF_ERROR(meet_other_leader(local->group, bridge, remote_leader, &other));
-    }
     struct group *remote = learn_other_group(local, leader, &other);
     if (group_shared_members(remote, local->group) > 0) {
         object_release(remote);
@@ -71,6 +68,15 @@ int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int
     object_release(everyone);
     object_release(remote);
     return error;
+}
+
+int intercomm_create(struct comm *local, int leader, MPI_Comm bridge_handle, int remote_leader,
+                     int tag, MPI_Comm *created)
+{
+    struct comm *bridge = NULL;
+    if (local->rank == leader)
+        RETURN_IF_ERROR(check_bridge(bridge_handle, remote_leader, tag, &bridge));
+    return intercomm_build(local, leader, bridge, remote_leader, tag, created);
 }
 
 int intercomm_merge(struct comm *comm, int high, MPI_Comm *created)

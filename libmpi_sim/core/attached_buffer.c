@@ -32,6 +32,11 @@ static int64_t release_sent_messages(struct attached_buffer *buffer)
     return bytes_in_use;
 }
 
+int64_t attached_buffer_bytes_in_use(void)
+{
+    return release_sent_messages(&process->attached);
+}
+
 static struct buffered_message *reserve_from(struct attached_buffer *buffer, int64_t offset,
                                              int64_t bytes)
 {

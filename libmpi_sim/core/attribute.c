@@ -13,6 +13,7 @@ struct keyval {
     MPI_Comm_delete_attr_function *delete_on_comm;
     MPI_Type_copy_attr_function *copy_on_type;
     MPI_Type_delete_attr_function *delete_on_type;
+    MPI_Win_delete_attr_function *delete_on_window;
 };
 
 struct attribute {
@@ -49,6 +50,14 @@ int keyval_create_for_type(MPI_Type_copy_attr_function *copy,
     return MPI_SUCCESS;
 }
 
+int keyval_create_for_window(MPI_Win_copy_attr_function *copy,
+                             MPI_Win_delete_attr_function *discard, int *key, void *state)
+{
+    (void)copy; /* no call duplicates a window */
+    new_keyval(HANDLE_WINDOW, key, state)->delete_on_window = discard;
+    return MPI_SUCCESS;
+}
+
 static int check_keyval(enum handle_kind owner_kind, int key, struct keyval **keyval)
 {
     *keyval = object_find_by_index(key, HANDLE_KEYVAL);
@@ -67,10 +76,11 @@ int keyval_free(enum handle_kind kind, int *key)
 {
     struct keyval *keyval;
     RETURN_IF_ERROR(check_keyval(kind, *key, &keyval));
-    if (keyval->is_freed)
-        return fail(MPI_ERR_KEYVAL, "keyval has already been freed");
+    /* Delete callbacks often free their key, and so do it once for each object. */
+    bool was_freed = keyval->is_freed;
     keyval->is_freed = true;
-    object_revoke(keyval);
+    if (!was_freed)
+        object_revoke(keyval);
     *key = MPI_KEYVAL_INVALID;
     return MPI_SUCCESS;
 }
@@ -107,6 +117,8 @@ static int remove_attribute(struct object *object, struct keyval *keyval)
         error = keyval->delete_on_comm(object->handle, key, attribute->value, keyval->state);
     else if (keyval->delete_on_type)
         error = keyval->delete_on_type(object->handle, key, attribute->value, keyval->state);
+    else if (keyval->delete_on_window)
+        error = keyval->delete_on_window(object->handle, key, attribute->value, keyval->state);
     if (error)
         attach(&object->attributes, keyval, attribute->value);
     free(attribute);

@@ -1,4 +1,4 @@
-/* Values that a program caches on communicators and datatypes. */
+/* Values that a program caches on communicators, datatypes and windows. */
 #ifndef LIBMPI_SIM_ATTRIBUTE_H
 #define LIBMPI_SIM_ATTRIBUTE_H
 
@@ -8,6 +8,8 @@ int keyval_create_for_comm(MPI_Comm_copy_attr_function *copy,
                            MPI_Comm_delete_attr_function *discard, int *key, void *state);
 int keyval_create_for_type(MPI_Type_copy_attr_function *copy,
                            MPI_Type_delete_attr_function *discard, int *key, void *state);
+int keyval_create_for_window(MPI_Win_copy_attr_function *copy,
+                             MPI_Win_delete_attr_function *discard, int *key, void *state);
 int keyval_free(enum handle_kind kind, int *key);
 
 int attribute_set(struct object *object, int key, void *value);

@@ -51,6 +51,6 @@ void finding_add_place(struct finding_record *finding, int rank, struct origin o
 bool finding_is_new(enum finding_kind kind);
 void report(const struct finding_record *finding);
 _Noreturn void report_and_stop(const struct finding_record *finding);
-void report_removed_name(const char *modern_name);
+void report_removed_name(const char *name, const char *modern_name);
 
 #endif

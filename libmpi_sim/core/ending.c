@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -11,8 +12,9 @@
 
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/p2p.h"
+#include "model/threads.h"
 
-enum { SIGNAL_STACK_BYTES = 128 << 10, STACK_OVERFLOW_REACH = 1 << 16 };
+enum { SIGNAL_STACK_BYTES = 128 << 10, STACK_OVERFLOW_REACH = 1 << 16, LOOKS_AT_THREADS = 20 };
 
 static _Thread_local bool is_ending;
 
@@ -96,6 +98,18 @@ void ending_record_finalize(void)
     request_record_unwaited();
 }
 
+/* Such a thread may be about to make the very call that the others wait for. */
+static bool has_free_thread(void)
+{
+    if (!process->calls || process->thread_level != MPI_THREAD_MULTIPLE || !settings()->real)
+        return false;
+    /* Threads that wait inside MPI run for a moment now and then. */
+    for (int look = 0; look < LOOKS_AT_THREADS; look++, poll(NULL, 0, 1))
+        if (threads_freest(process->pid, &(uint64_t){0}) != THREAD_FREE)
+            return false;
+    return true;
+}
+
 _Noreturn void ending_stop_here(void)
 {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
@@ -107,7 +121,8 @@ _Noreturn void ending_stop_here(void)
         _exit(STATUS_ERROR_FOUND);
 
     struct position_record position =
-        position_here(current_call ? POSITION_IN_CALL : POSITION_COMPUTING);
+        position_here(process->calls ? POSITION_IN_CALL : POSITION_COMPUTING);
+    position.was_moving |= has_free_thread();
     if (!process->calls)
         record_with_frames(&position);
     for (const struct call *call = process->calls; call; call = call->next) {

@@ -17,7 +17,7 @@ void errhandler_invoke(struct object *target, int error)
     if (!target && process->phase == RANK_INITIALIZED)
         target = &process->world->object;
     const struct errhandler *handler = target ? target->errhandler : NULL;
-    if (!handler || (!handler->on_comm && handler->object.handle != MPI_ERRORS_RETURN))
+    if (!handler || (!handler->owner_kind && handler->object.handle != MPI_ERRORS_RETURN))
         report_and_stop(failure());
 
     if (finding_is_new(failure()->kind)) {
@@ -26,30 +26,53 @@ void errhandler_invoke(struct object *target, int error)
                                     error_code_name(error));
         report(failure());
     }
-    MPI_Comm comm = target->handle;
-    if (handler->on_comm)
-        handler->on_comm(&comm, &error);
+    if (handler->owner_kind == HANDLE_COMM)
+        handler->on_comm(&(MPI_Comm){target->handle}, &error);
+    else if (handler->owner_kind == HANDLE_WINDOW)
+        handler->on_window(&(MPI_Win){target->handle}, &error);
+    else if (handler->owner_kind == HANDLE_FILE)
+        handler->on_file(&(MPI_File){target->handle}, &error);
+}
+
+static struct errhandler *new_errhandler(enum handle_kind owner_kind, MPI_Errhandler *created)
+{
+    struct errhandler *errhandler = object_create(HANDLE_ERRHANDLER, sizeof *errhandler, NULL);
+    errhandler->owner_kind = owner_kind;
+    *created = object_export(errhandler);
+    return errhandler;
 }
 
 int errhandler_create_for_comm(MPI_Comm_errhandler_function *function, MPI_Errhandler *created)
 {
-    struct errhandler *errhandler = object_create(HANDLE_ERRHANDLER, sizeof *errhandler, NULL);
-    errhandler->on_comm = function;
-    *created = object_export(errhandler);
+    new_errhandler(HANDLE_COMM, created)->on_comm = function;
     return MPI_SUCCESS;
 }
 
-int errhandler_set_on_comm(struct comm *comm, struct errhandler *errhandler)
+int errhandler_create_for_window(MPI_Win_errhandler_function *function, MPI_Errhandler *created)
 {
+    new_errhandler(HANDLE_WINDOW, created)->on_window = function;
+    return MPI_SUCCESS;
+}
+
+int errhandler_create_for_file(MPI_File_errhandler_function *function, MPI_Errhandler *created)
+{
+    new_errhandler(HANDLE_FILE, created)->on_file = function;
+    return MPI_SUCCESS;
+}
+
+int errhandler_set(struct object *object, struct errhandler *errhandler)
+{
+    if (errhandler->owner_kind && errhandler->owner_kind != object->kind)
+        return fail(MPI_ERR_ARG, "errhandler was created for another kind of object");
     object_hold(errhandler);
-    object_release(comm->object.errhandler);
-    comm->object.errhandler = errhandler;
+    object_release(object->errhandler);
+    object->errhandler = errhandler;
     return MPI_SUCCESS;
 }
 
-int errhandler_get_from_comm(struct comm *comm, MPI_Errhandler *errhandler)
+int errhandler_get(struct object *object, MPI_Errhandler *errhandler)
 {
-    *errhandler = object_export(object_hold(comm->object.errhandler));
+    *errhandler = object_export(object_hold(object->errhandler));
     return MPI_SUCCESS;
 }
 

@@ -4,11 +4,14 @@
 
 #include "libmpi_sim/core/object.h"
 
-struct comm;
-
 struct errhandler {
     struct object object;
-    MPI_Comm_errhandler_function *on_comm; /* NULL in the predefined ones */
+    enum handle_kind owner_kind; /* 0 in the predefined ones, which suit any object */
+    union {
+        MPI_Comm_errhandler_function *on_comm;
+        MPI_Win_errhandler_function *on_window;
+        MPI_File_errhandler_function *on_file;
+    };
 };
 
 void errhandler_predefine(void);
@@ -17,8 +20,10 @@ void errhandler_predefine(void);
 void errhandler_invoke(struct object *target, int error);
 
 int errhandler_create_for_comm(MPI_Comm_errhandler_function *function, MPI_Errhandler *created);
-int errhandler_set_on_comm(struct comm *comm, struct errhandler *errhandler);
-int errhandler_get_from_comm(struct comm *comm, MPI_Errhandler *errhandler);
+int errhandler_create_for_window(MPI_Win_errhandler_function *function, MPI_Errhandler *created);
+int errhandler_create_for_file(MPI_File_errhandler_function *function, MPI_Errhandler *created);
+int errhandler_set(struct object *object, struct errhandler *errhandler);
+int errhandler_get(struct object *object, MPI_Errhandler *errhandler);
 int errhandler_call(int error);
 int errhandler_free(MPI_Errhandler *handle);
 

@@ -27,16 +27,16 @@ static void destroy(struct object *object)
         remove_entry(&info->entries);
 }
 
-static struct info *new_info(void)
+struct info *info_new(void)
 {
     return object_create(HANDLE_INFO, sizeof(struct info), destroy);
 }
 
 void info_predefine(void)
 {
-    struct info *environment = new_info();
+    struct info *environment = info_new();
     char size[16];
-    snprintf(size, sizeof size, "%d", settings()->size);
+    snprintf(size, sizeof size, "%d", process->host.slot->world_size);
     info_set(environment, "command", program_invocation_short_name);
     info_set(environment, "maxprocs", size);
     object_predefine(&environment->object, MPI_INFO_ENV);
@@ -55,15 +55,36 @@ static int find_key(struct info *info, const char *key, struct info_entry ***fou
     return MPI_SUCCESS;
 }
 
+const char *info_value(const struct info *info, const char *key)
+{
+    for (const struct info_entry *entry = info ? info->entries : NULL; entry; entry = entry->next)
+        if (strcmp(entry->key, key) == 0)
+            return entry->value;
+    return NULL;
+}
+
+bool info_says(const struct info *info, const char *key, const char *value)
+{
+    const char *present = info_value(info, key);
+    return present && strcmp(present, value) == 0;
+}
+
+void info_update(struct info *known, const struct info *given)
+{
+    for (const struct info_entry *entry = given ? given->entries : NULL; entry; entry = entry->next)
+        if (info_value(known, entry->key))
+            info_set(known, entry->key, entry->value);
+}
+
 int info_create(MPI_Info *created)
 {
-    *created = object_export(new_info());
+    *created = object_export(info_new());
     return MPI_SUCCESS;
 }
 
 int info_dup(const struct info *info, MPI_Info *created)
 {
-    struct info *copy = new_info();
+    struct info *copy = info_new();
     for (const struct info_entry *entry = info->entries; entry; entry = entry->next)
         info_set(copy, entry->key, entry->value);
     *created = object_export(copy);

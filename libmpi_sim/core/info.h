@@ -11,6 +11,13 @@ struct info {
 
 void info_predefine(void);
 
+struct info *info_new(void);
+/* These three accept a null `info` or `given`. */
+const char *info_value(const struct info *info, const char *key);
+bool info_says(const struct info *info, const char *key, const char *value);
+/* Takes the values of those keys that `known` already has. */
+void info_update(struct info *known, const struct info *given);
+
 int info_create(MPI_Info *created);
 int info_dup(const struct info *info, MPI_Info *created);
 int info_free(MPI_Info *handle);

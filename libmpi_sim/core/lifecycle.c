@@ -2,6 +2,9 @@
 #include "libmpi_sim/core/attribute.h"
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/environment.h"
+#include "libmpi_sim/dynamic/dynamic.h"
+#include "libmpi_sim/io/file.h"
+#include "libmpi_sim/rma/window.h"
 
 static void enter_phase(enum rank_phase phase)
 {
@@ -35,8 +38,9 @@ int lifecycle_init_thread(int required, int *provided)
     op_predefine();
     info_predefine();
     comm_predefine();
+    file_predefine();
     enter_phase(RANK_INITIALIZED);
-    return MPI_SUCCESS;
+    return spawn_meet_parent();
 }
 
 int lifecycle_init(void)
@@ -49,6 +53,10 @@ int lifecycle_finalize(void)
 {
     RETURN_IF_ERROR(attribute_delete_all(&process->self->object));
     RETURN_IF_ERROR(attribute_delete_all(&process->world->object));
+    epoch_warn_of_those_left_open();
+    comm_meet_at_finalize();
+    if (!LIST_EMPTY(&process->windows))
+        process->device->serve_while_away(false);
     process->finalized_at = current_call->origin;
     ending_record_finalize();
     process->device->finish();

@@ -21,6 +21,19 @@ void *allocate(size_t count, size_t size)
     return require_memory(calloc(count ? count : 1, size));
 }
 
+void *allocate_unset(size_t bytes)
+{
+    return require_memory(malloc(bytes ? bytes : 1));
+}
+
+void *enlarge_array(void *items, int64_t count, int64_t *capacity, size_t size)
+{
+    if (items && count < *capacity)
+        return items;
+    *capacity = 2 * count + 1;
+    return require_memory(reallocarray(items, (size_t)*capacity, size));
+}
+
 void *allocate_copy(const void *original, size_t count, size_t size)
 {
     void *copy = allocate(count, size);

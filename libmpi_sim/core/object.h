@@ -50,6 +50,10 @@ struct handle_table {
 
 /* Zeroed memory. Running out ends the job with a finding. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *allocate_unset(size_t bytes) __attribute__((returns_nonnull));
+/* Makes room for one more after `count` items. */
+void *enlarge_array(void *items, int64_t count, int64_t *capacity, size_t size)
+    __attribute__((returns_nonnull));
 void *allocate_copy(const void *original, size_t count, size_t size)
     __attribute__((returns_nonnull));
 

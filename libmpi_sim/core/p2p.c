@@ -56,6 +56,16 @@ static int cancel(struct request *request)
 
 const struct request_class p2p_class = {outstanding, conclude, describe, cancel, NULL};
 
+uint64_t p2p_count_posted(void)
+{
+    uint64_t count = 0;
+    struct request *request;
+    TAILQ_FOREACH (request, &process->requests, link)
+        count +=
+            request->class == &p2p_class && !transfer_of(request)->is_send && outstanding(request);
+    return count;
+}
+
 static void destroy(struct object *object)
 {
     struct p2p_request *self = (struct p2p_request *)object;
@@ -85,6 +95,7 @@ static inline int prepare(struct p2p_request *self, const char *name, const void
     self->buffered_copy = NULL;
     self->is_null = peer == MPI_PROC_NULL;
     typed_transfer_init(&self->typed, stream_of(buffer, type), count * type->size);
+    self->typed.transfer.is_hidden = comm->is_private;
     self->typed.transfer.envelope = (struct envelope){comm->context, peer, tag};
     self->typed.transfer.process = peer >= 0 ? group_process(comm->peers, peer) : ANY_RANK;
     return MPI_SUCCESS;
@@ -111,6 +122,10 @@ static inline int start(struct p2p_request *self, uintptr_t taken)
     transfer->origin = current_call->origin;
     transfer->done = self->is_null || is_buffered;
     transfer->cancelled = false;
+    if (transfer->is_send && !self->is_null && !transfer->is_hidden) {
+        process->messages_sent++;
+        process->bytes_sent += transfer->bytes;
+    }
     if (is_buffered)
         RETURN_IF_ERROR(attached_buffer_send(self));
     request_activate(&self->request, &p2p_class, self->request.comm);

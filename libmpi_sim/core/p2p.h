@@ -25,6 +25,7 @@ struct taken_message {
 
 extern const struct request_class p2p_class;
 
+uint64_t p2p_count_posted(void);
 /* A request on the heap that holds its communicator and datatype. */
 struct p2p_request *p2p_request_copy(const struct p2p_request *original);
 
@@ -63,6 +64,7 @@ void probe_record_unanswered(void);
 
 /* attached_buffer.c */
 int attached_buffer_attach(void *start, int size);
+int64_t attached_buffer_bytes_in_use(void);
 int attached_buffer_detach(void *address, int *size);
 /* Copies the message into the attached buffer and sends it from there. */
 int attached_buffer_send(struct p2p_request *send);

@@ -52,13 +52,24 @@ struct process {
     struct request_list background; /* advanced by every wait and poll */
     struct request_list abandoned;  /* freed by the program while active */
     size_t abandoned_count, abandoned_sweep_at;
-    bool advancing_background;
+    bool advancing_background, background_was_missed;
     struct attached_buffer attached;
     struct workspace *spare_workspace;
 
     struct added_error *added_errors;
     int added_error_count, last_error_code;
     struct datatype *f90_types;
+    struct algorithm_choice algorithms;
+    LIST_HEAD(, window) windows;
+    uint64_t one_sided_serial;
+    struct representation_rules *representations;
+    MPI_Comm parent;
+    int ports_opened, universe_size;
+
+    int tool_users;
+    struct issued *control_handles, *gauge_sessions;
+    uint64_t messages_sent, bytes_sent;
+
     uint64_t findings_reported[REMEMBERED_FINDINGS];
     int finding_count;
     bool has_news; /* something in the journal deserves a report */

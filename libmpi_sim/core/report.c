@@ -51,9 +51,9 @@ void fail_suggest(const char *format, ...)
     va_end(arguments);
 }
 
-bool finding_is_new(enum finding_kind kind)
+static bool is_first_with(uint64_t mark)
 {
-    uint64_t key = hash_pair(current_call->origin.return_address, kind);
+    uint64_t key = hash_pair(current_call->origin.return_address, mark);
     for (int i = 0; i < process->finding_count; i++)
         if (process->findings_reported[i] == key)
             return false;
@@ -61,6 +61,11 @@ bool finding_is_new(enum finding_kind kind)
         return false;
     process->findings_reported[process->finding_count++] = key;
     return true;
+}
+
+bool finding_is_new(enum finding_kind kind)
+{
+    return is_first_with(kind);
 }
 
 void report(const struct finding_record *finding)
@@ -75,13 +80,12 @@ _Noreturn void report_and_stop(const struct finding_record *finding)
     ending_fail(STATUS_ERROR_FOUND);
 }
 
-void report_removed_name(const char *modern_name)
+void report_removed_name(const char *name, const char *modern_name)
 {
-    if (!finding_is_new(FINDING_DEPRECATED))
+    if (!is_first_with(hash_text(name)))
         return;
     struct finding_record finding =
         finding_here(FINDING_DEPRECATED, SEVERITY_NOTE,
-                     phrase("%s was removed in MPI 3.0; the modern call is %s",
-                            function_name(current_call->origin.function), modern_name));
+                     phrase("%s was removed in MPI 3.0; the modern call is %s", name, modern_name));
     report(&finding);
 }

@@ -57,9 +57,6 @@ static void abandon(struct request *abandoned)
 
 static void advance_background(void)
 {
-    if (TAILQ_EMPTY(&process->background) || process->advancing_background)
-        return;
-    process->advancing_background = true;
     struct request *next = TAILQ_FIRST(&process->background);
     for (struct request *request; (request = next);) {
         bool is_complete = request_outstanding(request) == 0;
@@ -69,19 +66,41 @@ static void advance_background(void)
             process->device->wake();
         }
     }
+}
+
+void progress_advance(void)
+{
+    if (TAILQ_EMPTY(&process->background))
+        return;
+    process->background_was_missed = true;
+    if (process->advancing_background)
+        return;
+    process->advancing_background = true;
+    while (process->background_was_missed) {
+        process->background_was_missed = false;
+        advance_background();
+    }
     process->advancing_background = false;
+}
+
+void progress_serve(void)
+{
+    struct call call = {.outer = current_call};
+    current_call = &call;
+    progress_advance();
+    current_call = call.outer;
 }
 
 void progress_poll(void)
 {
     process->device->poll();
-    advance_background();
+    progress_advance();
 }
 
 void progress_wait(int transfers)
 {
     process->device->wait(transfers > 1 && !TAILQ_EMPTY(&process->background) ? 1 : transfers);
-    advance_background();
+    progress_advance();
 }
 
 int request_finish(struct request *request, MPI_Status *status)
@@ -169,5 +188,7 @@ int request_cancel(MPI_Request *handle)
     RETURN_IF_ERROR(check_withdrawable(*handle, &request));
     if (!request->active)
         return fail(MPI_ERR_REQUEST, "the persistent request has not been started");
-    return request->class->cancel(request);
+    int error = request->class->cancel(request);
+    progress_advance();
+    return error;
 }

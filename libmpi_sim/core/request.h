@@ -56,6 +56,10 @@ static inline void request_mark_awaited(struct request *request)
 /* Waits, concludes and deactivates. */
 int request_finish(struct request *request, MPI_Status *status);
 
+/* Moves on the requests in the background, as far as what has already happened allows. */
+void progress_advance(void);
+/* The same, outside any call of the program's. */
+void progress_serve(void);
 void progress_poll(void);
 /* `transfers` is as for the device's wait. */
 void progress_wait(int transfers);

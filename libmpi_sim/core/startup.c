@@ -13,6 +13,7 @@
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/process.h"
+#include "libmpi_sim/core/request.h"
 #include "model/units.h"
 
 static struct process only_process;
@@ -128,6 +129,20 @@ static struct job_settings settings_from_environment(void)
     return own;
 }
 
+static struct job_rank place_among_processes(void)
+{
+    struct job_rank slot = {.world_size = 1};
+    const char *spawned = getenv(SPAWNED_VARIABLE), *namespace = getenv("PMIX_NAMESPACE");
+    int length = 0;
+    if (!spawned || !namespace ||
+        sscanf(spawned, "%d,%d,%n", &slot.parent, &slot.world_first, &length) != 2)
+        return slot;
+    process->host.first_namespace = strdup(spawned + length);
+    if (slot.world_first < 0)
+        slot.world_first = spawn_first_process_in(namespace);
+    return slot;
+}
+
 static void create_own_job(void)
 {
     struct job_settings own = settings_from_environment();
@@ -138,7 +153,9 @@ static void create_own_job(void)
     if (!own.real && environment_number("PMI_SIZE") > 1)
         refuse_to_start(phrase("this launcher does not speak PMIx: use mpisim run --real"));
 
-    process->host.rank = (int)environment_number("PMIX_RANK");
+    struct job_rank slot = place_among_processes();
+    process->host.rank = slot.world_first + (int)environment_number("PMIX_RANK");
+    process->host.job_folder = folder ? strdup(folder) : NULL;
     process->launcher = folder ? LAUNCHED_FOR_MPISIM : LAUNCHED_ALONE;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%d", folder ? folder : "", process->host.rank);
@@ -148,7 +165,9 @@ static void create_own_job(void)
         refuse_to_start(phrase("cannot create the job's memory in %s: %s", folder ? path : "RAM",
                                strerror(errno)));
     unsetenv(JOB_FOLDER_VARIABLE);
+    unsetenv(SPAWNED_VARIABLE);
     process->host.slot = &process->memory.job->ranks[0];
+    *process->host.slot = slot;
 }
 
 __attribute__((constructor)) static void join_job(void)
@@ -163,10 +182,12 @@ __attribute__((constructor)) static void join_job(void)
     struct job *job = host->job = process->memory.job;
     host->journal = (struct journal_writer){process->memory.journal, job->journal_bytes};
     host->arena = process->memory.arena;
+    host->serve = progress_serve;
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;
     host->sender_of = comm_sender_of;
     process->main_thread = pthread_self();
+    process->algorithms = job->settings.algorithms;
     process->phase = RANK_LOADED;
     TAILQ_INIT(&process->requests);
     TAILQ_INIT(&process->background);

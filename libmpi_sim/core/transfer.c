@@ -20,7 +20,7 @@ void typed_transfer_init(struct typed_transfer *typed, struct stream stream, MPI
     transfer->data = is_contiguous ? stream_address(stream) : NULL;
     transfer->scattered = is_contiguous ? NULL : scatter;
     transfer->bytes = (uint64_t)bytes;
-    transfer->is_send = transfer->done = transfer->cancelled = false;
+    transfer->is_send = transfer->is_hidden = transfer->done = transfer->cancelled = false;
     transfer->mode = SEND_STANDARD;
     transfer->signature = transfer->element_type = 0;
     transfer->protocol = PROTOCOL_UNKNOWN;
@@ -39,6 +39,8 @@ void transfer_describe(const struct transfer *transfer, struct operation_record 
 {
     if (transfer->done)
         return;
+    if (transfer->envelope.context == CONTEXT_BOOTSTRAP)
+        record.kind = OPERATION_CONNECTION;
     record.peer = transfer->process;
     record.mode = transfer->mode;
     record.protocol = transfer->protocol;

@@ -183,6 +183,10 @@ int type_hindexed_block(int count, int length, const MPI_Aint displacements[], s
 int type_struct(int count, const int lengths[], const MPI_Aint displacements[],
                 const MPI_Datatype types[], MPI_Datatype *created)
 {
+    for (int i = 0; i < count; i++)
+        if (types[i] == MPI_LB || types[i] == MPI_UB)
+            report_removed_name(types[i] == MPI_LB ? "MPI_LB" : "MPI_UB",
+                                "MPI_Type_create_resized");
     return create_listed((struct listing){MPI_COMBINER_STRUCT, count, .lengths = lengths,
                                           .displacements = displacements, .types = types},
                          created);

@@ -155,6 +155,7 @@ struct walker {
 };
 
 void stream_walk(struct stream stream, MPI_Count bytes, struct walker *walker);
+uintptr_t stream_first_byte(struct stream stream);
 void stream_pack(struct stream stream, void *packed, MPI_Count bytes);
 void stream_unpack(struct stream stream, const void *packed, MPI_Count bytes);
 void stream_copy(struct stream from, struct stream to, MPI_Count bytes);

@@ -181,14 +181,19 @@ static void note_address(struct walker *walker, struct runs runs)
     walker->packed = (char *)runs.address;
 }
 
+uintptr_t stream_first_byte(struct stream stream)
+{
+    struct walker walker = {note_address, false, NULL};
+    stream_walk(stream, 1, &walker);
+    return (uintptr_t)walker.packed;
+}
+
 /* All of a contiguous stream, and the first byte of any other. */
 static struct runs known_part(struct stream stream, MPI_Count bytes)
 {
     if (stream_is_contiguous(stream, bytes))
         return (struct runs){.address = (uintptr_t)stream_address(stream), .bytes = bytes};
-    struct walker walker = {note_address, false, NULL};
-    stream_walk(stream, 1, &walker);
-    return (struct runs){.address = (uintptr_t)walker.packed, .bytes = 1};
+    return (struct runs){.address = stream_first_byte(stream), .bytes = 1};
 }
 
 bool streams_overlap(struct stream first, MPI_Count first_bytes, struct stream second,

@@ -61,6 +61,29 @@ void clock_resume_computation(void)
         computed_before_ns = computed_ns();
 }
 
+void clock_serve_since(uint64_t since_ns)
+{
+    uint64_t until_ns = sim.clock_ns;
+    sim.clock_ns = MIN(until_ns, MAX(since_ns, sim.world->now_ns));
+    agenda_add(until_ns, sim.rank, ACTION_ALARM, 0);
+    while (sim.clock_ns < until_ns) {
+        if (!sim_collect_finished())
+            turn_wait(1);
+        sim_collect_finished();
+        sim.host->serve();
+    }
+}
+
+static void let_others_catch_up(uint64_t away_since_ns)
+{
+    enum action resume = polling_resume_action();
+    if (sim.serves_while_away && resume == ACTION_RESUME)
+        clock_serve_since(away_since_ns);
+    turn_yield(resume);
+    if (sim.serves_while_away && sim_collect_finished())
+        sim.host->serve();
+}
+
 /* A helper thread, such as OpenMP's, runs beside its rank and must not take the turn. It keeps a
  * clock of its own that is never behind the rank's. */
 static uint64_t advance_helper_clock(uint64_t ns)
@@ -88,7 +111,7 @@ uint64_t clock_read_ns(void)
     sim.clock_ns += reads_in_a_row > READS_BEFORE_HURRY ? HURRIED_READ_NS : READ_NS;
     sim.read_clock_while_polling = sim.polls > 0;
     if (reads_in_a_row % READS_PER_YIELD == 0)
-        turn_yield(polling_resume_action());
+        let_others_catch_up(before_ns);
     uint64_t now_ns = sim.clock_ns;
     sim_leave();
     return now_ns;
@@ -112,7 +135,7 @@ void clock_sleep(uint64_t ns)
     sim.clock_ns += ns;
     slept_ns += ns;
     sim.world->last_alarm_ns = MAX(sim.world->last_alarm_ns, sim.clock_ns);
-    turn_yield(polling_resume_action());
+    let_others_catch_up(sim.clock_ns - ns);
     sim_leave();
 }
 
@@ -121,7 +144,8 @@ __attribute__((visibility("default"))) void MPIX_Sim_give_way(void)
 {
     if (!sim.host || !may_take_turn() || sim.settings->compute != COMPUTE_COUNTED)
         return;
+    uint64_t before_ns = sim.clock_ns;
     sim_enter();
-    turn_yield(polling_resume_action());
+    let_others_catch_up(before_ns);
     sim_leave();
 }

@@ -1,7 +1,11 @@
 /* The simulator as a device. */
 #include <pthread.h>
+#include <sys/param.h>
 
 #include "libmpi_sim/sim/sim.h"
+
+/* A shorter computation delays an answer too little to be worth passing the turn for. */
+enum { LONG_ABSENCE_NS = 2000 };
 
 struct simulator sim;
 
@@ -31,6 +35,15 @@ void sim_enter(void)
 {
     turn_enter();
     clock_charge_computation();
+}
+
+static void enter(void)
+{
+    turn_enter();
+    uint64_t before_ns = sim.clock_ns;
+    clock_charge_computation();
+    if (sim.serves_while_away && sim.polls == 0 && sim.clock_ns - before_ns > LONG_ABSENCE_NS)
+        clock_serve_since(before_ns);
 }
 
 void sim_leave(void)
@@ -69,6 +82,37 @@ static void spend(uint64_t copied_bytes)
     sim.clock_ns += network_copy_ns(sim.platform, copied_bytes);
 }
 
+static void spend_on_file(uint64_t accesses, uint64_t bytes)
+{
+    turn_yield(ACTION_RESUME);
+    sim.clock_ns = sim.world->disk_busy_until_ns =
+        MAX(sim.clock_ns, sim.world->disk_busy_until_ns) + accesses * sim.platform->file_access_ns +
+        bytes * 1000 / sim.platform->file_bytes_per_us;
+}
+
+static void serve_while_away(bool is_wanted)
+{
+    sim.serves_while_away = is_wanted;
+}
+
+static int spawn(int count, const struct spawn_command commands[], struct phrase *problem)
+{
+    struct job *job = sim.host->job;
+    *problem = phrase("a program that was started directly cannot start others: use mpisim run");
+    int first =
+        job->launcher_pid ? spawn_ask_launcher(job, sim.rank, count, commands, problem) : -1;
+    for (int rank = first; rank >= 0 && rank < sim.settings->size; rank++)
+        agenda_add(sim.clock_ns + sim_noise_ns(), rank, ACTION_RESUME, BATON_FOR_KNOCKER);
+    return first;
+}
+
+static enum name_outcome use_name(enum name_action action, const char *name,
+                                  char value[NAMED_VALUE_BYTES])
+{
+    turn_yield(ACTION_RESUME);
+    return names_apply(&sim.host->job->names, action, name, value);
+}
+
 static uint32_t choose(enum choice choice, uint32_t alternatives)
 {
     return sim_choose(sim.rank, sim.clock_ns, choice, alternatives);
@@ -103,7 +147,9 @@ static void fail(int status)
 
 static void record_unreceived(void)
 {
-    /* Done for all ranks at once, by whichever finds that the run is over. */
+    /* Done once for all ranks. In any other stop the queues may be half changed. */
+    if (sim.host->job->stop == JOB_DEADLOCKED)
+        protocol_record_unreceived();
 }
 
 static void forget_simulation(void)
@@ -116,7 +162,7 @@ const struct device *sim_open(const struct device_host *host)
     static const struct device device = {
         .start = start,
         .finish = finish,
-        .enter = sim_enter,
+        .enter = enter,
         .leave = sim_leave,
         .send = sim_send,
         .receive = sim_receive,
@@ -126,6 +172,11 @@ const struct device *sim_open(const struct device_host *host)
         .wait = wait,
         .wake = wake,
         .spend = spend,
+        .spend_on_file = spend_on_file,
+        .serve_while_away = serve_while_away,
+        .backlog = sim_backlog,
+        .spawn = spawn,
+        .use_name = use_name,
         .choose = choose,
         .now_ns = now_ns,
         .processor_name = processor_name,
@@ -143,7 +194,7 @@ const struct device *sim_open(const struct device_host *host)
         .world = world,
         .mailbox = &world->mailboxes[host->rank],
         .rank = host->rank,
-        .spins = !host->job->settings.shares_cores,
+
     };
     pthread_atfork(NULL, NULL, forget_simulation);
     return &device;

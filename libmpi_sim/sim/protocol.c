@@ -19,7 +19,7 @@ static struct mailbox *mailbox_of(int rank)
 void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const struct message *message,
                     const struct ticket *receive, int detail)
 {
-    if (!sim.settings->traced)
+    if (!sim.settings->traced || (message ? message->is_hidden : receive->is_hidden))
         return;
     struct event event = {
         .time_ns = time_ns, .rank = rank, .kind = kind, .detail = (uint8_t)detail};
@@ -114,7 +114,9 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
     }
     if (count == 0)
         return NULL;
-    uint32_t chosen = sim_choose(rank, sim.world->now_ns, CHOICE_MATCH, (uint32_t)count);
+    uint32_t chosen = candidates[0]->is_hidden
+                          ? chooser_pick(&sim.world->chooser, CHOICE_MATCH, (uint32_t)count)
+                          : sim_choose(rank, sim.world->now_ns, CHOICE_MATCH, (uint32_t)count);
     *previous = before[chosen];
     return candidates[chosen];
 }
@@ -201,6 +203,9 @@ void protocol_perform(const struct appointment *appointment)
     struct message *message = arena_at(appointment->subject);
     sim.world->vain_polling = 0;
     switch (appointment->action) {
+    case ACTION_ALARM:
+        turn_wake_waiters(appointment->rank, WAKE_REGARDLESS);
+        break;
     case ACTION_POST:
         post(arena_at(appointment->subject));
         break;
@@ -244,7 +249,8 @@ void protocol_record_unreceived(void)
                 .id = message->id,
                 .origin = message->arrival.origin,
             };
-            journal_append(&sim.host->journal, RECORD_OPERATION, &record, sizeof record);
+            if (!message->is_hidden)
+                journal_append(&sim.host->journal, RECORD_OPERATION, &record, sizeof record);
         }
     }
 }

@@ -30,7 +30,7 @@ struct message {
     uint64_t buffered_ns; /* when all of its data is in the system buffer */
     enum send_mode mode;
     enum protocol protocol;
-    bool is_buffered, holds_room;
+    bool is_buffered, holds_room, is_hidden;
     struct arrival arrival;
 };
 
@@ -42,6 +42,7 @@ struct ticket {
     struct transfer *transfer; /* meaningful only in that rank */
     struct envelope envelope;
     uint64_t id, capacity, posted_ns;
+    bool is_hidden;
     struct origin origin;
 };
 
@@ -68,6 +69,7 @@ struct mailbox {
 enum action {
     ACTION_RESUME, /* `subject` is the baton to pass */
     ACTION_RESUME_POLLER,
+    ACTION_ALARM, /* ends a wait that only passes time */
     ACTION_POST,
     ACTION_ARRIVE,
     ACTION_CLEAR,
@@ -95,6 +97,7 @@ struct world {
     struct chooser chooser;
     uint64_t vain_polling;  /* since a message last did anything: see polling.c */
     uint64_t last_alarm_ns; /* when the longest sleep so far ends */
+    uint64_t disk_busy_until_ns;
     bool unreceived_recorded;
     struct mailbox mailboxes[];
 };
@@ -111,7 +114,7 @@ struct simulator {
     uint64_t ids_issued;
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
-    bool spins; /* every rank has a core, so a short wait is cheaper than a sleep */
+    bool serves_while_away;
     /* The current run of polls with no communication in between. */
     uint64_t polls, polling_since_ns, next_look_ns, last_poll_ns;
     uint64_t unbilled_polling;
@@ -171,6 +174,7 @@ void sim_receive(struct transfer *transfer, uintptr_t taken);
 bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival);
 void sim_cancel(struct transfer *transfer);
 bool sim_collect_finished(void);
+struct backlog sim_backlog(void);
 
 /* polling.c */
 void sim_poll(void);
@@ -182,6 +186,8 @@ enum action polling_resume_action(void);
 /* clock.c */
 void clock_open(void);
 void clock_charge_computation(void);
+/* The rank has been away from MPI since then; lets it answer what came meanwhile, when it came. */
+void clock_serve_since(uint64_t since_ns);
 void clock_resume_computation(void);
 uint64_t clock_read_ns(void);
 uint64_t clock_busy_ns(void);

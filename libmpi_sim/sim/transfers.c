@@ -10,7 +10,8 @@ enum { MOST_POSTS_AHEAD = 1024 };
 static void begin_operation(struct transfer *transfer)
 {
     polling_note_activity();
-    if (++sim.posts_ahead > MOST_POSTS_AHEAD)
+    /* Yielding could let another thread's notice overtake this one. */
+    if (++sim.posts_ahead > MOST_POSTS_AHEAD && !transfer->is_hidden)
         turn_yield(ACTION_RESUME);
     sim.clock_ns += sim.platform->call_overhead_ns + sim_noise_ns();
     transfer->id = ++sim.ids_issued << SOURCE_BITS | (uint64_t)sim.rank;
@@ -27,6 +28,7 @@ static struct ticket *new_ticket(struct transfer *transfer)
         .id = transfer->id,
         .capacity = transfer->bytes,
         .posted_ns = sim.clock_ns,
+        .is_hidden = transfer->is_hidden,
         .origin = transfer->origin,
     };
     return ticket;
@@ -75,6 +77,7 @@ void sim_send(struct transfer *transfer)
         .sent_ns = sim.clock_ns,
         .mode = transfer->mode,
         .protocol = transfer->protocol,
+        .is_hidden = transfer->is_hidden,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,
                     .element_type = transfer->element_type},
@@ -179,4 +182,19 @@ bool sim_collect_finished(void)
     }
     polling_note_activity();
     return true;
+}
+
+struct backlog sim_backlog(void)
+{
+    struct backlog backlog = {0};
+    turn_yield(ACTION_RESUME);
+    sim_collect_finished();
+    sim.host->serve();
+    for (const struct message *message = NULL;
+         (message = queue_after(&sim.mailbox->unexpected, message));) {
+        backlog.messages += !message->is_hidden;
+        backlog.buffered_bytes +=
+            message->is_buffered && !message->is_hidden ? message->arrival.bytes : 0;
+    }
+    return backlog;
 }

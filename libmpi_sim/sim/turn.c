@@ -75,6 +75,7 @@ static bool run_agenda(uint32_t own_baton)
         admit_knockers();
         if (!agenda_take(&next)) {
             settle_empty_agenda();
+            job->agenda_is_empty = true;
             job->turn = TURN_VACANT;
             if (job->someone_knocks && take_turn_from(TURN_VACANT))
                 continue;
@@ -98,7 +99,7 @@ static bool run_agenda(uint32_t own_baton)
 static uint32_t next_baton(uint32_t seen)
 {
     struct job_rank *slot = sim.host->slot;
-    for (int spin = 0; sim.spins && spin < SPINS_BEFORE_SLEEP; spin++)
+    for (int spin = 0; !sim.settings->shares_cores && spin < SPINS_BEFORE_SLEEP; spin++)
         if (atomic_load_explicit(&slot->baton, memory_order_relaxed) != seen)
             return slot->baton;
     if (slot->stop_now)
@@ -160,10 +161,10 @@ void turn_open(void)
     inside = true;
     sim.host->slot->threads_inside++;
     if (sim.rank == 0) {
-        world->arena_used = sizeof *world + (size_t)sim.settings->size * sizeof(struct mailbox);
+        world->arena_used = sizeof *world + MOST_LOCAL_PROCESSES * sizeof(struct mailbox);
         world->chooser.seed = sim.settings->seed;
         world->next_baton = BATON_FIRST_TICKET;
-        for (int rank = 0; rank < sim.settings->size; rank++)
+        for (int rank = 0; rank < sim.host->slot->world_size; rank++)
             agenda_add(sim_noise_ns(), rank, ACTION_RESUME, BATON_FOR_KNOCKER);
         sim.host->job->turn = TURN_IN_LIBRARY;
     }

@@ -43,6 +43,8 @@ static void start(bool concurrent_threads)
     sigaddset(&stop_signal, STOP_SIGNAL);
     pthread_sigmask(SIG_BLOCK, &stop_signal, &before);
     wireup_join();
+    ucx.world_first = ucx.host->slot->world_first;
+    ucx.world_size = ucx.host->slot->world_size;
     worker_open();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     waiting_open(concurrent_threads);
@@ -75,6 +77,11 @@ static void finish(void)
 static void spend(uint64_t copied_bytes)
 {
     (void)copied_bytes; /* real work takes real time */
+}
+
+static void spend_on_file(uint64_t accesses, uint64_t bytes)
+{
+    (void)accesses, (void)bytes;
 }
 
 static uint32_t choose(enum choice choice, uint32_t alternatives)
@@ -124,6 +131,11 @@ const struct device *mpisim_open_real_device(const struct device_host *host)
         .wait = ucx_wait,
         .wake = ucx_wake,
         .spend = spend,
+        .spend_on_file = spend_on_file,
+        .serve_while_away = ucx_serve_while_away,
+        .backlog = ucx_backlog,
+        .spawn = ucx_spawn,
+        .use_name = ucx_use_name,
         .choose = choose,
         .now_ns = now_ns,
         .processor_name = processor_name,

@@ -54,7 +54,7 @@ void transfers_open(void)
 
 void transfer_trace(enum event_kind kind, const struct transfer *transfer)
 {
-    if (!ucx.settings->traced)
+    if (!ucx.settings->traced || transfer->is_hidden)
         return;
     bool has_arrived = kind == EVENT_DELIVER;
     struct envelope envelope = has_arrived ? transfer->arrival.envelope : transfer->envelope;
@@ -237,6 +237,9 @@ bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival)
 void ucx_record_unreceived(void)
 {
     ucp_tag_recv_info_t info;
+    if (!waiting_try_enter())
+        return; /* the helper is using the worker */
+
     for (int count = 0; ucx.worker && count < MOST_UNRECEIVED && find_unexpected(0, 0, true, &info);
          count++) {
         struct envelope envelope = envelope_of(info.sender_tag);

@@ -21,14 +21,25 @@ struct held_message {
     ucp_tag_recv_info_t info;
 };
 
+/* A process of another world. */
+struct stranger {
+    struct stranger *next;
+    int process;
+    ucp_ep_h endpoint;
+};
+
 struct ucx_device {
     const struct device_host *host;
     const struct job_settings *settings;
     ucp_context_h context;
     ucp_worker_h worker; /* NULL outside MPI_Init and MPI_Finalize */
-    ucp_ep_h *endpoints;
+    int descriptor;      /* that announces messages once the worker is armed */
+    const char *first_namespace;
+    int world_first, world_size;
+    ucp_ep_h *endpoints; /* to this world */
+    struct stranger *strangers;
     ucp_datatype_t scattered_type;
-    uint64_t start_ns, ids_issued;
+    uint64_t start_ns, ids_issued, calls_entered;
     uint64_t completions; /* of transfers */
     uint64_t activity;    /* grows whenever anything moves */
     struct held_message *held;
@@ -88,7 +99,9 @@ ucp_ep_h worker_connect(int process);
 
 static inline ucp_ep_h endpoint_to(int process)
 {
-    return ucx.endpoints[process] ? ucx.endpoints[process] : worker_connect(process);
+    unsigned rank = (unsigned)(process - ucx.world_first);
+    return rank < (unsigned)ucx.world_size && ucx.endpoints[rank] ? ucx.endpoints[rank]
+                                                                  : worker_connect(process);
 }
 
 /* transfers.c */
@@ -104,6 +117,7 @@ void transfer_trace(enum event_kind kind, const struct transfer *transfer);
 void cancel_open(void);
 void cancel_close(void);
 void ucx_cancel(struct transfer *transfer);
+struct backlog ucx_backlog(void);
 
 /* waiting.c */
 void waiting_open(bool concurrent_threads);
@@ -113,5 +127,17 @@ void ucx_poll(void);
 void ucx_wait(int transfers);
 void ucx_wake(void);
 bool ucx_was_moving(void);
+
+void waiting_share_with_helper(bool is_shared);
+/* Fails if one of the program's threads is inside MPI. */
+bool waiting_try_enter(void);
+
+/* helper.c */
+void ucx_serve_while_away(bool is_wanted);
+
+/* spawning.c */
+int ucx_spawn(int count, const struct spawn_command commands[], struct phrase *problem);
+enum name_outcome ucx_use_name(enum name_action action, const char *name,
+                               char value[NAMED_VALUE_BYTES]);
 
 #endif

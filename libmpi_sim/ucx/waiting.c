@@ -15,12 +15,13 @@ enum {
 };
 
 static struct {
-    bool is_shared; /* among threads */
+    bool is_shared; /* among the program's threads */
+    _Atomic bool has_helper;
     pthread_mutex_t lock;
     pthread_cond_t news;
     int threads_waiting;
     bool has_sleeper;
-    int descriptor;
+
     uint64_t activity_seen, still_since_ns;
     unsigned fruitless_polls;
 } waiting = {.lock = PTHREAD_MUTEX_INITIALIZER, .news = PTHREAD_COND_INITIALIZER};
@@ -30,15 +31,33 @@ static _Thread_local bool holds_lock;
 void waiting_open(bool concurrent_threads)
 {
     waiting.is_shared = concurrent_threads;
-    ucx_require(ucp_worker_get_efd(ucx.worker, &waiting.descriptor), "ucp_worker_get_efd");
+    ucx_require(ucp_worker_get_efd(ucx.worker, &ucx.descriptor), "ucp_worker_get_efd");
 }
 
 void ucx_enter(void)
 {
-    if (waiting.is_shared) {
+    if (waiting.is_shared || waiting.has_helper) {
         pthread_mutex_lock(&waiting.lock);
         holds_lock = true;
+        ucx.calls_entered++;
     }
+}
+
+void waiting_share_with_helper(bool is_shared)
+{
+    waiting.has_helper = is_shared;
+    if (!holds_lock)
+        ucx_enter();
+}
+
+bool waiting_try_enter(void)
+{
+    if (holds_lock || pthread_mutex_trylock(&waiting.lock) != 0)
+        return holds_lock;
+    holds_lock = waiting.threads_waiting == 0;
+    if (!holds_lock)
+        pthread_mutex_unlock(&waiting.lock);
+    return holds_lock;
 }
 
 void ucx_wake(void)
@@ -52,7 +71,7 @@ void ucx_wake(void)
 
 void ucx_leave(void)
 {
-    if (waiting.is_shared && holds_lock) {
+    if (holds_lock) {
         ucx_wake();
         holds_lock = false;
         pthread_mutex_unlock(&waiting.lock);
@@ -111,13 +130,13 @@ static void sleep_until_news(void)
     bool is_armed = ucp_worker_arm(ucx.worker) == UCS_OK;
     waiting.has_sleeper = true;
     waiting.threads_waiting++;
-    if (holds_lock)
+    if (waiting.is_shared && holds_lock)
         pthread_mutex_unlock(&waiting.lock);
     if (is_armed)
-        poll(&(struct pollfd){waiting.descriptor, POLLIN, 0}, 1, LONGEST_SLEEP_MS);
+        poll(&(struct pollfd){ucx.descriptor, POLLIN, 0}, 1, LONGEST_SLEEP_MS);
     else
         sched_yield();
-    if (holds_lock)
+    if (waiting.is_shared && holds_lock)
         pthread_mutex_lock(&waiting.lock);
     waiting.threads_waiting--;
     waiting.has_sleeper = false;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "libmpi_sim/ucx/ucx.h"
+#include "model/hash.h"
 
 #define ADDRESS_KEY "mpisim.ucx.address"
 
@@ -42,13 +43,38 @@ void wireup_join(void)
     PMIx_Info_load(&collect_data, PMIX_COLLECT_DATA, &(bool){true}, PMIX_BOOL);
     if (job->launcher_pid)
         return;
+    ucx.first_namespace = ucx.host->first_namespace ? ucx.host->first_namespace : self.nspace;
+    job->identity = hash_text(ucx.first_namespace);
     int size = number_at(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, 0);
     if (size < 1 || size > LARGEST_SOURCE)
         ucx.host->give_up(phrase("the launcher gives the job %d ranks; this library runs 1 to %d",
                                  size, LARGEST_SOURCE));
-    job->settings.size = size;
-    job->settings.shares_cores = number_at(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, 1) > get_nprocs();
+    job->settings.size = ucx.host->slot->world_size = size;
+    job->settings.shares_cores = number_at(PMIX_RANK_WILDCARD, PMIX_LOCAL_SIZE, 1) > get_nprocs() ||
+                                 ucx.host->first_namespace;
     ucx.host->slot->application = number_at(self.rank, PMIX_APPNUM, 0);
+}
+
+/* Another launcher names spawned worlds as it likes, so their processes publish where they are. */
+static void name_address(pmix_key_t key, int process)
+{
+    snprintf(key, sizeof(pmix_key_t), "%s/address:%d", ucx.first_namespace, process);
+}
+
+static void publish_address(const pmix_byte_object_t *address)
+{
+    pmix_info_t entry = {.value = {.type = PMIX_BYTE_OBJECT, .data.bo = *address}};
+    name_address(entry.key, ucx.host->rank);
+    require(PMIx_Publish(&entry, 1), "PMIx_Publish");
+}
+
+static void *published_address_of(int process)
+{
+    pmix_pdata_t entry = {0};
+    name_address(entry.key, process);
+    return PMIx_Lookup(&entry, 1, NULL, 0) == PMIX_SUCCESS && entry.value.type == PMIX_BYTE_OBJECT
+               ? entry.value.data.bo.bytes
+               : NULL;
 }
 
 void wireup_exchange(const void *address, size_t bytes)
@@ -56,6 +82,8 @@ void wireup_exchange(const void *address, size_t bytes)
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *)address, bytes}};
     require(PMIx_Put(PMIX_GLOBAL, ADDRESS_KEY, &value), "PMIx_Put");
     require(PMIx_Commit(), "PMIx_Commit");
+    if (ucx.host->first_namespace)
+        publish_address(&value.data.bo);
     pmix_status_t status = PMIx_Fence(NULL, 0, &collect_data, 1);
     /* The fence fails when a rank has died, and our launcher is about to name that rank. */
     while (status != PMIX_SUCCESS && ucx.host->job->launcher_pid)
@@ -67,7 +95,18 @@ void *wireup_address_of(int process)
 {
     pmix_proc_t owner = self;
     pmix_value_t *value;
-    owner.rank = (pmix_rank_t)process;
+    const struct job *job = ucx.host->job;
+    int first = job->launcher_pid ? job->ranks[process].world_first : ucx.world_first;
+    if (job->launcher_pid) {
+        snprintf(owner.nspace, sizeof owner.nspace, WORLD_NAMESPACE, job->launcher_pid, first);
+    } else if (process < first || process - first >= ucx.world_size) {
+        void *published = published_address_of(process);
+        if (published)
+            return published;
+        snprintf(owner.nspace, sizeof owner.nspace, "%s", ucx.first_namespace);
+        first = 0;
+    }
+    owner.rank = (pmix_rank_t)(process - first);
     require(PMIx_Get(&owner, ADDRESS_KEY, NULL, 0, &value), "PMIx_Get");
     void *address = value->data.bo.bytes;
     value->data.bo = (pmix_byte_object_t){0};

@@ -26,7 +26,7 @@ void worker_open(void)
                       UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
         .features = UCP_FEATURE_TAG | UCP_FEATURE_WAKEUP,
         .tag_sender_mask = mask_of((struct envelope){.tag = ANY_TAG}),
-        .estimated_num_eps = (size_t)ucx.settings->size,
+        .estimated_num_eps = (size_t)ucx.world_size,
     };
     ucs_status_t status = ucp_init(&wishes, config, &ucx.context);
     ucp_config_release(config);
@@ -38,21 +38,39 @@ void worker_open(void)
     const ucp_worker_params_t threads = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
                                          .thread_mode = UCS_THREAD_MODE_SERIALIZED};
     ucx_require(ucp_worker_create(ucx.context, &threads, &ucx.worker), "ucp_worker_create");
-    ucx.endpoints = ucx_allocate((size_t)ucx.settings->size * sizeof(ucp_ep_h));
+    ucx.endpoints = ucx_allocate((size_t)ucx.world_size * sizeof(ucp_ep_h));
+}
+
+static ucp_ep_h *place_for(int process)
+{
+    if (process >= ucx.world_first && process - ucx.world_first < ucx.world_size)
+        return &ucx.endpoints[process - ucx.world_first];
+    struct stranger *stranger = ucx.strangers;
+    while (stranger && stranger->process != process)
+        stranger = stranger->next;
+    if (!stranger) {
+        stranger = ucx_allocate(sizeof *stranger);
+        *stranger = (struct stranger){ucx.strangers, process, NULL};
+        ucx.strangers = stranger;
+    }
+    return &stranger->endpoint;
 }
 
 ucp_ep_h worker_connect(int process)
 {
+    ucp_ep_h *endpoint = place_for(process);
+    if (*endpoint)
+        return *endpoint;
     void *address = wireup_address_of(process);
     const ucp_ep_params_t peer = {.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS,
                                   .address = address};
-    ucs_status_t status = ucp_ep_create(ucx.worker, &peer, &ucx.endpoints[process]);
+    ucs_status_t status = ucp_ep_create(ucx.worker, &peer, endpoint);
     free(address);
     if (status == UCS_ERR_UNREACHABLE)
         ucx.host->give_up(
             phrase("UCX has no way to reach rank %d: check UCX_TLS and UCX_NET_DEVICES", process));
     ucx_require(status, "ucp_ep_create");
-    return ucx.endpoints[process];
+    return *endpoint;
 }
 
 void worker_close(void)
@@ -65,4 +83,6 @@ void worker_close(void)
     ucp_dt_destroy(ucx.scattered_type);
     ucp_cleanup(ucx.context);
     free((void *)ucx.endpoints);
+    for (struct stranger *stranger; (stranger = ucx.strangers); free(stranger))
+        ucx.strangers = stranger->next;
 }

@@ -106,10 +106,35 @@ def test_srun_without_pmix_is_refused(shell, submit):
 
 
 @pytest.mark.parametrize("program, case", [("point_to_point", "messages_do_not_overtake"),
-                                           ("collective_properties", "allreduce")])
+                                           ("collective_properties", "allreduce"),
+                                           ("windows", "three_ways_to_count_lose_nothing"),
+                                           ("files", "every_form_through_interleaved_views")])
 def test_library_case_on_two_nodes(submit, program, case):
     result = submit("", "srun", "--mpi=pmix", "-N2", "-n3", BUILD / "tests" / program, case)
     assert result.stdout == f"{case} passed\n", result.stderr
+
+
+@pytest.mark.parametrize("handed_over", [False, True])
+@pytest.mark.parametrize("case, ranks", [("spawned_world_merges_with_its_parents", 2),
+                                         ("children_of_different_parents_meet", 2),
+                                         ("several_commands_with_their_own_arguments", 1),
+                                         ("clients_find_a_published_port", 4)])
+def test_processes_under_prrte(shell, submit, handed_over, case, ranks):
+    if not shutil.which("prterun"):
+        pytest.skip("prterun is not on PATH")
+    (shell.folder / "hosts").write_text("n1 slots=2\nn2 slots=4\n")
+    start = [MPISIM, "run", "--real", "--trace", "trace"] if handed_over else ["prterun", "--allow-run-as-root"]
+    result = submit("", *start, "--bind-to", "none", "--hostfile", "hosts", "-n", ranks, BUILD / "tests/processes", case,
+                    env={"PRTE_MCA_hwloc_default_binding_policy": "none"})
+    assert (result.returncode, result.stdout) == (0, f"{case} passed\n"), result.stderr
+    if handed_over and "port" not in case:
+        description, events = read_trace(shell.folder / "trace")
+        assert len({event.rank for event in events}) == description["ranks"] > ranks
+
+
+def test_srun_says_that_it_cannot_spawn(submit):
+    result = submit("", "srun", "--mpi=pmix", "-N2", BUILD / "tests/processes", "children_of_different_parents_meet")
+    assert result.returncode != 0 and "srun never can" in result.stderr
 
 
 @pytest.mark.parametrize("script", sorted((ROOT / "examples/cluster").glob("*.sh")), ids=lambda path: path.stem)

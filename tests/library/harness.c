@@ -3,6 +3,7 @@
 enum { MOST_CASES = 64 };
 
 int rank, size, thread_level;
+char **arguments;
 
 static struct {
     const char *name;
@@ -81,9 +82,12 @@ int main(int argc, char **argv)
     CHECK(chosen < case_count);
     if (argc > 2)
         random_state = strtoull(argv[2], NULL, 10);
+    arguments = argv;
+    MPI_Comm parent;
+    MPI_Comm_get_parent(&parent);
     cases[chosen].run();
     MPI_Barrier(WORLD);
-    if (rank == 0)
+    if (rank == 0 && parent == MPI_COMM_NULL)
         printf("%s passed\n", argv[1]);
     MPI_Finalize();
     for (struct block *block; (block = blocks); free(block))

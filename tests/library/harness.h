@@ -26,6 +26,7 @@
 #define FAILS_WITH(wanted, call) CHECK(class_of(call) == (wanted))
 
 extern int rank, size;
+extern char **arguments;
 /* A file sets this from a constructor if it needs more than MPI_THREAD_SINGLE. */
 extern int thread_level;
 

@@ -2,7 +2,8 @@
 
 CASE(dimensions_are_balanced, 1)
 {
-    const int rows[][4] = {{24, 4, 3, 2}, {7, 7, 1, 1}, {360, 9, 8, 5}, {1000000, 100, 100, 100}};
+    const int rows[][4] = {
+        {24, 4, 3, 2}, {7, 7, 1, 1}, {5040, 21, 16, 15}, {1000000, 100, 100, 100}};
     for (int i = 0; i < LENGTH(rows); i++) {
         int dims[3] = {0};
         MPI_Dims_create(rows[i][0], 3, dims);

@@ -1,0 +1,254 @@
+/* Transfers at their origin. Its buffers are read and filled as late as MPI allows. */
+#include "libmpi_sim/rma/access.h"
+
+#include "libmpi_sim/core/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Bounds the memory of a long epoch. */
+enum { MOST_BETWEEN_FLUSHES = 4096 };
+
+/* Keeps a transfer's number apart from those of messages. */
+#define ONE_SIDED_ID (UINT64_C(1) << 63)
+
+struct access {
+    struct request request;
+    STAILQ_ENTRY(access) link;
+    struct window *window;
+    struct access_call call;
+    struct notice notice;
+    struct stretch_list stretches;
+    struct typed_transfer reply;
+    bool is_sent, is_complete;
+};
+
+static void destroy(struct object *object)
+{
+    struct access *self = (struct access *)object;
+    object_release(self->call.source.type);
+    object_release(self->call.result.type);
+    free(self->stretches.items);
+}
+
+static void complete(struct access *self)
+{
+    self->is_complete = true;
+    object_release(self);
+}
+
+static void send(struct access *self)
+{
+    const struct access_call *call = &self->call;
+    struct member_state *member = &self->window->members[call->rank];
+    struct parcel *parcel = parcel_new(call->rank, self->notice);
+    size_t layout_bytes = (size_t)self->stretches.count * sizeof(struct stretch);
+    MPI_Count bytes = bytes_in(call->source);
+    memcpy(parcel->body, self->stretches.items, layout_bytes);
+    if (bytes > 0)
+        stream_pack(stream_of(call->source.start, call->source.type), parcel->body + layout_bytes,
+                    bytes);
+    if (call->compare)
+        memcpy(parcel->body + layout_bytes + bytes, call->compare, (size_t)bytes);
+    if (call->result.type) {
+        typed_transfer_init(&self->reply, stream_of(call->result.start, call->result.type),
+                            self->notice.bytes);
+        window_transfer(self->window, &self->reply.transfer, call->rank, self->notice.tag + 1);
+        STAILQ_INSERT_TAIL(&member->fetching, self, link);
+    }
+    member->needs_flush |= !call->result.type || self->window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
+    self->is_sent = true;
+    parcel_send(self->window, parcel);
+    if (!call->result.type)
+        complete(self);
+}
+
+void access_send_all(struct window *window, int rank)
+{
+    struct access_list *unsent = &window->members[rank].unsent;
+    for (struct access *self; (self = STAILQ_FIRST(unsent));) {
+        STAILQ_REMOVE_HEAD(unsent, link);
+        send(self);
+    }
+}
+
+bool access_is_fetching(struct window *window, int rank)
+{
+    struct access_list *fetching = &window->members[rank].fetching;
+    for (struct access *self; (self = STAILQ_FIRST(fetching)); complete(self)) {
+        const struct notice *notice = &self->notice;
+        if (!self->reply.transfer.done)
+            return true;
+        STAILQ_REMOVE_HEAD(fetching, link);
+        if (self->reply.transfer.arrival.bytes > 0)
+            window_trace(window, rank,
+                         (struct event){.kind = EVENT_LAND,
+                                        .detail = LANDING_AT_ORIGIN,
+                                        .site = notice->origin.return_address,
+                                        .function = notice->origin.function,
+                                        .message = notice->id,
+                                        .bytes = (uint64_t)notice->bytes});
+    }
+    return false;
+}
+
+static int outstanding(struct request *request)
+{
+    struct access *self = (struct access *)request;
+    if (!self->is_complete && !self->is_sent) {
+        access_send_all(self->window, self->call.rank);
+        progress_advance();
+    }
+    if (!self->is_complete)
+        access_is_fetching(self->window, self->call.rank);
+    return !self->is_complete;
+}
+
+static int conclude(struct request *request, MPI_Status *status)
+{
+    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG,
+               (uint64_t)((struct access *)request)->notice.bytes);
+    return MPI_SUCCESS;
+}
+
+static const struct request_class access_class = {outstanding, conclude, NULL, NULL, NULL};
+
+static int enqueue(struct access *self)
+{
+    struct window *window = self->window;
+    int rank = self->call.rank;
+    struct member_state *member = &window->members[rank];
+    uint64_t serial = ++process->one_sided_serial;
+    bool is_late = window->is_internal || process->device->choose(CHOICE_LANDING, 2) == 0;
+    self->notice.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;
+    self->notice.tag = 1 + 2 * (int32_t)(serial % (LARGEST_TAG / 2));
+    self->notice.may_wait = is_late && !member->lock;
+    STAILQ_INSERT_TAIL(&member->unsent, (struct access *)object_hold(self), link);
+    window_trace(window, rank,
+                 (struct event){.kind = EVENT_ISSUE,
+                                .site = self->notice.origin.return_address,
+                                .function = self->notice.origin.function,
+                                .message = self->notice.id,
+                                .receive = (uint64_t)self->stretches.items->offset,
+                                .bytes = (uint64_t)self->notice.bytes,
+                                .detail = self->call.result.type != NULL});
+    if (!is_late) {
+        access_send_all(window, rank);
+        progress_advance();
+    }
+    if (++member->since_flush < MOST_BETWEEN_FLUSHES)
+        return MPI_SUCCESS;
+    window_send_through(window, rank, NOTICE_FLUSH);
+    return window_await_answers(window, rank, rank + 1);
+}
+
+static int issue(struct window *window, struct access_call call, MPI_Request *request)
+{
+    RETURN_IF_ERROR(epoch_check_covers(window, call.rank, request != NULL));
+    struct access *self = object_create(HANDLE_REQUEST, sizeof *self, destroy);
+    self->window = window;
+    self->call = call;
+    object_hold(call.source.type);
+    object_hold(call.result.type);
+    int error = call.rank == MPI_PROC_NULL
+                    ? MPI_SUCCESS
+                    : access_describe(window, &call, &self->notice, &self->stretches);
+    self->is_complete = error || self->notice.bytes == 0;
+    if (!self->is_complete && window->fence_is_open)
+        window->unfenced_transfer = current_call->origin;
+    if (!self->is_complete)
+        error = enqueue(self);
+    if (request && !error) {
+        request_activate(&self->request, &access_class, NULL);
+        *request = object_export(self);
+    } else {
+        object_release(self);
+    }
+    return error;
+}
+
+int access_put(const void *origin, int count, struct datatype *type, int rank,
+               MPI_Aint displacement, int target_count, struct datatype *target_type,
+               struct window *window, MPI_Request *request)
+{
+    return access_accumulate(origin, count, type, rank, displacement, target_count, target_type,
+                             NULL, window, request);
+}
+
+int access_get(void *origin, int count, struct datatype *type, int rank, MPI_Aint displacement,
+               int target_count, struct datatype *target_type, struct window *window,
+               MPI_Request *request)
+{
+    return issue(window,
+                 (struct access_call){NOTICE_GET, .result = {origin, count, type},
+                                      .target = {NULL, target_count, target_type}, .rank = rank,
+                                      .displacement = displacement},
+                 request);
+}
+
+int access_accumulate(const void *origin, int count, struct datatype *type, int rank,
+                      MPI_Aint displacement, int target_count, struct datatype *target_type,
+                      struct op *op, struct window *window, MPI_Request *request)
+{
+    return issue(window,
+                 (struct access_call){op ? NOTICE_ACCUMULATE : NOTICE_PUT,
+                                      .source = {origin, count, type},
+                                      .target = {NULL, target_count, target_type}, .rank = rank,
+                                      .displacement = displacement, .op = op},
+                 request);
+}
+
+int access_get_accumulate(const void *origin, int count, MPI_Datatype type, void *result,
+                          int result_count, struct datatype *result_type, int rank,
+                          MPI_Aint displacement, int target_count, struct datatype *target_type,
+                          struct op *op, struct window *window, MPI_Request *request)
+{
+    struct typed_memory source = {origin, count, NULL};
+    if (op->object.handle != MPI_NO_OP) {
+        RETURN_IF_ERROR(check_count("origin_count", count));
+        RETURN_IF_ERROR(check_datatype("origin_datatype", type, &source.type));
+    }
+    return issue(window,
+                 (struct access_call){NOTICE_FETCH,
+                                      source,
+                                      {result, result_count, result_type},
+                                      {NULL, target_count, target_type},
+                                      NULL,
+                                      rank,
+                                      displacement,
+                                      op},
+                 request);
+}
+
+static int check_single_element(const struct datatype *type)
+{
+    return type->recipe.type_count == 0 && type->size > 0 && type->number
+               ? MPI_SUCCESS
+               : fail(MPI_ERR_TYPE, "datatype must be a predefined one");
+}
+
+int access_fetch_and_op(const void *origin, void *result, struct datatype *type, int rank,
+                        MPI_Aint displacement, struct op *op, struct window *window)
+{
+    RETURN_IF_ERROR(check_single_element(type));
+    return access_get_accumulate(origin, 1, type->object.handle, result, 1, type, rank,
+                                 displacement, 1, type, op, window, NULL);
+}
+
+int access_compare_and_swap(const void *origin, const void *compare, void *result,
+                            struct datatype *type, int rank, MPI_Aint displacement,
+                            struct window *window)
+{
+    RETURN_IF_ERROR(check_single_element(type));
+    RETURN_IF_ERROR(check_buffer("compare_addr", compare, rank != MPI_PROC_NULL, type));
+    return issue(window,
+                 (struct access_call){NOTICE_SWAP,
+                                      {origin, 1, type},
+                                      {result, 1, type},
+                                      {NULL, 1, type},
+                                      compare,
+                                      rank,
+                                      displacement,
+                                      NULL},
+                 NULL);
+}

@@ -1,0 +1,134 @@
+/* Epochs in which the target takes part: fences, and post, start, complete and wait. */
+#include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/rma/window.h"
+
+void epoch_trace(const struct window *window, enum epoch_step step, int rank)
+{
+    window_trace(window, rank,
+                 (struct event){.kind = EVENT_EPOCH,
+                                .detail = step,
+                                .site = current_call->origin.return_address,
+                                .function = current_call->origin.function});
+}
+
+int epoch_fence(int assertion, struct window *window)
+{
+    RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOSTORE | MPI_MODE_NOPUT |
+                                                         MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED));
+    if (assertion & MPI_MODE_NOPRECEDE && window->unfenced_transfer.function)
+        return epoch_fail(phrase("MPI_MODE_NOPRECEDE promises that the fence completes no "
+                                 "transfer, but there is one"),
+                          phrase("leave that flag out of a fence that closes an epoch."));
+    window->unfenced_transfer = (struct origin){0};
+    RETURN_IF_ERROR(epoch_check_none_open(window, false, false));
+    for (int rank = 0; rank < window_member_count(window); rank++)
+        window_send_through(window, rank, NOTICE_FLUSH);
+    int error = window_await_answers(window, 0, window_member_count(window));
+    coll_barrier(window->comm, NULL);
+    landing_catch_up(window, ++window->fences);
+    bool was_open = window->fence_is_open;
+    window->fence_is_open = !(assertion & MPI_MODE_NOSUCCEED);
+    if (was_open || window->fence_is_open)
+        epoch_trace(window,
+                    !was_open               ? EPOCH_FENCE_OPENS
+                    : window->fence_is_open ? EPOCH_FENCE_RENEWS
+                                            : EPOCH_FENCE_CLOSES,
+                    ANY_RANK);
+    return error;
+}
+
+static int check_group_in(const struct group *group, const struct window *window)
+{
+    return group_shared_members(group, window->comm->group) == group->size
+               ? MPI_SUCCESS
+               : fail(MPI_ERR_GROUP, "group has a member that is not in the window's communicator");
+}
+
+static int rank_in(const struct window *window, const struct group *group, int index)
+{
+    return group_rank_of(window->comm->group, group_process(group, index));
+}
+
+int epoch_post(struct group *group, int assertion, struct window *window)
+{
+    RETURN_IF_ERROR(
+        epoch_check_assertion(assertion, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT));
+    RETURN_IF_ERROR(check_group_in(group, window));
+    if (window->is_exposed || window->unfenced_transfer.function)
+        return epoch_check_none_open(window, true, false);
+    window->is_exposed = true;
+    window->fence_is_open = false;
+    window_wait_begin(&window->exposure, window, AWAIT_COMPLETES, 0, window_member_count(window));
+    for (int i = 0; i < group->size; i++) {
+        int rank = rank_in(window, group, i);
+        window->members[rank].is_exposed_to = true;
+        epoch_trace(window, EPOCH_EXPOSURE_OPENS, rank);
+        notice_send(window, rank, NOTICE_POST);
+    }
+    progress_advance();
+    return MPI_SUCCESS;
+}
+
+int epoch_start(struct group *group, int assertion, struct window *window)
+{
+    RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOCHECK));
+    RETURN_IF_ERROR(check_group_in(group, window));
+    RETURN_IF_ERROR(epoch_check_none_open(window, false, true));
+    window->is_started = true;
+    window->fence_is_open = false;
+    window->epoch_opened_at = current_call->origin;
+    for (int i = 0; i < group->size; i++)
+        window->members[rank_in(window, group, i)].is_started = true;
+    window_await(window, AWAIT_POSTS, 0, window_member_count(window));
+    for (int i = 0; i < group->size; i++) {
+        window->members[rank_in(window, group, i)].posts_unused--;
+        epoch_trace(window, EPOCH_ACCESS_OPENS, rank_in(window, group, i));
+    }
+    return MPI_SUCCESS;
+}
+
+int epoch_complete(struct window *window)
+{
+    if (!window->is_started)
+        return epoch_fail(phrase("no epoch from %s is open", "MPI_Win_start"),
+                          phrase("an origin calls MPI_Win_start and MPI_Win_complete; a target "
+                                 "calls MPI_Win_post and MPI_Win_wait."));
+    for (int rank = 0; rank < window_member_count(window); rank++) {
+        if (window->members[rank].is_started)
+            window_send_through(window, rank, NOTICE_COMPLETE);
+        window->members[rank].is_started = false;
+    }
+    window->is_started = false;
+    int error = window_await_answers(window, 0, window_member_count(window));
+    epoch_trace(window, EPOCH_ACCESS_CLOSES, ANY_RANK);
+    return error;
+}
+
+static int check_exposed(const struct window *window)
+{
+    return window->is_exposed
+               ? MPI_SUCCESS
+               : epoch_fail(phrase("no epoch from %s is open", "MPI_Win_post"),
+                            phrase("an origin calls MPI_Win_start and MPI_Win_complete; a target "
+                                   "calls MPI_Win_post and MPI_Win_wait."));
+}
+
+int epoch_wait(struct window *window)
+{
+    RETURN_IF_ERROR(check_exposed(window));
+    request_finish(&window->exposure.request, NULL);
+    landing_catch_up(window, UINT64_MAX);
+    window->is_exposed = false;
+    epoch_trace(window, EPOCH_EXPOSURE_CLOSES, ANY_RANK);
+    return MPI_SUCCESS;
+}
+
+int epoch_test(struct window *window, int *flag)
+{
+    RETURN_IF_ERROR(check_exposed(window));
+    request_mark_awaited(&window->exposure.request);
+    progress_poll();
+    *flag = request_outstanding(&window->exposure.request) == 0;
+    current_call->found_nothing = !*flag;
+    return *flag ? epoch_wait(window) : MPI_SUCCESS;
+}

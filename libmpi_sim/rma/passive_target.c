@@ -1,0 +1,139 @@
+/* Epochs in which the target makes no call: locks and flushes. */
+#include "libmpi_sim/rma/window.h"
+
+#include <stdatomic.h>
+
+static void lock_members(struct window *window, int kind, int assertion, int first, int end)
+{
+    window->fence_is_open = false;
+    for (int rank = first; rank < end; rank++) {
+        struct member_state *member = &window->members[rank];
+        member->lock = kind;
+        member->locked_at = current_call->origin;
+        member->lock_is_unchecked = assertion & MPI_MODE_NOCHECK;
+        member->awaits_grant = !member->lock_is_unchecked;
+        window->locks_held++;
+        if (member->awaits_grant)
+            notice_send(window, rank,
+                        kind == MPI_LOCK_SHARED ? NOTICE_LOCK_SHARED : NOTICE_LOCK_EXCLUSIVE);
+    }
+    if (assertion & MPI_MODE_NOCHECK)
+        progress_poll();
+    else
+        window_await(window, AWAIT_GRANTS, first, end);
+    epoch_trace(window, kind == MPI_LOCK_SHARED ? EPOCH_LOCKED_SHARED : EPOCH_LOCKED_EXCLUSIVE,
+                window->is_locked_whole ? ANY_RANK : first);
+}
+
+static int unlock_members(struct window *window, int first, int end)
+{
+    for (int rank = first; rank < end; rank++)
+        window_send_through(window, rank,
+                            window->members[rank].lock_is_unchecked ? NOTICE_FLUSH : NOTICE_UNLOCK);
+    int error = window_await_answers(window, first, end);
+    for (int rank = first; rank < end; rank++)
+        window->members[rank].lock = 0;
+    window->locks_held -= end - first;
+    epoch_trace(window, EPOCH_UNLOCKED, window->is_locked_whole ? ANY_RANK : first);
+    window->is_locked_whole = false;
+    return error;
+}
+
+int epoch_lock(int kind, int rank, int assertion, struct window *window)
+{
+    if (kind != MPI_LOCK_SHARED && kind != MPI_LOCK_EXCLUSIVE)
+        return fail(MPI_ERR_LOCKTYPE, "lock_type is %d, not MPI_LOCK_SHARED or MPI_LOCK_EXCLUSIVE",
+                    kind);
+    RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOCHECK));
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    RETURN_IF_ERROR(epoch_check_none_open(window, true, true));
+    if (window->members[rank].lock) {
+        epoch_fail(phrase("this rank still holds a lock on rank %d's window", rank),
+                   phrase("close it first with %s.", "MPI_Win_unlock"));
+        finding_add_place(failure(), process->host.rank, window->members[rank].locked_at,
+                          phrase("took the lock here"));
+        return MPI_ERR_RMA_SYNC;
+    }
+    lock_members(window, kind, assertion, rank, rank + 1);
+    return MPI_SUCCESS;
+}
+
+static int check_locked(const struct window *window, int rank)
+{
+    return window->members[rank].lock
+               ? MPI_SUCCESS
+               : epoch_fail(phrase("this rank holds no lock on rank %d's window", rank),
+                            phrase("take one first with MPI_Win_lock, giving the target's rank."));
+}
+
+int epoch_unlock(int rank, struct window *window)
+{
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    RETURN_IF_ERROR(check_locked(window, rank));
+    if (window->is_locked_whole)
+        return epoch_fail(phrase("the lock comes from MPI_Win_lock_all"),
+                          phrase("release it with MPI_Win_unlock_all."));
+    return unlock_members(window, rank, rank + 1);
+}
+
+int epoch_lock_all(int assertion, struct window *window)
+{
+    RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOCHECK));
+    RETURN_IF_ERROR(epoch_check_none_open(window, false, true));
+    window->is_locked_whole = true;
+    lock_members(window, MPI_LOCK_SHARED, assertion, 0, window_member_count(window));
+    return MPI_SUCCESS;
+}
+
+int epoch_unlock_all(struct window *window)
+{
+    if (!window->is_locked_whole)
+        return epoch_fail(phrase("no epoch from %s is open", "MPI_Win_lock_all"),
+                          phrase("release a lock from MPI_Win_lock with MPI_Win_unlock."));
+    return unlock_members(window, 0, window_member_count(window));
+}
+
+static int flush_members(struct window *window, enum reach reach, int first, int end)
+{
+    bool has_work = false;
+    for (int rank = first; rank < end; rank++) {
+        const struct member_state *member = &window->members[rank];
+        has_work |= !STAILQ_EMPTY(&member->unsent) || member->needs_flush;
+        if (reach == REACH_TARGET)
+            window_send_through(window, rank, NOTICE_FLUSH);
+        else
+            access_send_all(window, rank);
+    }
+    /* A loop of empty flushes is a way of waiting for others. */
+    if (!has_work || reach == REACH_ORIGIN)
+        epoch_sync();
+    if (reach == REACH_TARGET)
+        return window_await_answers(window, first, end);
+    window_await(window, AWAIT_FETCHES, first, end);
+    return MPI_SUCCESS;
+}
+
+int epoch_flush(enum reach reach, int rank, struct window *window)
+{
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    RETURN_IF_ERROR(check_locked(window, rank));
+    return flush_members(window, reach, rank, rank + 1);
+}
+
+int epoch_flush_all(enum reach reach, struct window *window)
+{
+    if (window->locks_held == 0)
+        return epoch_fail(phrase("this rank holds no lock on the window"),
+                          phrase("flush only between a lock and its unlock."));
+    return flush_members(window, reach, 0, window_member_count(window));
+}
+
+int epoch_sync(void)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    progress_poll();
+    return MPI_SUCCESS;
+}

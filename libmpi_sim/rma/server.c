@@ -1,0 +1,175 @@
+/* A rank's side of a window: takes in notices, and keeps its lock. */
+#include "libmpi_sim/rma/window.h"
+
+#include <stddef.h>
+#include <string.h>
+
+/* Readers may pass a waiting writer, which spares some deadlocks, but not for ever. */
+enum { NOBODY = -1, MOST_OVERTAKERS = 16 };
+
+static struct window *window_of(struct request *server)
+{
+    return (struct window *)((char *)server - offsetof(struct window, server));
+}
+
+static void grant_locks(struct window *window)
+{
+    for (int *link = &window->first_in_line; *link != NOBODY && !window->lock_is_exclusive;) {
+        int rank = *link;
+        struct member_state *member = &window->members[rank];
+        bool is_first = link == &window->first_in_line,
+             wants_all = member->lock_wanted == MPI_LOCK_EXCLUSIVE;
+        if (wants_all ? window->lock_holders > 0
+                      : !is_first && window->overtakers == MOST_OVERTAKERS) {
+            link = &member->next_in_line;
+            continue;
+        }
+        *link = member->next_in_line;
+        window->overtakers = is_first ? 0 : window->overtakers + 1;
+        window->lock_holders++;
+        window->lock_is_exclusive = wants_all;
+        notice_send(window, rank, NOTICE_GRANT);
+    }
+}
+
+static void join_line(struct window *window, int rank, int kind)
+{
+    int *link = &window->first_in_line;
+    while (*link != NOBODY)
+        link = &window->members[*link].next_in_line;
+    *link = rank;
+    window->members[rank].next_in_line = NOBODY;
+    window->members[rank].lock_wanted = kind;
+    grant_locks(window);
+}
+
+static void answer(struct window *window, int rank, enum notice_kind kind)
+{
+    struct member_state *member = &window->members[rank];
+    parcel_send(window, parcel_new(rank, (struct notice){.kind = NOTICE_ANSWER,
+                                                         .origin = member->stray_transfer}));
+    member->stray_transfer = (struct origin){0};
+    if (kind == NOTICE_COMPLETE)
+        member->is_exposed_to = false;
+    if (kind == NOTICE_UNLOCK) {
+        window->lock_holders--;
+        window->lock_is_exclusive = false;
+        grant_locks(window);
+    }
+}
+
+static void take_transfer(struct window *window, int rank, const struct notice *notice)
+{
+    struct parcel *parcel = parcel_new(rank, *notice);
+    size_t bytes = body_bytes_of(notice);
+    if (bytes <= INLINE_BODY_BYTES) {
+        memcpy(parcel->body, window->received.body, bytes);
+        landing_accept(window, parcel);
+        return;
+    }
+    window->arriving = parcel;
+    parcel->tail = (struct transfer){.data = parcel->body, .bytes = bytes};
+    window_transfer(window, &parcel->tail, rank, notice->tag);
+}
+
+static void take_notice(struct window *window, int rank, const struct notice *notice)
+{
+    struct member_state *member = &window->members[rank];
+    switch (notice->kind) {
+    case NOTICE_FLUSH:
+    case NOTICE_UNLOCK:
+    case NOTICE_COMPLETE:
+        answer(window, rank, notice->kind);
+        break;
+    case NOTICE_ANSWER:
+        member->answers_due--;
+        if (notice->origin.function)
+            window->stray_transfer = notice->origin;
+        break;
+    case NOTICE_LOCK_SHARED:
+        join_line(window, rank, MPI_LOCK_SHARED);
+        break;
+    case NOTICE_LOCK_EXCLUSIVE:
+        join_line(window, rank, MPI_LOCK_EXCLUSIVE);
+        break;
+    case NOTICE_GRANT:
+        member->awaits_grant = false;
+        break;
+    case NOTICE_POST:
+        member->posts_unused++;
+        break;
+    default:
+        take_transfer(window, rank, notice);
+    }
+}
+
+static void listen_for_notice(struct window *window)
+{
+    window->inbox = (struct transfer){.data = &window->received, .bytes = sizeof window->received};
+    window_transfer(window, &window->inbox, ANY_RANK, TAG_NOTICE);
+}
+
+/* Notices are handled strictly one after another, which is what makes accumulates atomic. */
+static int serve(struct request *server)
+{
+    struct window *window = window_of(server);
+    bool has_news = false;
+    for (; window->arriving ? window->arriving->tail.done
+                            : window->inbox.done && !window->inbox.cancelled;
+         has_news = true) {
+        struct parcel *arrived = window->arriving;
+        window->arriving = NULL;
+        if (arrived) {
+            landing_accept(window, arrived);
+        } else {
+            take_notice(window, window->inbox.arrival.envelope.source, &window->received.notice);
+            listen_for_notice(window);
+        }
+    }
+    if (has_news)
+        process->device->wake();
+    return 1;
+}
+
+static void describe_locks(struct request *server, struct operation_record record)
+{
+    const struct window *window = window_of(server);
+    for (int rank = 0; rank < window_member_count(window) && window->locks_held > 0; rank++) {
+        const struct member_state *member = &window->members[rank];
+        if (!member->lock || member->awaits_grant || member->lock_is_unchecked)
+            continue;
+        record.kind = OPERATION_LOCK_HELD;
+        record.peer = group_process(window->comm->group, rank);
+        record.envelope.context = window->comm->context;
+        record.origin = member->locked_at;
+        process_record(RECORD_OPERATION, &record, sizeof record);
+    }
+}
+
+static const struct request_class server_class = {serve, NULL, describe_locks, NULL, NULL};
+
+void server_start(struct window *window)
+{
+    STAILQ_INIT(&window->outgoing);
+    STAILQ_INIT(&window->unlanded);
+    window->first_in_line = NOBODY;
+    if (LIST_EMPTY(&process->windows))
+        process->device->serve_while_away(true);
+    LIST_INSERT_HEAD(&process->windows, window, link);
+    listen_for_notice(window);
+    request_activate(&window->server, &server_class, window->comm);
+    request_run_in_background(&window->server);
+}
+
+void server_stop(struct window *window)
+{
+    process->device->cancel(&window->inbox);
+    progress_advance();
+    while (!window->inbox.done || !parcels_reap(window))
+        progress_wait(1);
+    landing_catch_up(window, UINT64_MAX);
+    request_deactivate(&window->server);
+    LIST_REMOVE(window, link);
+    if (LIST_EMPTY(&process->windows))
+        process->device->serve_while_away(false);
+}

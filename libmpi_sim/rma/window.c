@@ -1,0 +1,280 @@
+/* A window's life and memory. */
+#include "libmpi_sim/rma/window.h"
+
+#include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/core/attribute.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/shm.h>
+
+static const char *const default_hints[][2] = {{"no_locks", "false"},
+                                               {"accumulate_ordering", "rar,raw,war,waw"},
+                                               {"accumulate_ops", "same_op_no_op"},
+                                               {"same_size", "false"},
+                                               {"same_disp_unit", "false"},
+                                               {"alloc_shared_noncontig", "false"}};
+
+int check_window(const char *name, MPI_Win handle, struct window **window)
+{
+    struct object *object;
+    RETURN_IF_ERROR(check_window_object(name, handle, &object));
+    *window = (struct window *)object;
+    return MPI_SUCCESS;
+}
+
+int check_target(const char *name, int rank)
+{
+    return rank == MPI_PROC_NULL
+               ? MPI_SUCCESS
+               : check_rank_in(name, rank,
+                               window_member_count((struct window *)current_call->error_target));
+}
+
+static void destroy(struct object *object)
+{
+    struct window *window = (struct window *)object;
+    if (window->shared_segment)
+        shmdt(window->shared_segment);
+    if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE)
+        free(window->base);
+    for (struct attachment *attachment; (attachment = window->attachments); free(attachment))
+        window->attachments = attachment->next;
+    object_release(window->hints);
+    object_release(window->comm);
+    free(window->members);
+}
+
+struct window *window_open(struct comm *comm, int flavor, void *base, MPI_Aint size, int unit_bytes)
+{
+    struct window *window = object_create(HANDLE_WINDOW, sizeof *window, destroy);
+    window->object.errhandler = object_hold(object_find(MPI_ERRORS_ARE_FATAL, HANDLE_ERRHANDLER));
+    window->comm = object_hold(comm);
+    window->flavor = flavor;
+    window->base = base;
+    window->size = size;
+    window->unit_bytes = unit_bytes;
+    window->hints = info_new();
+    for (size_t i = 0; i < sizeof default_hints / sizeof *default_hints; i++)
+        info_set(window->hints, default_hints[i][0], default_hints[i][1]);
+
+    size_t count = (size_t)comm->group->size;
+    MPI_Aint own[] = {size, unit_bytes}, (*shapes)[2] = allocate(count, sizeof own);
+    coll_even(COLLECTIVE_ALLGATHER, own, 2, MPI_AINT, shapes, 2, MPI_AINT, comm, NULL);
+    window->members = allocate(count, sizeof *window->members);
+    for (size_t rank = 0; rank < count; rank++) {
+        struct member_state *member = &window->members[rank];
+        member->size = shapes[rank][0];
+        member->unit_bytes = (int)shapes[rank][1];
+        STAILQ_INIT(&member->unsent);
+        STAILQ_INIT(&member->fetching);
+    }
+    free(shapes);
+    /* A rank that never frees the window must still answer until the others are done. */
+    comm->meets_at_finalize = true;
+    server_start(window);
+    return window;
+}
+
+void window_close(struct window *window)
+{
+    coll_barrier(window->comm, NULL);
+    window->comm->meets_at_finalize = false;
+    server_stop(window);
+}
+
+static int check_shape(MPI_Aint size, int unit_bytes)
+{
+    if (size < 0)
+        return fail(MPI_ERR_SIZE, "%s is %ld; it cannot be negative", "size", size);
+    return unit_bytes > 0 ? MPI_SUCCESS
+                          : fail(MPI_ERR_DISP, "disp_unit is %d; it must be 1 or more", unit_bytes);
+}
+
+static int open_on(struct comm *parent, int flavor, void *base, MPI_Aint size, int unit_bytes,
+                   struct window **window)
+{
+    struct comm *comm;
+    RETURN_IF_ERROR(comm_dup_private(parent, phrase("a window"), &comm));
+    *window = window_open(comm, flavor, base, size, unit_bytes);
+    object_release(comm);
+    return MPI_SUCCESS;
+}
+
+static int publish(struct window *window, const struct info *hints, MPI_Win *created)
+{
+    *created = object_export(window);
+    return window_set_info(window, hints);
+}
+
+int window_create(void *base, MPI_Aint size, int unit_bytes, struct info *hints, struct comm *comm,
+                  MPI_Win *created)
+{
+    struct window *window;
+    RETURN_IF_ERROR(check_shape(size, unit_bytes));
+    if (!base && size > 0)
+        return fail(MPI_ERR_BASE, "%s is a null pointer", "base");
+    RETURN_IF_ERROR(open_on(comm, MPI_WIN_FLAVOR_CREATE, base, size, unit_bytes, &window));
+    return publish(window, hints, created);
+}
+
+int window_create_dynamic(struct info *hints, struct comm *comm, MPI_Win *created)
+{
+    struct window *window;
+    RETURN_IF_ERROR(open_on(comm, MPI_WIN_FLAVOR_DYNAMIC, MPI_BOTTOM, 0, 1, &window));
+    return publish(window, hints, created);
+}
+
+static int attach_segment(struct window *window, int segment)
+{
+    void *start = shmat(segment, NULL, 0);
+    if ((intptr_t)start == -1)
+        return errno;
+    window->shared_segment = start;
+    for (int rank = 0; rank < window_member_count(window); rank++) {
+        window->members[rank].shared_base = start;
+        start = (char *)start + window->members[rank].size;
+    }
+    window->base = window->members[window->comm->rank].shared_base;
+    return 0;
+}
+
+/* Linux lets others attach a segment that is marked for removal, so none is ever left behind. */
+static int share_memory(struct window *window)
+{
+    size_t total = 0;
+    int error = 0, segment = -1, machine = comm_machine_number();
+    for (int rank = 0; rank < window_member_count(window); rank++)
+        total += (size_t)window->members[rank].size;
+    if (window->comm->rank == 0) {
+        segment = shmget(IPC_PRIVATE, MAX(total, 1), 0600);
+        error = segment < 0 ? errno : attach_segment(window, segment);
+        shmctl(segment, IPC_RMID, NULL);
+    }
+    int offer[] = {segment, machine};
+    coll_bcast(offer, 2, MPI_INT, 0, window->comm, NULL);
+    if (window->comm->rank != 0 && offer[0] >= 0)
+        error = offer[1] == machine ? attach_segment(window, offer[0]) : EREMOTE;
+    error = (int)coll_largest(error, window->comm);
+    if (error != EREMOTE)
+        return error ? fail(MPI_ERR_NO_MEM, "cannot share %zu bytes: %s", total, strerror(error))
+                     : MPI_SUCCESS;
+    fail_describe("the ranks of comm are not all on one machine");
+    fail_suggest("make a communicator for each machine with MPI_Comm_split_type.");
+    return MPI_ERR_RMA_SHARED;
+}
+
+int window_allocate(int flavor, MPI_Aint size, int unit_bytes, struct info *hints,
+                    struct comm *comm, void *base, MPI_Win *created)
+{
+    struct window *window;
+    RETURN_IF_ERROR(check_shape(size, unit_bytes));
+    void *memory = flavor == MPI_WIN_FLAVOR_SHARED ? NULL : calloc(MAX((size_t)size, 1), 1);
+    if (!memory && flavor != MPI_WIN_FLAVOR_SHARED)
+        return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);
+    RETURN_IF_ERROR(open_on(comm, flavor, memory, size, unit_bytes, &window));
+    int error = memory ? MPI_SUCCESS : share_memory(window);
+    if (error) {
+        window_close(window);
+        object_release(window);
+        return error;
+    }
+    *(void **)base = window->base;
+    return publish(window, hints, created);
+}
+
+int window_free(MPI_Win *handle)
+{
+    struct window *window;
+    RETURN_IF_ERROR(check_window("win", *handle, &window));
+    RETURN_IF_ERROR(epoch_check_none_open(window, false, false));
+    window_close(window);
+    int error = attribute_delete_all(&window->object);
+    current_call->error_target = NULL;
+    object_revoke(window);
+    *handle = MPI_WIN_NULL;
+    return error;
+}
+
+static int check_flavor(const struct window *window, int flavor, const char *maker)
+{
+    return window->flavor == flavor
+               ? MPI_SUCCESS
+               : fail(MPI_ERR_RMA_FLAVOR, "the window does not come from %s", maker);
+}
+
+int window_attach(struct window *window, void *base, MPI_Aint size)
+{
+    RETURN_IF_ERROR(check_flavor(window, MPI_WIN_FLAVOR_DYNAMIC, "MPI_Win_create_dynamic"));
+    RETURN_IF_ERROR(check_shape(size, 1));
+    struct attachment added = {window->attachments, (uintptr_t)base, size};
+    for (const struct attachment *other = added.next; other && size > 0; other = other->next)
+        if (added.start < other->start + (uintptr_t)other->size &&
+            other->start < added.start + (uintptr_t)size && other->size > 0)
+            return fail(MPI_ERR_RMA_ATTACH, "the memory overlaps some that is already attached");
+    window->attachments = allocate_copy(&added, 1, sizeof added);
+    return MPI_SUCCESS;
+}
+
+int window_detach(struct window *window, const void *base)
+{
+    RETURN_IF_ERROR(check_flavor(window, MPI_WIN_FLAVOR_DYNAMIC, "MPI_Win_create_dynamic"));
+    struct attachment **link = &window->attachments;
+    while (*link && (*link)->start != (uintptr_t)base)
+        link = &(*link)->next;
+    struct attachment *found = *link;
+    if (!found)
+        return fail(MPI_ERR_BASE, "base is not the start of attached memory");
+    *link = found->next;
+    free(found);
+    return MPI_SUCCESS;
+}
+
+int window_shared_query(struct window *window, int rank, MPI_Aint *size, int *unit_bytes,
+                        void *base)
+{
+    RETURN_IF_ERROR(check_flavor(window, MPI_WIN_FLAVOR_SHARED, "MPI_Win_allocate_shared"));
+    const struct member_state *member = &window->members[MAX(rank, 0)];
+    while (rank == MPI_PROC_NULL && member->size == 0 &&
+           member + 1 < window->members + window_member_count(window))
+        member++;
+    *size = member->size;
+    *unit_bytes = member->unit_bytes;
+    *(void **)base = member->size > 0 || rank != MPI_PROC_NULL ? member->shared_base : NULL;
+    return MPI_SUCCESS;
+}
+
+int window_get_attribute(struct window *window, int key, void *value, int *flag)
+{
+    static int model = MPI_WIN_UNIFIED;
+    if (key < MPI_WIN_BASE || key > MPI_WIN_MODEL)
+        return attribute_get(&window->object, key, value, flag);
+    void *const from_base_on[] = {window->base, &window->unit_bytes, &window->size, &window->flavor,
+                                  &model};
+    *(void **)value = from_base_on[key - MPI_WIN_BASE];
+    *flag = true;
+    return MPI_SUCCESS;
+}
+
+int window_get_group(struct window *window, MPI_Group *group)
+{
+    return comm_get_group(window->comm, group);
+}
+
+int window_get_name(const struct window *window, char *name, int *length)
+{
+    return object_get_name(&window->object, "", name, length);
+}
+
+int window_get_info(const struct window *window, MPI_Info *used)
+{
+    return info_dup(window->hints, used);
+}
+
+int window_set_info(struct window *window, const struct info *hints)
+{
+    info_update(window->hints, hints);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,240 @@
+/* One-sided communication, built on messages once for both devices.
+ *
+ * An origin keeps its transfers until a call obliges it to send them, as notices. Each rank's side
+ * of a window runs in the background and answers the notices that come.
+ */
+#ifndef LIBMPI_SIM_WINDOW_H
+#define LIBMPI_SIM_WINDOW_H
+
+#include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/core/transfer.h"
+
+#include <stdalign.h>
+
+enum notice_kind {
+    NOTICE_PUT,
+    NOTICE_GET,
+    NOTICE_ACCUMULATE,
+    NOTICE_FETCH, /* gets, then accumulates */
+    NOTICE_SWAP,  /* gets, then puts if the comparison holds */
+    NOTICE_FLUSH,
+    NOTICE_UNLOCK,
+    NOTICE_COMPLETE,
+    NOTICE_ANSWER, /* to any of the three above: all that came before it has been dealt with */
+    NOTICE_LOCK_SHARED,
+    NOTICE_LOCK_EXCLUSIVE,
+    NOTICE_GRANT,
+    NOTICE_POST,
+};
+
+enum { TAG_NOTICE = 0, INLINE_BODY_BYTES = 2048 };
+
+/* `count` runs of the target's window. */
+struct stretch {
+    int64_t offset, bytes, count, stride;
+};
+
+/* A transfer's body is its stretches and then its data. A long one is a message of its own. */
+struct notice {
+    alignas(16) enum notice_kind kind;
+    int32_t tag; /* of the body; the reply has the next */
+    int32_t operation;
+    uint32_t unit;   /* the predefined datatype that an accumulate works on */
+    bool may_wait;   /* until the target closes its epoch */
+    uint64_t fences; /* that the origin has passed */
+    uint64_t id;
+    struct origin origin; /* in an answer: a transfer that missed the attached memory */
+    int64_t stretch_count, bytes, data_bytes;
+};
+
+static inline size_t body_bytes_of(const struct notice *notice)
+{
+    return (size_t)notice->stretch_count * sizeof(struct stretch) + (size_t)notice->data_bytes;
+}
+
+/* A notice on the heap, on its way out or waiting to land. */
+struct parcel {
+    STAILQ_ENTRY(parcel) link;
+    int rank;
+    struct transfer head, tail;
+    struct notice notice;
+    char body[];
+};
+
+STAILQ_HEAD(parcel_list, parcel);
+STAILQ_HEAD(access_list, access);
+
+/* What this rank knows of another member of the window. */
+struct member_state {
+    MPI_Aint size;
+    int unit_bytes;
+    char *shared_base;
+
+    /* As a target of this rank. */
+    struct access_list unsent, fetching;
+    int since_flush;
+    bool needs_flush, awaits_grant, is_started, lock_is_unchecked;
+    int lock; /* the kind that is held, or 0 */
+    struct origin locked_at;
+    int answers_due, posts_unused;
+
+    /* As an origin. */
+    bool is_exposed_to;
+    int lock_wanted, next_in_line;
+    struct origin stray_transfer;
+};
+
+enum window_condition { AWAIT_FETCHES, AWAIT_ANSWERS, AWAIT_GRANTS, AWAIT_POSTS, AWAIT_COMPLETES };
+
+/* A wait for the members from `first` up to `end`. */
+struct window_wait {
+    struct request request;
+    struct window *window;
+    enum window_condition condition;
+    int first, end;
+};
+
+struct attachment {
+    struct attachment *next;
+    uintptr_t start;
+    MPI_Aint size;
+};
+
+struct window {
+    struct object object;
+    struct comm *comm;
+    int flavor, unit_bytes;
+    void *base, *shared_segment;
+    MPI_Aint size;
+    struct attachment *attachments;
+    struct info *hints;
+    struct member_state *members;
+    bool is_internal; /* the library's own, and so in no trace */
+    LIST_ENTRY(window) link;
+
+    uint64_t fences;
+    bool fence_is_open, is_started, is_exposed, is_locked_whole;
+    int locks_held;
+    struct origin epoch_opened_at, unfenced_transfer, stray_transfer;
+    struct window_wait exposure;
+
+    struct request server;
+    struct transfer inbox;
+    struct {
+        struct notice notice;
+        char body[INLINE_BODY_BYTES];
+    } received;
+    struct parcel *arriving; /* whose body is still to come */
+    struct parcel_list outgoing, unlanded;
+    size_t unlanded_bytes;
+    int lock_holders, first_in_line, overtakers;
+    bool lock_is_exclusive;
+};
+
+static inline int window_member_count(const struct window *window)
+{
+    return window->comm->group->size;
+}
+
+/* window.c */
+int check_window(const char *name, MPI_Win handle, struct window **window);
+int check_target(const char *name, int rank);
+/* Collective. Keeps a reference to `comm`, which must be private. */
+struct window *window_open(struct comm *comm, int flavor, void *base, MPI_Aint size,
+                           int unit_bytes);
+/* Collective. */
+void window_close(struct window *window);
+int window_create(void *base, MPI_Aint size, int unit_bytes, struct info *hints, struct comm *comm,
+                  MPI_Win *created);
+int window_allocate(int flavor, MPI_Aint size, int unit_bytes, struct info *hints,
+                    struct comm *comm, void *base, MPI_Win *created);
+int window_create_dynamic(struct info *hints, struct comm *comm, MPI_Win *created);
+int window_free(MPI_Win *handle);
+int window_attach(struct window *window, void *base, MPI_Aint size);
+int window_detach(struct window *window, const void *base);
+int window_shared_query(struct window *window, int rank, MPI_Aint *size, int *unit_bytes,
+                        void *base);
+int window_get_attribute(struct window *window, int key, void *value, int *flag);
+int window_get_group(struct window *window, MPI_Group *group);
+int window_get_name(const struct window *window, char *name, int *length);
+int window_get_info(const struct window *window, MPI_Info *used);
+int window_set_info(struct window *window, const struct info *hints);
+
+/* notices.c */
+struct parcel *parcel_new(int rank, struct notice notice);
+void parcel_send(struct window *window, struct parcel *parcel);
+void notice_send(struct window *window, int rank, enum notice_kind kind);
+/* Starts a transfer whose data has been set. */
+void window_transfer(struct window *window, struct transfer *transfer, int rank, int tag);
+/* Returns whether all have left. */
+bool parcels_reap(struct window *window);
+void window_trace(const struct window *window, int peer_rank, struct event event);
+
+/* server.c */
+void server_start(struct window *window);
+void server_stop(struct window *window);
+
+/* landing.c */
+/* Takes over the parcel. */
+void landing_accept(struct window *window, struct parcel *parcel);
+/* Lands what was sent before its origin had passed this many fences. */
+void landing_catch_up(struct window *window, uint64_t fences);
+
+/* access.c. Without a `request` the transfer is completed by a synchronising call. */
+void access_send_all(struct window *window, int rank);
+bool access_is_fetching(struct window *window, int rank);
+int access_put(const void *origin, int count, struct datatype *type, int rank,
+               MPI_Aint displacement, int target_count, struct datatype *target_type,
+               struct window *window, MPI_Request *request);
+int access_get(void *origin, int count, struct datatype *type, int rank, MPI_Aint displacement,
+               int target_count, struct datatype *target_type, struct window *window,
+               MPI_Request *request);
+int access_accumulate(const void *origin, int count, struct datatype *type, int rank,
+                      MPI_Aint displacement, int target_count, struct datatype *target_type,
+                      struct op *op, struct window *window, MPI_Request *request);
+int access_get_accumulate(const void *origin, int count, MPI_Datatype type, void *result,
+                          int result_count, struct datatype *result_type, int rank,
+                          MPI_Aint displacement, int target_count, struct datatype *target_type,
+                          struct op *op, struct window *window, MPI_Request *request);
+int access_fetch_and_op(const void *origin, void *result, struct datatype *type, int rank,
+                        MPI_Aint displacement, struct op *op, struct window *window);
+int access_compare_and_swap(const void *origin, const void *compare, void *result,
+                            struct datatype *type, int rank, MPI_Aint displacement,
+                            struct window *window);
+
+/* waiting.c */
+enum reach { REACH_ORIGIN, REACH_TARGET };
+void window_wait_begin(struct window_wait *wait, struct window *window,
+                       enum window_condition condition, int first, int end);
+void window_await(struct window *window, enum window_condition condition, int first, int end);
+/* Sends a member's transfers, and then `closing`, unless that is a flush that nothing needs. */
+void window_send_through(struct window *window, int rank, enum notice_kind closing);
+/* Waits for the answers, and returns the error of a transfer that they complain of. */
+int window_await_answers(struct window *window, int first, int end);
+
+/* epoch_checks.c */
+int epoch_check_assertion(int assertion, int allowed);
+int epoch_check_covers(const struct window *window, int rank, bool has_request);
+int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
+int epoch_fail(struct phrase problem, struct phrase fix);
+void epoch_warn_of_those_left_open(void);
+
+/* active_target.c */
+void epoch_trace(const struct window *window, enum epoch_step step, int rank);
+int epoch_fence(int assertion, struct window *window);
+int epoch_post(struct group *group, int assertion, struct window *window);
+int epoch_start(struct group *group, int assertion, struct window *window);
+int epoch_complete(struct window *window);
+int epoch_wait(struct window *window);
+int epoch_test(struct window *window, int *flag);
+
+/* passive_target.c */
+int epoch_lock(int kind, int rank, int assertion, struct window *window);
+int epoch_unlock(int rank, struct window *window);
+int epoch_lock_all(int assertion, struct window *window);
+int epoch_unlock_all(struct window *window);
+int epoch_flush(enum reach reach, int rank, struct window *window);
+int epoch_flush_all(enum reach reach, struct window *window);
+int epoch_sync(void);
+
+#endif
