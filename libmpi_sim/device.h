@@ -56,6 +56,7 @@ struct backlog {
 };
 
 struct device {
+    bool runs_in_parallel;
     /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
     void (*start)(bool concurrent_threads);
     /* Called from MPI_Finalize. No rank needs this one's help afterwards. */
@@ -118,6 +119,8 @@ struct device_host {
     const char *first_namespace; /* see SPAWNED_VARIABLE; NULL in the first world */
     /* Moves on what runs in the background. The caller has entered. */
     void (*serve)(void);
+    /* Called when a rank that runs in parallel with others has waited or polled for a while. */
+    void (*use_idle_time)(void);
     /* Says where this rank is and ends the process. Called from wait or poll once `stop_now` is
      * set, or when the device finds that the run cannot go on. */
     void (*stop)(void);

@@ -53,8 +53,8 @@ extern const struct job_settings default_job_settings;
 
 enum rank_phase { RANK_ABSENT, RANK_LOADED, RANK_INITIALIZED, RANK_FINALIZED };
 
-struct job_rank {
-    alignas(64) _Atomic uint32_t baton; /* the futex on which a simulated rank is parked */
+struct job_rank {                        /* Processors fetch cache lines in pairs. */
+    alignas(128) _Atomic uint32_t baton; /* the futex on which a simulated rank is parked */
     _Atomic uint32_t sleepers;
     _Atomic int32_t pid;
     _Atomic uint8_t phase;

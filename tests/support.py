@@ -118,10 +118,10 @@ class Shell:
                                 env={**self.environment, **env}, stdin=subprocess.PIPE,
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
-    def command(self, *command, input="", **options):
+    def command(self, *command, input="", patience=200, **options):
         with self.start(*command, **options) as child:
             try:
-                output, errors = child.communicate(input, 200)
+                output, errors = child.communicate(input, patience)
             finally:
                 child.kill()
         return subprocess.CompletedProcess(command, child.returncode, output, errors)

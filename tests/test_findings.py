@@ -19,6 +19,8 @@ ON_BOTH_DEVICES = {
         else RECV(4, 0, 0); // here""", ["20 B", "16 B"]),
     "other root": (2, "collective-mismatch", "MPI_Bcast(data, 1, MPI_INT, rank, W); // here",
                    ["root is 0", "root is 1"]),
+    "other root late in the run": (2, "collective-mismatch", """for (int i = 0; i < 5000; i++) MPI_Barrier(W);
+        MPI_Bcast(data, 1, MPI_INT, 1 - rank, W); // here""", ["root is 0", "root is 1"]),
     "other collective": (2, "collective-mismatch", """if (rank == 0) MPI_Barrier(W); // here
         else MPI_Bcast(data, 1, MPI_INT, 0, W); // here""", ["rank 0 calls MPI_Barrier where rank 1 calls MPI_Bcast"]),
     "put outside an epoch": (2, "rma-sync", WINDOW + "PUT(0, 0); // here", ["no access epoch"]),

@@ -5,6 +5,8 @@
 
 #define RARELY __attribute__((cold, noinline))
 
+enum { CALLS_COMPARED_AT_ONCE = 1024 };
+
 static struct finding_record about_both(const struct collective_claim *first,
                                         const struct collective_claim *second,
                                         enum severity severity, struct phrase message)
@@ -17,17 +19,17 @@ static struct finding_record about_both(const struct collective_claim *first,
 }
 
 static RARELY _Noreturn void refuse_other_call(const struct collective_claim sides[2],
-                                               const struct comm *comm)
+                                               const char *comm_name)
 {
     struct finding_record finding =
         about_both(&sides[0], &sides[1], SEVERITY_ERROR,
                    phrase("rank %d calls %s where rank %d calls %s", sides[0].rank,
                           function_name(sides[0].origin.function), sides[1].rank,
                           function_name(sides[1].origin.function)));
-    finding.why = *comm_name(comm)
+    finding.why = *comm_name
                       ? phrase("collective calls on %s are matched by their order alone, and these "
                                "two are in the same place in that order.",
-                               comm_name(comm))
+                               comm_name)
                       : phrase("collective calls on a communicator are matched by their order "
                                "alone, and these two are in the same place in that order.");
     finding.fix = phrase("let every rank make the same collective calls in the same order; look "
@@ -105,40 +107,61 @@ static uint64_t signature_of(const struct datatype *type, int64_t bytes)
     return type->element ? type->element : datatype_signature(type, bytes) | PREDEFINED_HANDLES;
 }
 
+static void compare_with_others(const struct collective_claim *own, const char *comm_name)
+{
+    struct collective_claim earlier;
+    if (!ledger_enter(&process->host.job->ledger, own, &earlier))
+        return;
+    bool is_lower = own->rank < earlier.rank;
+    const struct collective_claim sides[2] = {is_lower ? *own : earlier, is_lower ? earlier : *own};
+    if (own->origin.function != earlier.origin.function)
+        refuse_other_call(sides, comm_name);
+    if (own->root != earlier.root)
+        refuse_other_root(sides);
+    if (own->operation != earlier.operation || own->bytes != earlier.bytes ||
+        (own->signature && earlier.signature && own->signature != earlier.signature))
+        warn_of_other_data(sides);
+}
+
+void agreement_catch_up(void)
+{
+    int count = process->unentered_count;
+    process->unentered_count = 0;
+    for (int i = 0; i < count; i++)
+        ledger_prefetch(&process->host.job->ledger, process->unentered[i].key);
+    for (int i = 0; i < count; i++)
+        compare_with_others(&process->unentered[i], "");
+}
+
 void agreement_check(const struct plan *plan, uint64_t sequence)
 {
     const struct comm *comm = plan->comm;
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return;
-    struct collective_claim earlier,
-        own = {
-            .key = hash_pair(comm->identity, sequence),
-            .origin = current_call->origin,
-            .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
-            .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
-            .rank = process->host.rank,
-            .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
-            .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
-                             ? object_index(&plan->op->object)
-                             : 0,
-        };
-    if (!ledger_enter(&process->host.job->ledger, &own, &earlier))
-        return;
-    bool is_lower = own.rank < earlier.rank;
-    const struct collective_claim sides[2] = {is_lower ? own : earlier, is_lower ? earlier : own};
-    if (own.origin.function != earlier.origin.function)
-        refuse_other_call(sides, comm);
-    if (own.root != earlier.root)
-        refuse_other_root(sides);
-    if (own.operation != earlier.operation || own.bytes != earlier.bytes ||
-        (own.signature && earlier.signature && own.signature != earlier.signature))
-        warn_of_other_data(sides);
+    process->unentered[process->unentered_count] = (struct collective_claim){
+        .key = comm->identity + sequence,
+        .origin = current_call->origin,
+        .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
+        .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
+        .rank = process->host.rank,
+        .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
+        .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
+                         ? object_index(&plan->op->object)
+                         : 0,
+    };
+    /* Ranks that run at once would fight over the ledger's cache lines, so in a long run they enter
+     * their calls in batches, and whenever they have to wait for long. */
+    if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE)
+        compare_with_others(&process->unentered[process->unentered_count], comm_name(comm));
+    else if (++process->unentered_count == CLAIMS_PER_BATCH)
+        agreement_catch_up();
 }
 
 struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
                                              enum severity severity)
 {
     const struct transfer *transfer = &receive->transfer;
+    agreement_catch_up();
     struct finding_record finding = about_both(
         &(struct collective_claim){.rank = transfer->process, .origin = transfer->arrival.origin},
         &(struct collective_claim){.rank = process->host.rank, .origin = transfer->origin},

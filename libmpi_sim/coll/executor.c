@@ -12,6 +12,9 @@ enum { LARGEST_KEPT_SCRATCH = 32 << 20 };
 /* Memory that one call hands on to the next, so that a small collective allocates nothing. */
 struct workspace {
     struct schedule schedule;
+    struct collective_call built_for;
+    int built_with; /* the algorithm that had been asked for */
+
     struct typed_transfer *transfers;
     size_t transfer_bytes;
     void *scratch;
@@ -37,11 +40,29 @@ static void *enlarged(void *memory, size_t *bytes, size_t needed)
     return allocate(needed, 1);
 }
 
+/* A program's loop usually makes the same call again and again. */
+static bool has_schedule_for(const struct workspace *space, const struct collective_call *call)
+{
+    const struct collective_call *old = &space->built_for;
+    return old->collective == call->collective && old->rank == call->rank &&
+           old->size == call->size && old->root == call->root &&
+           old->remote_size == call->remote_size && old->send.bytes == call->send.bytes &&
+           old->receive.bytes == call->receive.bytes && old->item_bytes == call->item_bytes &&
+           old->in_place == call->in_place && old->order_matters == call->order_matters &&
+           space->built_with == process->algorithms.of[call->collective] &&
+           !call->send.listed_bytes && !call->receive.listed_bytes && !call->neighbors &&
+           !old->send.listed_bytes && !old->receive.listed_bytes;
+}
+
 static struct workspace *workspace_for(const struct collective_call *call)
 {
     struct workspace *space =
         process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
     process->spare_workspace = NULL;
+    if (has_schedule_for(space, call))
+        return space;
+    space->built_for = *call;
+    space->built_with = process->algorithms.of[call->collective];
     algorithm_build(&space->schedule, call, &process->algorithms);
     if (space->schedule.out_of_memory)
         ending_give_up(phrase("the MPI library ran out of memory"));
@@ -65,12 +86,11 @@ static void workspace_return(struct workspace *space)
     free(space);
 }
 
-static struct stream stream_at(const struct execution *self, struct region region)
+static inline struct stream stream_at(const struct execution *self, struct region region)
 {
     if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
         return plan_stream(&self->plan, region);
-    return (struct stream){(uintptr_t)self->workspace->scratch,
-                           datatype_of_element(element_of(MPI_BYTE)),
+    return (struct stream){(uintptr_t)self->workspace->scratch, process->byte,
                            region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 

@@ -3,10 +3,13 @@
 
 #include "libmpi_sim/coll/collectives.h"
 #include "libmpi_sim/core/p2p.h"
+#include "model/hash.h"
 
 /* What a leader learns of the other group, and tells its own. */
 struct introduction {
-    int size, tag;
+    int size;
+    int mark; /* tells this meeting from one that other threads hold with the same tag */
+
     int *processes;
 };
 
@@ -17,20 +20,26 @@ static int check_bridge(MPI_Comm handle, int remote_leader, int tag, struct comm
     return check_tag("tag", tag);
 }
 
-static int meet_other_leader(const struct group *own, struct comm *bridge, int leader,
+static int meet_other_leader(const struct group *own, struct comm *bridge, int leader, int tag,
                              struct introduction *other)
 {
     struct datatype *integer = object_find(MPI_INT, HANDLE_DATATYPE);
-    RETURN_IF_ERROR(p2p_exchange(&own->size, 1, integer, leader, other->tag, &other->size, 1,
-                                 integer, leader, other->tag, bridge, NULL));
+    int heading[] = {own->size,
+                     (int)(hash_pair((uint64_t)process->host.rank, process->comm_serial++) &
+                           INT_MAX)},
+        answer[2];
+    RETURN_IF_ERROR(p2p_exchange(heading, 2, integer, leader, tag, answer, 2, integer, leader, tag,
+                                 bridge, NULL));
+    other->size = answer[0];
+    other->mark = heading[1] ^ answer[1];
     RETURN_IF_ERROR(
         check_rank_in(phrase("the size of the other group").text, other->size, 1 << SOURCE_BITS));
     int *processes = allocate((size_t)own->size, sizeof *processes);
     for (int rank = 0; rank < own->size; rank++)
         processes[rank] = group_process(own, rank);
     other->processes = allocate((size_t)other->size, sizeof(int));
-    int error = p2p_exchange(processes, own->size, integer, leader, other->tag, other->processes,
-                             other->size, integer, leader, other->tag, bridge, NULL);
+    int error = p2p_exchange(processes, own->size, integer, leader, tag, other->processes,
+                             other->size, integer, leader, tag, bridge, NULL);
     free(processes);
     return error;
 }
@@ -38,7 +47,7 @@ static int meet_other_leader(const struct group *own, struct comm *bridge, int l
 static struct group *learn_other_group(struct comm *local, int leader, struct introduction *other)
 {
     struct team team = team_of(local);
-    int heading[] = {other->size, other->tag};
+    int heading[] = {other->size, other->mark};
     coll_bcast(heading, 2, MPI_INT, leader, team_next(&team), NULL);
     if (!other->processes)
         *other = (struct introduction){heading[0], heading[1],
@@ -51,9 +60,9 @@ static struct group *learn_other_group(struct comm *local, int leader, struct in
 int intercomm_build(struct comm *local, int leader, struct comm *bridge, int remote_leader, int tag,
                     MPI_Comm *created)
 {
-    struct introduction other = {0, tag, NULL};
+    struct introduction other = {0};
     if (bridge)
-        RETURN_IF_ERROR(meet_other_leader(local->group, bridge, remote_leader, &other));
+        RETURN_IF_ERROR(meet_other_leader(local->group, bridge, remote_leader, tag, &other));
     struct group *remote = learn_other_group(local, leader, &other);
     if (group_shared_members(remote, local->group) > 0) {
         object_release(remote);
@@ -63,7 +72,7 @@ int intercomm_build(struct comm *local, int leader, struct comm *bridge, int rem
     bool is_first = group_process(local->group, 0) < group_process(remote, 0);
     struct group *everyone =
         is_first ? group_joined(local->group, remote) : group_joined(remote, local->group);
-    int error = team_found(team_by_appointment(NULL, everyone, other.tag),
+    int error = team_found(team_by_appointment(NULL, everyone, other.mark),
                            comm_new(local, local->group, remote), created, NULL);
     object_release(everyone);
     object_release(remote);

@@ -55,6 +55,7 @@ int lifecycle_finalize(void)
     RETURN_IF_ERROR(attribute_delete_all(&process->world->object));
     epoch_warn_of_those_left_open();
     comm_meet_at_finalize();
+    agreement_catch_up();
     if (!LIST_EMPTY(&process->windows))
         process->device->serve_while_away(false);
     process->finalized_at = current_call->origin;

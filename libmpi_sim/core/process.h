@@ -9,7 +9,7 @@
 #include "libmpi_sim/core/object.h"
 #include "libmpi_sim/device.h"
 
-enum { CONTEXT_PAIRS = 1 << (CONTEXT_BITS - 1), REMEMBERED_FINDINGS = 64 };
+enum { CONTEXT_PAIRS = 1 << (CONTEXT_BITS - 1), REMEMBERED_FINDINGS = 64, CLAIMS_PER_BATCH = 128 };
 
 enum launcher {
     LAUNCHED_BY_MPISIM,
@@ -55,10 +55,12 @@ struct process {
     bool advancing_background, background_was_missed;
     struct attached_buffer attached;
     struct workspace *spare_workspace;
+    struct collective_claim unentered[CLAIMS_PER_BATCH];
+    int unentered_count;
 
     struct added_error *added_errors;
     int added_error_count, last_error_code;
-    struct datatype *f90_types;
+    struct datatype *byte, *f90_types;
     struct algorithm_choice algorithms;
     LIST_HEAD(, window) windows;
     uint64_t one_sided_serial;

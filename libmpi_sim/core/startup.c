@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "libmpi_sim/coll/executor.h"
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/process.h"
@@ -84,6 +85,7 @@ void process_open_real_device(void)
     if (access(path, F_OK) != 0)
         ending_give_up(phrase("this mpisim was built without real mode: install libucx-dev and "
                               "libpmix-dev, then run make again"));
+    setenv("UCX_LOG_FILE", "stderr", false); /* standard output is the program's */
     void *module = load_keeping_handlers(path);
     if (!module)
         ending_give_up(phrase("cannot load the UCX device: %s", dlerror()));
@@ -183,6 +185,7 @@ __attribute__((constructor)) static void join_job(void)
     host->journal = (struct journal_writer){process->memory.journal, job->journal_bytes};
     host->arena = process->memory.arena;
     host->serve = progress_serve;
+    host->use_idle_time = agreement_catch_up;
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;
     host->sender_of = comm_sender_of;

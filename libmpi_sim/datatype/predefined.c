@@ -1,6 +1,7 @@
 /* The predefined datatypes, for 64-bit Linux with gfortran's default kinds. */
 #include <stdalign.h>
 
+#include "libmpi_sim/core/process.h"
 #include "libmpi_sim/datatype/datatype.h"
 #include "model/units.h"
 
@@ -129,6 +130,7 @@ void datatype_predefine(void)
         datatype_pad(type);
         publish(type, pair->handle, &pair->number);
     }
+    process->byte = object_find(MPI_BYTE, HANDLE_DATATYPE);
 }
 
 const char *datatype_name(const struct datatype *type)

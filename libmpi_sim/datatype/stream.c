@@ -162,7 +162,9 @@ void stream_unpack(struct stream stream, const void *packed, MPI_Count bytes)
 
 void stream_copy(struct stream from, struct stream to, MPI_Count bytes)
 {
-    if (stream_is_contiguous(to, bytes)) {
+    if (bytes > 0 && datatype_is_contiguous(from.type) && datatype_is_contiguous(to.type)) {
+        memcpy(stream_address(to), stream_address(from), (size_t)bytes);
+    } else if (stream_is_contiguous(to, bytes)) {
         stream_pack(from, stream_address(to), bytes);
     } else if (stream_is_contiguous(from, bytes)) {
         stream_unpack(to, stream_address(from), bytes);

@@ -6,7 +6,7 @@
 
 void view_open(struct file *file)
 {
-    struct datatype *byte = object_find(MPI_BYTE, HANDLE_DATATYPE);
+    struct datatype *byte = process->byte;
     file->view = (struct view){0,
                                object_hold(byte),
                                object_hold(byte),
@@ -74,14 +74,45 @@ MPI_Offset view_move_shared(struct file *file, MPI_Op op, MPI_Offset operand)
     return old;
 }
 
-static int check_view(const struct file *file, MPI_Offset displacement,
-                      const struct datatype *etype, const struct datatype *filetype)
+struct order_check {
+    struct walker walker;
+    int64_t last_start, last_end;
+    bool goes_back, overlaps;
+};
+
+static void follow_runs(struct walker *walker, struct runs runs)
+{
+    struct order_check *self = (struct order_check *)walker;
+    int64_t start = (int64_t)runs.address;
+    self->goes_back |= start < self->last_start || (runs.count > 1 && runs.stride < 0);
+    self->overlaps |= start < self->last_end || (runs.count > 1 && runs.stride < runs.bytes);
+    self->last_start = start + (runs.count - 1) * runs.stride;
+    self->last_end = self->last_start + runs.bytes;
+}
+
+static int check_order(const struct file *file, const char *name, struct datatype *type)
+{
+    struct order_check check = {.walker.visit = follow_runs};
+    stream_walk(stream_of(NULL, type), type->size, &check.walker);
+    if (check.goes_back)
+        return fail(MPI_ERR_IO, "%s's displacements must start at 0 or later, and never decrease",
+                    name);
+    return check.overlaps && !(file->mode & MPI_MODE_RDONLY)
+               ? fail(MPI_ERR_IO, "%s has overlapping parts, so it can only be used for reading",
+                      name)
+               : MPI_SUCCESS;
+}
+
+static int check_view(const struct file *file, MPI_Offset displacement, struct datatype *etype,
+                      struct datatype *filetype)
 {
     if (displacement < 0 &&
         !(displacement == MPI_DISPLACEMENT_CURRENT && file->mode & MPI_MODE_SEQUENTIAL))
         return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "disp", displacement);
-    if (filetype->size > 0 && (filetype->true_lb < 0 || filetype->extent <= 0))
-        return fail(MPI_ERR_TYPE, "filetype has a negative displacement, or no positive extent");
+    RETURN_IF_ERROR(check_order(file, "etype", etype));
+    RETURN_IF_ERROR(check_order(file, "filetype", filetype));
+    if (filetype->size > 0 && filetype->extent <= 0)
+        return fail(MPI_ERR_TYPE, "filetype has no positive extent");
     if (etype->size ? filetype->size % etype->size : filetype->size)
         return fail(MPI_ERR_TYPE, "filetype is not made of whole etypes");
     return file->split ? fail(MPI_ERR_IO, "the access from %s has not been ended",

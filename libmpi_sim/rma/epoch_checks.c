@@ -19,13 +19,12 @@ int epoch_check_assertion(int assertion, int allowed)
 
 int epoch_check_covers(const struct window *window, int rank, bool has_request)
 {
-    const struct member_state *member = rank < 0 ? NULL : &window->members[rank];
-    if (member ? member->lock : window->locks_held > 0)
+    if (rank == MPI_PROC_NULL || window->members[rank].lock)
         return MPI_SUCCESS;
     if (window->locks_held > 0)
         return epoch_fail(phrase("this rank holds no lock on rank %d's window", rank),
                           phrase("give MPI_Win_lock the target's rank, not the caller's."));
-    if (!window->fence_is_open && !window->is_started && (member || has_request)) {
+    if (!window->fence_is_open && !window->is_started) {
         epoch_fail(phrase("no access epoch is open on the window"),
                    phrase("open one first with MPI_Win_fence, MPI_Win_start or MPI_Win_lock."));
         failure()->why =
@@ -35,7 +34,7 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request)
     if (has_request)
         return epoch_fail(phrase("the calls that give a request may be used only under a lock"),
                           phrase("use the form without a request, or MPI_Win_lock."));
-    if (window->is_started && member && !member->is_started)
+    if (window->is_started && !window->members[rank].is_started)
         return epoch_fail(phrase("rank %d is not in the group given to MPI_Win_start", rank),
                           phrase("put every target in that group."));
     return MPI_SUCCESS;

@@ -75,15 +75,23 @@ static void combine(const struct window *window, struct parcel *parcel)
 {
     const struct notice *notice = &parcel->notice;
     const struct op *op = object_find_by_index(notice->operation, HANDLE_OP);
-    struct datatype *byte = datatype_of_element(element_of(MPI_BYTE));
+    struct datatype *byte = process->byte;
     if (notice->kind == NOTICE_PUT || op->object.handle == MPI_REPLACE) {
         move(window, parcel, INTO_WINDOW, data_of(parcel), notice->data_bytes);
         return;
     }
+    struct datatype *unit = datatype_of_element(notice->unit);
+    const struct stretch *first = stretches_of(parcel);
+    uintptr_t start = (uintptr_t)window->base + (uintptr_t)first->offset;
+    if (first->bytes >= notice->data_bytes && start % (uintptr_t)unit->alignment == 0) {
+        op_apply(op, unit, stream_of(data_of(parcel), byte), (struct stream){start, byte, 0},
+                 notice->data_bytes);
+        return;
+    }
     char *present = allocate_unset((size_t)notice->data_bytes);
     move(window, parcel, OUT_OF_WINDOW, present, notice->data_bytes);
-    op_apply(op, datatype_of_element(notice->unit), stream_of(data_of(parcel), byte),
-             stream_of(present, byte), notice->data_bytes);
+    op_apply(op, unit, stream_of(data_of(parcel), byte), stream_of(present, byte),
+             notice->data_bytes);
     move(window, parcel, INTO_WINDOW, present, notice->data_bytes);
     free(present);
 }

@@ -242,7 +242,7 @@ int window_shared_query(struct window *window, int rank, MPI_Aint *size, int *un
         member++;
     *size = member->size;
     *unit_bytes = member->unit_bytes;
-    *(void **)base = member->size > 0 || rank != MPI_PROC_NULL ? member->shared_base : NULL;
+    *(void **)base = member->size > 0 ? member->shared_base : NULL;
     return MPI_SUCCESS;
 }
 

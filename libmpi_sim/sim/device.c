@@ -125,7 +125,7 @@ static uint64_t now_ns(void)
 
 static const char *processor_name(void)
 {
-    return "laptop";
+    return "localhost";
 }
 
 static bool was_moving(void)

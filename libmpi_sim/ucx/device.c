@@ -1,4 +1,5 @@
 /* The module's entry point, and the start and end of a real rank. */
+#include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
@@ -6,6 +7,8 @@
 
 #include "libmpi_sim/ucx/ucx.h"
 #include "model/units.h"
+
+enum { LAUNCHER_REACTION_MS = 3000 };
 
 struct ucx_device ucx;
 static struct host_record machine;
@@ -21,7 +24,9 @@ void ucx_require(ucs_status_t status, const char *function)
 {
     if (status == UCS_OK)
         return;
-    /* A peer that was told to stop has closed its connections, which is no news. */
+    /* A peer that has died or was told to stop has closed its connections, which is no news. */
+    for (int ms = 0; ms < LAUNCHER_REACTION_MS && ucx.host->job->stop == JOB_RUNNING; ms++)
+        poll(NULL, 0, 1);
     if (ucx.host->job->stop != JOB_RUNNING)
         ucx.host->stop();
     ucx.host->give_up(phrase("UCX failed in %s: %s", function, ucs_status_string(status)));
@@ -119,6 +124,7 @@ __attribute__((visibility("default"))) device_open_function mpisim_open_real_dev
 const struct device *mpisim_open_real_device(const struct device_host *host)
 {
     static const struct device device = {
+        .runs_in_parallel = true,
         .start = start,
         .finish = finish,
         .enter = ucx_enter,

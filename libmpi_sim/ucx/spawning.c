@@ -99,7 +99,9 @@ int ucx_spawn(int count, const struct spawn_command commands[], struct phrase *p
                                    commands[i].processes,
                                    NULL,
                                    0};
-    pmix_status_t status = PMIx_Spawn(NULL, 0, programs, (size_t)count, namespace);
+    /* Their parents may have every core already. */
+    pmix_info_t unbound = {PMIX_BINDTO, .value = {PMIX_STRING, .data.string = "none"}};
+    pmix_status_t status = PMIx_Spawn(&unbound, 1, programs, (size_t)count, namespace);
     free(programs);
     pmix_argv_free(environment);
     *problem = status == PMIX_ERR_NOT_SUPPORTED

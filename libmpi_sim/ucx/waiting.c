@@ -110,8 +110,8 @@ void ucx_poll(void)
 {
     if (progress())
         return;
-    if (++waiting.fruitless_polls % SPINS_PER_LOOK == 0)
-        stillness_ns();
+    if (++waiting.fruitless_polls % SPINS_PER_LOOK == 0 && stillness_ns() > SPIN_NS)
+        ucx.host->use_idle_time();
     if (ucx.settings->shares_cores)
         sched_yield();
 }
@@ -120,6 +120,7 @@ void ucx_poll(void)
 static void sleep_until_news(void)
 {
     stillness_ns();
+    ucx.host->use_idle_time();
     if (waiting.has_sleeper) {
         waiting.threads_waiting++;
         pthread_cond_wait(&waiting.news, &waiting.lock);

@@ -1,5 +1,6 @@
 /* Learns the job's shape from the launcher, and trades addresses through it. */
 #include <pmix.h>
+#include <string.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -137,5 +138,7 @@ void wireup_leave(void)
 
 void wireup_abort(int status)
 {
-    PMIx_Abort(status, "", NULL, 0);
+    /* PRRTE ends the job when a rank leaves unfinalised, and can hang if it also gets an abort. */
+    if (status == 0 || strncmp(self.nspace, "prte", 4) != 0)
+        PMIx_Abort(status, "", NULL, 0);
 }

@@ -1,6 +1,8 @@
 """A real two-node Slurm on one machine, in namespaces that end with their processes."""
 
+import contextlib
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -106,14 +108,20 @@ class Lab:
         return {int(line.split("/")[2]) for line in links if line.split()[0] in networks}
 
     def is_idle(self):
-        return self.processes() <= self.staff
+        """After a failed job PRRTE sometimes leaves its own daemons, which is not ours to mend."""
+        jobs = ",".join(map(str, self.processes() - self.staff))
+        commands = jobs and subprocess.run(["ps", "-o", "args=", "-p", jobs], text=True, capture_output=True).stdout
+        return all("prted" in command for command in commands.splitlines())
+
+    def end_jobs(self):
+        for pid in self.processes() - self.staff:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
 
     def down(self):
-        try:
-            self.call("ctl", "scancel -p all")
-            wait_until(self.is_idle)
-        finally:
-            for process in [*reversed(self.daemons), *self.holders.values()]:
-                process.terminate()
-                process.wait()
+        if self.staff:
+            self.end_jobs()
+        for process in [*reversed(self.daemons), *self.holders.values()]:
+            process.terminate()
+            process.wait()
         wait_until(lambda: not any(map(is_alive, self.staff)))

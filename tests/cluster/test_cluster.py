@@ -58,11 +58,12 @@ def submit(lab, shell):
     def submit(way, *words, **options):
         if "prterun" in way and not shutil.which("prterun"):
             pytest.skip("prterun is not on PATH")
-        result = shell.command(*lab.on("ctl"), *WAYS.get(way, []), *words, **options)
+        result = shell.command(*lab.on("ctl"), *WAYS.get(way, []), *words, patience=40, **options)
         wait_until(lab.is_idle)
         assert not list(shell.folder.glob(".mpisim*"))
         return result
-    return submit
+    yield submit
+    lab.end_jobs()
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -5,13 +5,13 @@
 CASE(contents_give_back_the_arguments, 1)
 {
     MPI_Datatype vector, part;
-    int integers, addresses, types, combiner, arguments[3], length;
+    int integers, addresses, types, combiner, given[3], length;
     char name[MPI_MAX_OBJECT_NAME];
     MPI_Type_vector(3, 2, 5, MPI_INT, &vector);
     MPI_Type_get_envelope(vector, &integers, &addresses, &types, &combiner);
     CHECK(integers == 3 && addresses == 0 && types == 1 && combiner == MPI_COMBINER_VECTOR);
-    MPI_Type_get_contents(vector, 3, 0, 1, arguments, NULL, &part);
-    CHECK(arguments[0] == 3 && arguments[1] == 2 && arguments[2] == 5 && part == MPI_INT);
+    MPI_Type_get_contents(vector, 3, 0, 1, given, NULL, &part);
+    CHECK(given[0] == 3 && given[1] == 2 && given[2] == 5 && part == MPI_INT);
     MPI_Type_get_name(part, name, &length);
     CHECK(strcmp(name, "MPI_INT") == 0);
     MPI_Type_set_name(vector, "column");

@@ -250,6 +250,10 @@ CASE(sizes_settings_and_errors, 2)
     MPI_File_preallocate(file, 99);
     MPI_File_get_size(file, &bytes);
     CHECK(bytes == 99);
+    MPI_Datatype backwards;
+    MPI_Type_vector(2, 1, -1, MPI_INT, &backwards);
+    FAILS_WITH(MPI_ERR_IO,
+               MPI_File_set_view(file, 8, MPI_INT, committed(backwards), "native", MPI_INFO_NULL));
     MPI_File_set_size(file, 10);
     CHECK(MPI_File_sync(file) == MPI_SUCCESS);
     FAILS_WITH(MPI_ERR_ACCESS, MPI_File_read(file, text, 1, MPI_CHAR, MPI_STATUS_IGNORE));

@@ -74,6 +74,14 @@ static void *work_on_own_communicator(void *number)
         MPI_Comm_dup(comms[*(int *)number], &copy);
         MPI_Allreduce(number, &sum, 1, MPI_INT, MPI_SUM, copy);
         CHECK(sum == size * *(int *)number);
+        MPI_Comm alone, pair;
+        MPI_Comm_split(copy, rank, 0, &alone);
+        if (rank < 2) {
+            MPI_Intercomm_create(alone, 0, copy, 1 - rank, 9, &pair);
+            MPI_Allreduce(number, &sum, 1, MPI_INT, MPI_SUM, pair);
+            CHECK(sum == *(int *)number);
+        }
+
         MPI_Comm_free(&copy);
     }
     return NULL;
