@@ -57,6 +57,8 @@ struct backlog {
 
 struct device {
     bool runs_in_parallel;
+    bool is_unguarded; /* enter and leave have nothing to do at present, and may be skipped */
+
     /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
     void (*start)(bool concurrent_threads);
     /* Called from MPI_Finalize. No rank needs this one's help afterwards. */

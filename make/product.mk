@@ -9,13 +9,19 @@ HAS_REAL_MODE ?= $(shell pkg-config --exists $(REAL_PACKAGES) && echo yes)
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
 PACKAGE_FLAGS := $(call system_includes,$(TOOL_PACKAGES) $(if $(HAS_REAL_MODE),$(REAL_PACKAGES)))
 
+COMMA := ,
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(STRICT),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+# For the library's latency: see model/inlining.h. Vector copies of fields that were just stored
+# stall, and so does clearing a small structure with a string instruction.
+IS_GCC := $(if $(findstring clang,$(shell $(CC) --version)),,yes)
+LATENCY_FLAGS := $(if $(SANITIZE),,$(if $(IS_GCC),-flto=auto -fno-tree-slp-vectorize -fno-plt \
+	$(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mmemset-strategy=vector_loop:512:noalign$(COMMA)libcall:-1:noalign)))
 LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Ilibmpi_sim/include -I$(GENERATED) $(PACKAGE_FLAGS) \
 	-DBUILD_SANITIZERS='"$(SANITIZERS)"'
 COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
-	-ftls-model=initial-exec -MMD -MP $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+	-ftls-model=initial-exec -MMD -MP $(TUNING) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(SANITIZERS) $(TUNING) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 SHARED_OBJECTS := $(call objects,model/*.c model/algorithms/*.c tracer/journal.c) \
@@ -50,6 +56,9 @@ $(BUILD)/objects/%.o: %.c | $(GENERATED_HEADERS)
 $(GENERATED)/%.o: $(GENERATED)/%.c | $(GENERATED_HEADERS)
 	$(COMPILE) -c -o $@ $<
 
+$(LIBRARY_OBJECTS) $(DEVICE_OBJECTS) $(LIB)/libmpi_sim.so $(LIB)/device-ucx.so: \
+	private TUNING := $(LATENCY_FLAGS)
+$(BUILD)/objects/libmpi_sim/coll/op_loops.o: private TUNING :=
 $(BUILD)/objects/libmpi_sim/coll/op_loops.o: override CFLAGS += -O3
 
 # The unwinder is linked in, because a crash handler cannot load it.

@@ -76,7 +76,7 @@ const char *collective_name(enum collective collective);
 bool algorithm_choice_parse(struct algorithm_choice *choice, const char *text,
                             struct phrase *problem);
 
-void algorithm_build(struct schedule *schedule, const struct collective_call *call,
-                     const struct algorithm_choice *choice);
+OUT_OF_LINE void algorithm_build(struct schedule *schedule, const struct collective_call *call,
+                                 const struct algorithm_choice *choice);
 
 #endif

@@ -92,14 +92,15 @@ def read_functions() -> Iterator[Function]:
             continue
         yield replace(function, trailing=["NULL"])
         request = parse_parameter("MPI_Request *request", roles)
-        yield replace(function, name=(flags["twin"] or "I") + name.lower(), parameters=[*parameters, request])
+        yield replace(function, name=(flags["twin"] or "I") + name.lower(), parameters=[*parameters, request],
+                      flags={"traced": ""})
 
 
 def entry_point(function: Function) -> Iterator[str]:
     parameters = function.parameters
     arguments = [*function.leading, *(p.argument for p in parameters if not p.hidden), *function.trailing]
     invocation = f"{function.implementation}({', '.join(arguments)})"
-    yield f"EXPORTED {function.signature('PMPI_')}\n{{"
+    yield f"EXPORTED {'HOT ' * ('hot' in function.flags)}{function.signature('PMPI_')}\n{{"
     yield from (f"    (void){p.name};" for p in parameters if p.hidden and p.name)
     if "direct" in function.flags:
         yield f"    return {invocation};"

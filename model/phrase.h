@@ -5,6 +5,7 @@
 #ifndef MODEL_PHRASE_H
 #define MODEL_PHRASE_H
 
+#include "model/inlining.h"
 #include <libintl.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -18,8 +18,7 @@ static const struct {
     [HANDLE_REQUEST] = {MPI_REQUEST_NULL, "MPI_REQUEST_NULL", "MPI_Request", MPI_ERR_REQUEST},
 };
 
-static __attribute__((cold)) void describe_bad_handle(const char *name, const void *handle,
-                                                      enum handle_kind kind)
+static RARELY void describe_bad_handle(const char *name, const void *handle, enum handle_kind kind)
 {
     if (handle != kinds[kind].null) {
         fail_describe("%s is not a valid %s: it was never set, or has been freed", name,

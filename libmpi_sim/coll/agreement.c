@@ -3,8 +3,6 @@
 #include "model/hash.h"
 #include "model/units.h"
 
-#define RARELY __attribute__((cold, noinline))
-
 enum { CALLS_COMPARED_AT_ONCE = 1024 };
 
 static struct finding_record about_both(const struct collective_claim *first,

@@ -23,7 +23,7 @@ struct workspace {
 
 struct execution {
     struct request request;
-    struct plan plan;
+    struct plan *plan;
     struct workspace *workspace;
     uint64_t sequence;
     int next_step, transfers_started, transfers_finished;
@@ -89,14 +89,14 @@ static void workspace_return(struct workspace *space)
 static inline struct stream stream_at(const struct execution *self, struct region region)
 {
     if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
-        return plan_stream(&self->plan, region);
+        return plan_stream(self->plan, region);
     return (struct stream){(uintptr_t)self->workspace->scratch, process->byte,
                            region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 
 static void start_transfer(struct execution *self, const struct step *step)
 {
-    const struct comm *comm = self->plan.comm;
+    const struct comm *comm = self->plan->comm;
     struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
     struct transfer *transfer = &typed->transfer;
     bool is_send = step->kind == STEP_SEND, is_remote = step->peer >= comm->group->size;
@@ -117,15 +117,14 @@ static void start_transfer(struct execution *self, const struct step *step)
         process->device->receive(transfer, 0);
 }
 
-static __attribute__((cold, noinline)) void note_wrong_length(struct execution *self,
-                                                              const struct typed_transfer *receive)
+static RARELY void note_wrong_length(struct execution *self, const struct typed_transfer *receive)
 {
     bool is_too_long = receive->transfer.arrival.bytes > receive->transfer.bytes;
     struct finding_record finding =
         agreement_wrong_length(receive, is_too_long ? SEVERITY_ERROR : SEVERITY_WARNING);
     if (is_too_long && !self->failure)
         self->failure = allocate_copy(&finding, 1, sizeof finding);
-    else if (!is_too_long && !self->plan.agreed_type && finding_is_new(finding.kind))
+    else if (!is_too_long && !self->plan->agreed_type && finding_is_new(finding.kind))
         report(&finding);
 }
 
@@ -155,12 +154,12 @@ static void perform(struct execution *self, const struct step *step)
         stream_copy(stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
         process->device->spend((uint64_t)step->from.bytes);
     } else if (step->kind == STEP_REDUCE) {
-        op_apply(self->plan.op, self->plan.sides[BUFFER_SEND].whole.type,
+        op_apply(self->plan->op, self->plan->sides[BUFFER_SEND].whole.type,
                  stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
     }
 }
 
-static int advance(struct request *request)
+static HOT OUT_OF_LINE int advance(struct request *request)
 {
     struct execution *self = (struct execution *)request;
     if (!self->workspace || self->is_advancing)
@@ -223,15 +222,16 @@ void plan_discard(struct plan *plan)
 static void destroy(struct object *object)
 {
     struct execution *self = (struct execution *)object;
-    plan_discard(&self->plan);
-    object_release(self->plan.op);
-    object_release(self->plan.comm);
+    plan_discard(self->plan);
+    object_release(self->plan->op);
+    object_release(self->plan->comm);
+    free(self->plan);
     free(self->failure);
 }
 
-static void begin(struct execution *self, const struct plan *plan)
+static void begin(struct execution *self, struct plan *plan)
 {
-    self->plan = *plan;
+    self->plan = plan;
     self->sequence = plan->comm->collectives_started++;
     self->workspace = workspace_for(&plan->call);
     self->next_step = self->transfers_started = self->transfers_finished = 0;
@@ -249,7 +249,7 @@ int executor_run(struct plan *plan, MPI_Request *request)
         struct execution *self = object_create(HANDLE_REQUEST, sizeof *self, destroy);
         object_hold(plan->comm);
         object_hold(plan->op);
-        begin(self, plan);
+        begin(self, allocate_copy(plan, 1, sizeof *plan));
         request_run_in_background(&self->request);
         *request = object_export(self);
         return MPI_SUCCESS;
@@ -257,7 +257,7 @@ int executor_run(struct plan *plan, MPI_Request *request)
     struct execution self;
     self.request.object.handles_out = 0;
     begin(&self, plan);
-    int error = request_finish(&self.request, NULL);
+    int error = request_finish_as(&execution_class, &self.request, NULL);
     plan_discard(plan);
     return error;
 }

@@ -32,7 +32,7 @@ void plan_discard(struct plan *plan);
 /* Compares this call with that of the first rank to make it. Ends the job if they cannot meet. */
 void agreement_check(const struct plan *plan, uint64_t sequence);
 /* Makes the comparisons that have been put off. */
-void agreement_catch_up(void);
+OUT_OF_LINE void agreement_catch_up(void);
 /* For a transfer that was not of the expected length. */
 struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
                                              enum severity severity);

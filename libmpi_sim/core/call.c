@@ -35,14 +35,14 @@ void call_trace(struct event event)
         trace_at(process->device->now_ns(), event);
 }
 
-static void trace_entry(struct call *call)
+static OUT_OF_LINE void trace_entry(struct call *call)
 {
     call->start_ns = process->device->now_ns();
     if (call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN)
         trace_at(call->start_ns, (struct event){.kind = EVENT_ENTER});
 }
 
-static void trace_return(const struct call *call, int error)
+static OUT_OF_LINE void trace_return(const struct call *call, int error)
 {
     bool entry_was_shown = call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN;
     if (call->found_nothing && fruitless_polls++ >= POLLS_SHOWN)
@@ -65,7 +65,7 @@ static bool is_traced(const struct call *call)
     return settings()->traced && call->flags & (CALL_TRACED | CALL_POLLS) && call->holds_device;
 }
 
-static _Noreturn __attribute__((cold)) void refuse_untimely_call(const struct call *call)
+static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
 {
     const char *name = function_name(call->origin.function);
     bool too_early = process->phase == RANK_LOADED;
@@ -91,7 +91,8 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
         .holds_device = !current_call && process->device,
     };
     if (call->holds_device) {
-        process->device->enter();
+        if (!process->device->is_unguarded)
+            process->device->enter();
         call->next = process->calls;
         process->calls = call;
         process->host.slot->last_call = call->origin;
@@ -120,7 +121,8 @@ int call_end(struct call *call, int error)
             link = &(*link)->next;
         *link = call->next;
         process->host.slot->in_call = false;
-        process->device->leave();
+        if (!process->device->is_unguarded)
+            process->device->leave();
     }
     current_call = call->outer;
     return error;

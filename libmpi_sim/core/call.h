@@ -35,12 +35,12 @@ void call_trace(struct event event);
 /* report.c */
 
 /* Says why the current call fails. The error handler decides what becomes of it. */
-void fail_describe(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));
+void fail_describe(const char *format, ...) PRINTF_LIKE(1) RARELY;
 #define fail(error_class, ...) (fail_describe(__VA_ARGS__), (error_class))
 
 /* After fail: lets the caller change the finding's kind, or add to it. */
 struct finding_record *failure(void);
-void fail_suggest(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));
+void fail_suggest(const char *format, ...) PRINTF_LIKE(1) RARELY;
 
 struct finding_record finding_here(enum finding_kind kind, enum severity severity,
                                    struct phrase message);

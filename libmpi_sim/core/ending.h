@@ -11,12 +11,12 @@ void ending_prepare(void);
 void ending_record_finalize(void);
 
 /* The job is being stopped: says where this rank is and what it waits for. */
-_Noreturn void ending_stop_here(void);
+OUT_OF_LINE _Noreturn void ending_stop_here(void);
 
 /* This rank stops the job, having recorded why. */
 _Noreturn void ending_fail(int status);
 
 /* The same, for a fault that is not the program's. */
-_Noreturn void ending_give_up(struct phrase problem);
+OUT_OF_LINE _Noreturn void ending_give_up(struct phrase problem);
 
 #endif

@@ -17,7 +17,7 @@ struct errhandler {
 void errhandler_predefine(void);
 
 /* Reports the current call's failure, and returns only if the handler lets the program go on. */
-void errhandler_invoke(struct object *target, int error);
+OUT_OF_LINE void errhandler_invoke(struct object *target, int error);
 
 int errhandler_create_for_comm(MPI_Comm_errhandler_function *function, MPI_Errhandler *created);
 int errhandler_create_for_window(MPI_Win_errhandler_function *function, MPI_Errhandler *created);

@@ -16,7 +16,7 @@ static void *require_memory(void *memory)
     return memory;
 }
 
-void *allocate(size_t count, size_t size)
+OUT_OF_LINE void *allocate(size_t count, size_t size)
 {
     return require_memory(calloc(count ? count : 1, size));
 }
@@ -76,11 +76,8 @@ void *object_hold(void *object)
     return object;
 }
 
-void object_release(void *released)
+static OUT_OF_LINE void dispose_of(struct object *object)
 {
-    struct object *object = released;
-    if (!object || --object->references > 0)
-        return;
     if (object->destroy)
         object->destroy(object);
     if (object->handle) {
@@ -92,6 +89,12 @@ void object_release(void *released)
     object_release(object->errhandler);
     free(object->name);
     free(object);
+}
+
+void object_release(void *object)
+{
+    if (object && --((struct object *)object)->references == 0)
+        dispose_of(object);
 }
 
 void *object_export(void *exported)

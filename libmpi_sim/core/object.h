@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "model/inlining.h"
 #include "mpi.h"
 
 enum handle_kind {

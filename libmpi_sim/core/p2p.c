@@ -154,7 +154,7 @@ int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype
     struct p2p_request send;
     RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
     RETURN_IF_ERROR(start(&send, 0));
-    int error = request_finish(&send.request, NULL);
+    int error = request_finish_as(&p2p_class, &send.request, NULL);
     object_release(send.buffered_copy);
     return error;
 }
@@ -174,7 +174,7 @@ int p2p_receive(void *buffer, int count, struct datatype *type, int source, int 
     struct p2p_request receive;
     RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, tag, comm));
     RETURN_IF_ERROR(start(&receive, 0));
-    return request_finish(&receive.request, status);
+    return request_finish_as(&p2p_class, &receive.request, status);
 }
 
 int p2p_receive_request(enum start_time start_time, void *buffer, int count, struct datatype *type,

@@ -67,6 +67,6 @@ int attached_buffer_attach(void *start, int size);
 int64_t attached_buffer_bytes_in_use(void);
 int attached_buffer_detach(void *address, int *size);
 /* Copies the message into the attached buffer and sends it from there. */
-int attached_buffer_send(struct p2p_request *send);
+OUT_OF_LINE int attached_buffer_send(struct p2p_request *send);
 
 #endif

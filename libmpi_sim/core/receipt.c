@@ -2,8 +2,6 @@
 #include "libmpi_sim/core/p2p.h"
 #include "model/units.h"
 
-#define RARELY __attribute__((cold, noinline))
-
 static struct finding_record about_both_sides(const struct typed_transfer *receive,
                                               const struct comm *comm, enum finding_kind kind,
                                               enum severity severity, struct phrase message)

@@ -109,7 +109,7 @@ struct prefix {
 /* The whole elements within the first `amount` of an array of the type. */
 struct prefix datatype_prefix(const struct datatype *type, enum prefix_unit unit, MPI_Count amount);
 /* Never 0. */
-uint64_t datatype_signature(const struct datatype *type, MPI_Count bytes);
+OUT_OF_LINE uint64_t datatype_signature(const struct datatype *type, MPI_Count bytes);
 
 /* stream.c */
 struct stream {
@@ -154,7 +154,7 @@ struct walker {
     char *packed; /* for the visitor's use */
 };
 
-void stream_walk(struct stream stream, MPI_Count bytes, struct walker *walker);
+OUT_OF_LINE void stream_walk(struct stream stream, MPI_Count bytes, struct walker *walker);
 uintptr_t stream_first_byte(struct stream stream);
 void stream_pack(struct stream stream, void *packed, MPI_Count bytes);
 void stream_unpack(struct stream stream, const void *packed, MPI_Count bytes);

@@ -160,11 +160,9 @@ void stream_unpack(struct stream stream, const void *packed, MPI_Count bytes)
     stream_walk(stream, bytes, &(struct walker){unpack_runs, false, (char *)packed});
 }
 
-void stream_copy(struct stream from, struct stream to, MPI_Count bytes)
+static OUT_OF_LINE void copy_with_holes(struct stream from, struct stream to, MPI_Count bytes)
 {
-    if (bytes > 0 && datatype_is_contiguous(from.type) && datatype_is_contiguous(to.type)) {
-        memcpy(stream_address(to), stream_address(from), (size_t)bytes);
-    } else if (stream_is_contiguous(to, bytes)) {
+    if (stream_is_contiguous(to, bytes)) {
         stream_pack(from, stream_address(to), bytes);
     } else if (stream_is_contiguous(from, bytes)) {
         stream_unpack(to, stream_address(from), bytes);
@@ -176,6 +174,14 @@ void stream_copy(struct stream from, struct stream to, MPI_Count bytes)
             stream_unpack(to, bounce, MIN(bytes, BOUNCE_BYTES));
         }
     }
+}
+
+void stream_copy(struct stream from, struct stream to, MPI_Count bytes)
+{
+    if (bytes > 0 && datatype_is_contiguous(from.type) && datatype_is_contiguous(to.type))
+        memcpy(stream_address(to), stream_address(from), (size_t)bytes);
+    else
+        copy_with_holes(from, to, bytes);
 }
 
 static void note_address(struct walker *walker, struct runs runs)

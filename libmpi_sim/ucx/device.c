@@ -123,8 +123,9 @@ __attribute__((visibility("default"))) device_open_function mpisim_open_real_dev
 
 const struct device *mpisim_open_real_device(const struct device_host *host)
 {
-    static const struct device device = {
+    ucx.device = (struct device){
         .runs_in_parallel = true,
+        .is_unguarded = true,
         .start = start,
         .finish = finish,
         .enter = ucx_enter,
@@ -153,5 +154,5 @@ const struct device *mpisim_open_real_device(const struct device_host *host)
     ucx.host = host;
     ucx.settings = &host->job->settings;
     gethostname(machine.name, sizeof machine.name - 1);
-    return &device;
+    return &ucx.device;
 }

@@ -52,10 +52,8 @@ void transfers_open(void)
                 "ucp_dt_create_generic");
 }
 
-void transfer_trace(enum event_kind kind, const struct transfer *transfer)
+static OUT_OF_LINE void trace(enum event_kind kind, const struct transfer *transfer)
 {
-    if (!ucx.settings->traced || transfer->is_hidden)
-        return;
     bool has_arrived = kind == EVENT_DELIVER;
     struct envelope envelope = has_arrived ? transfer->arrival.envelope : transfer->envelope;
     host_trace(ucx.host, &(struct event){
@@ -75,6 +73,12 @@ void transfer_trace(enum event_kind kind, const struct transfer *transfer)
                              .mode = transfer->mode,
                              .protocol = transfer->protocol,
                          });
+}
+
+void transfer_trace(enum event_kind kind, const struct transfer *transfer)
+{
+    if (ucx.settings->traced && !transfer->is_hidden)
+        trace(kind, transfer);
 }
 
 void transfer_finish_step(struct transfer *transfer)
@@ -116,8 +120,8 @@ static void on_sent(void *request, ucs_status_t status, void *transfer)
     finish_operation(transfer, request);
 }
 
-static void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
-                        void *context)
+static HOT void on_received(void *request, ucs_status_t status, const ucp_tag_recv_info_t *info,
+                            void *context)
 {
     struct transfer *transfer = context;
     if (!ucx.worker)
@@ -159,7 +163,7 @@ static void begin_operation(struct operation *operation, struct transfer *transf
     }
 }
 
-void ucx_send(struct transfer *transfer)
+HOT void ucx_send(struct transfer *transfer)
 {
     struct operation operation;
     begin_operation(&operation, transfer);
@@ -204,7 +208,7 @@ static ucp_tag_message_h find_unexpected(ucp_tag_t tag, ucp_tag_t mask, bool tak
     return held ? held : ucp_tag_probe_nb(ucx.worker, tag, mask, take, info);
 }
 
-void ucx_receive(struct transfer *transfer, uintptr_t taken)
+HOT void ucx_receive(struct transfer *transfer, uintptr_t taken)
 {
     struct operation operation;
     begin_operation(&operation, transfer);

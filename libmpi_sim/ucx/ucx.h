@@ -29,6 +29,7 @@ struct stranger {
 };
 
 struct ucx_device {
+    struct device device;
     const struct device_host *host;
     const struct job_settings *settings;
     ucp_context_h context;
@@ -79,7 +80,7 @@ static inline struct envelope envelope_of(ucp_tag_t tag)
 /* device.c */
 uint64_t ucx_clock_ns(void);
 /* Ends the job unless `status` is UCS_OK. */
-void ucx_require(ucs_status_t status, const char *function);
+OUT_OF_LINE void ucx_require(ucs_status_t status, const char *function);
 void *ucx_allocate(size_t bytes);
 
 /* wireup.c: everything that speaks PMIx. */
@@ -95,7 +96,7 @@ void wireup_abort(int status);
 /* worker.c */
 void worker_open(void);
 void worker_close(void);
-ucp_ep_h worker_connect(int process);
+OUT_OF_LINE ucp_ep_h worker_connect(int process);
 
 static inline ucp_ep_h endpoint_to(int process)
 {

@@ -31,6 +31,7 @@ static _Thread_local bool holds_lock;
 void waiting_open(bool concurrent_threads)
 {
     waiting.is_shared = concurrent_threads;
+    ucx.device.is_unguarded = !concurrent_threads;
     ucx_require(ucp_worker_get_efd(ucx.worker, &ucx.descriptor), "ucp_worker_get_efd");
 }
 
@@ -46,6 +47,7 @@ void ucx_enter(void)
 void waiting_share_with_helper(bool is_shared)
 {
     waiting.has_helper = is_shared;
+    ucx.device.is_unguarded = false;
     if (!holds_lock)
         ucx_enter();
 }
@@ -117,7 +119,7 @@ void ucx_poll(void)
 }
 
 /* One thread sleeps on the descriptor, and the others wait for its news. */
-static void sleep_until_news(void)
+static OUT_OF_LINE void sleep_until_news(void)
 {
     stillness_ns();
     ucx.host->use_idle_time();
@@ -164,7 +166,7 @@ static bool take_turns(void)
     return false;
 }
 
-void ucx_wait(int transfers)
+HOT void ucx_wait(int transfers)
 {
     (void)transfers; /* the caller looks again after any progress */
     if (!(waiting.is_shared ? progress() : ucx.settings->shares_cores ? take_turns() : spin()))

@@ -1,0 +1,10 @@
+/* A message's latency is partly the library's own instructions, so its path is inlined whole. */
+#ifndef MODEL_INLINING_H
+#define MODEL_INLINING_H
+
+/* Inlines everything that the function calls, across files, except the two kinds below. */
+#define HOT __attribute__((flatten))
+#define OUT_OF_LINE __attribute__((noinline))
+#define RARELY __attribute__((cold, noinline))
+
+#endif
