@@ -69,6 +69,9 @@ struct device {
     void (*leave)(void);
 
     void (*send)(struct transfer *transfer);
+    /* A standard send with no transfer to follow, if it can end on the spot. May be NULL. */
+    bool (*send_at_once)(uint32_t context, int source, int tag, int process, const void *data,
+                         uint64_t bytes);
     /* `taken` is 0, or names the message that a probe took. */
     void (*receive)(struct transfer *transfer, uintptr_t taken);
     bool (*probe)(struct envelope wanted, bool take, struct arrival *arrival);

@@ -56,6 +56,7 @@ $(BUILD)/objects/%.o: %.c | $(GENERATED_HEADERS)
 $(GENERATED)/%.o: $(GENERATED)/%.c | $(GENERATED_HEADERS)
 	$(COMPILE) -c -o $@ $<
 
+$(call objects,model/schedule.c model/algorithms/*.c): private TUNING := $(filter-out -flto%,$(LATENCY_FLAGS))
 $(LIBRARY_OBJECTS) $(DEVICE_OBJECTS) $(LIB)/libmpi_sim.so $(LIB)/device-ucx.so: \
 	private TUNING := $(LATENCY_FLAGS)
 $(BUILD)/objects/libmpi_sim/coll/op_loops.o: private TUNING :=

@@ -65,8 +65,17 @@ static inline enum protocol protocol_for(enum send_mode mode, uint64_t bytes, ui
 
 /* A call in the program. The address is resolved to a line after the run. */
 struct origin {
-    uint64_t return_address;
-    uint16_t function;
+    union {
+        uint64_t word; /* every call writes it and soon copies it, which is quickest in one piece */
+        struct {
+            uint64_t return_address : 48, function : 16;
+        };
+    };
 };
+
+static inline struct origin origin_at(const void *return_address, unsigned function)
+{
+    return (struct origin){.word = (uintptr_t)return_address | (uint64_t)function << 48};
+}
 
 #endif

@@ -14,37 +14,57 @@ void schedule_free(struct schedule *schedule)
     *schedule = (struct schedule){0};
 }
 
-static inline void add_step(struct schedule *schedule, struct step step)
+/* The caller fills in the regions that this kind of step has. */
+static inline struct step *add_step(struct schedule *schedule, enum step_kind kind, int peer)
 {
+    static struct step discarded;
     if (schedule->count == schedule->capacity) {
         int capacity = MAX(16, 2 * schedule->capacity);
         struct step *steps = reallocarray(schedule->steps, (size_t)capacity, sizeof *steps);
-        if (!steps) {
-            schedule->out_of_memory = true;
-            return;
-        }
+        schedule->out_of_memory |= !steps;
+        if (!steps)
+            return &discarded;
         schedule->steps = steps;
         schedule->capacity = capacity;
     }
-    schedule->steps[schedule->count++] = step;
+    struct step *step = &schedule->steps[schedule->count++];
+    *step = (struct step){.kind = kind, .peer = peer};
+    return step;
 }
 
-static inline void add_transfer(struct schedule *schedule, struct step step)
+/* Member by member, because a wide copy of what was just stored has to wait for those stores. */
+static inline void set_region(struct region *place, struct region region)
 {
-    add_step(schedule, step);
+    place->buffer = region.buffer;
+    place->block = region.block;
+    place->offset = region.offset;
+    place->bytes = region.bytes;
+}
+
+static inline struct step *add_transfer(struct schedule *schedule, enum step_kind kind, int peer)
+{
     schedule->transfers_in_round++;
     schedule->most_transfers_in_round =
         MAX(schedule->most_transfers_in_round, schedule->transfers_in_round);
+    return add_step(schedule, kind, peer);
+}
+
+static void add_local_step(struct schedule *schedule, enum step_kind kind, struct region from,
+                           struct region to)
+{
+    struct step *step = add_step(schedule, kind, 0);
+    set_region(&step->from, from);
+    set_region(&step->to, to);
 }
 
 void schedule_send(struct schedule *schedule, int peer, struct region from)
 {
-    add_transfer(schedule, (struct step){.kind = STEP_SEND, .peer = peer, .from = from});
+    set_region(&add_transfer(schedule, STEP_SEND, peer)->from, from);
 }
 
 void schedule_receive(struct schedule *schedule, int peer, struct region to)
 {
-    add_transfer(schedule, (struct step){.kind = STEP_RECEIVE, .peer = peer, .to = to});
+    set_region(&add_transfer(schedule, STEP_RECEIVE, peer)->to, to);
 }
 
 void schedule_use_channel(struct schedule *schedule, int channel)
@@ -56,20 +76,20 @@ void schedule_use_channel(struct schedule *schedule, int channel)
 void schedule_wait(struct schedule *schedule)
 {
     if (schedule->transfers_in_round > 0)
-        add_step(schedule, (struct step){.kind = STEP_WAIT});
+        add_step(schedule, STEP_WAIT, 0);
     schedule->transfers_in_round = 0;
 }
 
 void schedule_copy(struct schedule *schedule, struct region from, struct region to)
 {
     if (from.bytes > 0 && !region_same_start(from, to))
-        add_step(schedule, (struct step){.kind = STEP_COPY, .from = from, .to = to});
+        add_local_step(schedule, STEP_COPY, from, to);
 }
 
 void schedule_reduce(struct schedule *schedule, struct region from, struct region to)
 {
     if (from.bytes > 0)
-        add_step(schedule, (struct step){.kind = STEP_REDUCE, .from = from, .to = to});
+        add_local_step(schedule, STEP_REDUCE, from, to);
 }
 
 void schedule_exchange(struct schedule *schedule, int destination, struct region from, int source,

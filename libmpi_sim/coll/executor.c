@@ -97,18 +97,26 @@ static inline struct stream stream_at(const struct execution *self, struct regio
 static void start_transfer(struct execution *self, const struct step *step)
 {
     const struct comm *comm = self->plan->comm;
-    struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
-    struct transfer *transfer = &typed->transfer;
+
     bool is_send = step->kind == STEP_SEND, is_remote = step->peer >= comm->group->size;
     int peer = is_remote ? step->peer - comm->group->size : step->peer;
     struct region region = is_send ? step->from : step->to;
     uint64_t tag = self->sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) |
                    (step->channel ? TAG_OTHER_CHANNEL : 0);
 
-    typed_transfer_init(typed, stream_at(self, region), region.bytes);
+    struct stream stream = stream_at(self, region);
+    int other = group_process(is_remote ? comm->peers : comm->group, peer);
+    if (is_send && datatype_is_contiguous(stream.type) &&
+        send_at_once(comm->context + 1, comm->rank, (int)(tag & LARGEST_TAG), other,
+                     stream_address(stream), (uint64_t)region.bytes))
+        return;
+
+    struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
+    struct transfer *transfer = &typed->transfer;
+    typed_transfer_init(typed, stream, region.bytes);
     transfer->envelope = (struct envelope){comm->context + 1, is_send ? comm->rank : peer,
                                            (int32_t)(tag & LARGEST_TAG)};
-    transfer->process = group_process(is_remote ? comm->peers : comm->group, peer);
+    transfer->process = other;
     transfer->is_send = is_send;
     transfer->origin = self->request.origin;
     if (is_send)

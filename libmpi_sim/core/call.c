@@ -84,7 +84,7 @@ static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
     *call = (struct call){
-        .origin = {(uintptr_t)return_address, function},
+        .origin = origin_at(return_address, function),
         .flags = flags,
         .thread = thread_number(),
         .outer = current_call,

@@ -152,6 +152,15 @@ int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype
              int tag, struct comm *comm)
 {
     struct p2p_request send;
+    uint64_t bytes = (uint64_t)count * (uint64_t)type->size;
+    if (mode == SEND_STANDARD && dest >= 0 && type->shape == SHAPE_BASIC &&
+        !check_buffer("buf", buffer, count, type) &&
+        send_at_once(comm->context, comm->rank, tag, group_process(comm->peers, dest), buffer,
+                     bytes)) {
+        process->messages_sent += !comm->is_private;
+        process->bytes_sent += comm->is_private ? 0 : bytes;
+        return MPI_SUCCESS;
+    }
     RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
     RETURN_IF_ERROR(start(&send, 0));
     int error = request_finish_as(&p2p_class, &send.request, NULL);

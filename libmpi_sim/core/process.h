@@ -94,4 +94,11 @@ void process_open_real_device(void);
 /* A file of this installation, named relative to the library's folder. */
 void process_installed_path(char path[PATH_MAX], const char *relative);
 
+static inline bool send_at_once(uint32_t context, int source, int tag, int to, const void *data,
+                                uint64_t bytes)
+{
+    return process->device->send_at_once &&
+           process->device->send_at_once(context, source, tag, to, data, bytes);
+}
+
 #endif

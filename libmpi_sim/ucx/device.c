@@ -131,6 +131,9 @@ const struct device *mpisim_open_real_device(const struct device_host *host)
         .enter = ucx_enter,
         .leave = ucx_leave,
         .send = ucx_send,
+        .send_at_once = host->job->settings.traced || host->job->settings.eager_limit < SHORT_BYTES
+                            ? NULL
+                            : ucx_send_at_once,
         .receive = ucx_receive,
         .probe = ucx_probe,
         .cancel = ucx_cancel,

@@ -92,8 +92,10 @@ void transfer_finish_step(struct transfer *transfer)
 /* A callback can run before the call that started the operation has returned its request. */
 static void finish_operation(struct transfer *transfer, void *request)
 {
-    if (transfer->device_data)
+    if (transfer->device_data && ucx.spent_request)
         ucp_request_free(request);
+    else if (transfer->device_data)
+        ucx.spent_request = request;
     transfer->device_data = 0;
     transfer_finish_step(transfer);
 }
@@ -132,8 +134,8 @@ static HOT void on_received(void *request, ucs_status_t status, const ucp_tag_re
     } else {
         if (status != UCS_OK && status != UCS_ERR_MESSAGE_TRUNCATED)
             ucx_require(status, "ucp_tag_recv_nbx");
-        transfer->arrival =
-            (struct arrival){.envelope = envelope_of(info->sender_tag), .bytes = info->length};
+        transfer->arrival.envelope = envelope_of(info->sender_tag);
+        transfer->arrival.bytes = info->length;
         transfer_trace(EVENT_DELIVER, transfer);
     }
     finish_operation(transfer, request);
@@ -183,6 +185,19 @@ HOT void ucx_send(struct transfer *transfer)
         (struct past_send){tag, transfer->id, transfer->process};
 }
 
+HOT bool ucx_send_at_once(uint32_t context, int source, int tag, int process, const void *data,
+                          uint64_t bytes)
+{
+    static const ucp_request_param_t details = {.op_attr_mask = UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL};
+    ucp_tag_t bits = tag_of((struct envelope){context, source, tag});
+    if (bytes > SHORT_BYTES || ucp_tag_send_nbx(endpoint_to(process), data, bytes, bits, &details))
+        return false;
+    ucx.activity++;
+    ucx.past_sends[ucx.sends_made++ % REMEMBERED_SENDS] =
+        (struct past_send){bits, UINT64_MAX, process};
+    return true;
+}
+
 static ucp_tag_message_h find_held(ucp_tag_t tag, ucp_tag_t mask, bool take,
                                    ucp_tag_recv_info_t *info)
 {
@@ -215,6 +230,10 @@ HOT void ucx_receive(struct transfer *transfer, uintptr_t taken)
     /* UCX 1.13 does not say who sent a message that it completes on the spot. */
     operation.details.op_attr_mask |= UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
     operation.details.cb.recv = on_received;
+    transfer->arrival = (struct arrival){0};
+    if (ucx.spent_request)
+        ucp_request_free(ucx.spent_request);
+    ucx.spent_request = NULL;
     transfer_trace(EVENT_POST, transfer);
     ucp_tag_t tag = tag_of(transfer->envelope), mask = mask_of(transfer->envelope);
     ucp_tag_recv_info_t info;

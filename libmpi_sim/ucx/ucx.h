@@ -6,11 +6,11 @@
 
 #include "libmpi_sim/device.h"
 
-enum { REMEMBERED_SENDS = 1024 };
+enum { REMEMBERED_SENDS = 1024, SHORT_BYTES = 64 };
 
 struct past_send {
     ucp_tag_t tag;
-    uint64_t id; /* 0 once it is cancelled */
+    uint64_t id; /* 0 once it is cancelled, and any other number if it cannot be */
     int process;
 };
 
@@ -43,6 +43,7 @@ struct ucx_device {
     uint64_t start_ns, ids_issued, calls_entered;
     uint64_t completions; /* of transfers */
     uint64_t activity;    /* grows whenever anything moves */
+    void *spent_request;  /* freed later, when no reply is waiting to leave */
     struct held_message *held;
     uint64_t sends_made;
     struct past_send past_sends[REMEMBERED_SENDS];
@@ -108,6 +109,8 @@ static inline ucp_ep_h endpoint_to(int process)
 /* transfers.c */
 void transfers_open(void);
 void ucx_send(struct transfer *transfer);
+bool ucx_send_at_once(uint32_t context, int source, int tag, int process, const void *data,
+                      uint64_t bytes);
 void ucx_receive(struct transfer *transfer, uintptr_t taken);
 bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival);
 void ucx_record_unreceived(void);

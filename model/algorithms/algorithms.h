@@ -50,7 +50,12 @@ static inline struct region result_of(const struct collective_call *call)
 
 static inline int rank_after(const struct collective_call *call, int rank, int distance)
 {
-    return ((rank + distance) % call->size + call->size) % call->size;
+    int sum = rank + distance;
+    while (sum < 0)
+        sum += call->size;
+    while (sum >= call->size)
+        sum -= call->size;
+    return sum;
 }
 
 static inline int power_of_two_up_to(int limit)
