@@ -1,8 +1,5 @@
 #include "libmpi_sim/api/checks.h"
 
-/* Nothing is mapped below this, so a type that starts there cannot hold absolute addresses. */
-enum { LOWEST_ADDRESS = 4096 };
-
 static int check_not_negative(const char *name, int value, int error_class)
 {
     return value >= 0 ? MPI_SUCCESS

@@ -9,6 +9,9 @@
 #include "libmpi_sim/core/request.h"
 #include "libmpi_sim/datatype/datatype.h"
 
+/* Nothing is mapped below this, so a type that starts there cannot hold absolute addresses. */
+enum { LOWEST_ADDRESS = 4096 };
+
 #define RETURN_IF_ERROR(step)    \
     do {                         \
         int step_error = (step); \

@@ -40,6 +40,12 @@ static void *enlarged(void *memory, size_t *bytes, size_t needed)
     return allocate(needed, 1);
 }
 
+/* Two are kept, so that a rank which takes turns at being the root keeps both its schedules. */
+static struct workspace **spare_for(const struct collective_call *call)
+{
+    return &process->spare_workspaces[call->rank == call->root];
+}
+
 /* A program's loop usually makes the same call again and again. */
 static bool has_schedule_for(const struct workspace *space, const struct collective_call *call)
 {
@@ -56,9 +62,9 @@ static bool has_schedule_for(const struct workspace *space, const struct collect
 
 static struct workspace *workspace_for(const struct collective_call *call)
 {
-    struct workspace *space =
-        process->spare_workspace ? process->spare_workspace : allocate(1, sizeof *space);
-    process->spare_workspace = NULL;
+    struct workspace **spare = spare_for(call),
+                     *space = *spare ? *spare : allocate(1, sizeof *space);
+    *spare = NULL;
     if (has_schedule_for(space, call))
         return space;
     space->built_for = *call;
@@ -76,8 +82,9 @@ static struct workspace *workspace_for(const struct collective_call *call)
 
 static void workspace_return(struct workspace *space)
 {
-    if (!process->spare_workspace && space->scratch_bytes <= LARGEST_KEPT_SCRATCH) {
-        process->spare_workspace = space;
+    struct workspace **spare = spare_for(&space->built_for);
+    if (!*spare && space->scratch_bytes <= LARGEST_KEPT_SCRATCH) {
+        *spare = space;
         return;
     }
     schedule_free(&space->schedule);
@@ -167,7 +174,7 @@ static void perform(struct execution *self, const struct step *step)
     }
 }
 
-static HOT OUT_OF_LINE int advance(struct request *request)
+static int advance(struct request *request)
 {
     struct execution *self = (struct execution *)request;
     if (!self->workspace || self->is_advancing)
@@ -265,7 +272,10 @@ int executor_run(struct plan *plan, MPI_Request *request)
     struct execution self;
     self.request.object.handles_out = 0;
     begin(&self, plan);
-    int error = request_finish_as(&execution_class, &self.request, NULL);
+    request_mark_awaited(&self.request);
+    for (int transfers; (transfers = advance(&self.request)) > 0;)
+        progress_wait(transfers);
+    request_deactivate(&self.request);
     plan_discard(plan);
-    return error;
+    return conclude(&self.request, NULL);
 }

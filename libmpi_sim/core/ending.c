@@ -33,8 +33,10 @@ static struct position_record position_here(enum position_state state)
         .rank = process->host.rank,
         .thread = thread_number(),
         .state = state,
-        .call = current_call ? current_call->origin : process->host.slot->last_call,
-        .in_call = current_call != NULL,
+        .call = current_call                 ? current_call->origin
+                : process->shortcut.function ? process->shortcut
+                                             : process->host.slot->last_call,
+        .in_call = current_call || process->shortcut.function,
         .was_moving = !process->device || process->device->was_moving(),
         .time_ns = process->device ? process->device->now_ns() : 0,
     };
@@ -205,7 +207,7 @@ static void on_stop_signal(int number)
     }
     job_stop(job, JOB_INTERRUPTED);
     process->host.slot->stop_now = true;
-    if (!process->calls && !process->host.slot->ended)
+    if (!process->calls && !process->shortcut.function && !process->host.slot->ended)
         ending_stop_here();
 }
 

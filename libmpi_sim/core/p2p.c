@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/status.h"
 
 /* A buffered send is done at once. Only while it is being cancelled does it follow its copy. */
@@ -148,22 +149,37 @@ static int export_request(const struct p2p_request *prepared, enum start_time st
     return error;
 }
 
+bool p2p_send_shortcut(struct origin origin, const void *buffer, int count,
+                       MPI_Datatype type_handle, int dest, int tag, MPI_Comm comm_handle)
+{
+    if (process->phase != RANK_INITIALIZED || !process->device->is_unguarded)
+        return false;
+    const struct comm *comm = object_find(comm_handle, HANDLE_COMM);
+    const struct datatype *type = object_find(type_handle, HANDLE_DATATYPE);
+    if (!comm || !type || comm->is_forming || type->shape != SHAPE_BASIC || count < 0 ||
+        (unsigned)dest >= (unsigned)comm->peers->size || (unsigned)tag > LARGEST_TAG ||
+        (uintptr_t)buffer < LOWEST_ADDRESS)
+        return false;
+    uint64_t bytes = (uint64_t)count * (uint64_t)type->size;
+    process->shortcut = origin;
+    bool is_sent = send_at_once(comm->context, comm->rank, tag, group_process(comm->peers, dest),
+                                buffer, bytes);
+    process->shortcut = (struct origin){0};
+    process->host.slot->last_call = origin;
+    process->messages_sent += is_sent;
+    process->bytes_sent += is_sent ? bytes : 0;
+    if (process->host.slot->stop_now)
+        ending_stop_here();
+    return is_sent;
+}
+
 int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype *type, int dest,
              int tag, struct comm *comm)
 {
     struct p2p_request send;
-    uint64_t bytes = (uint64_t)count * (uint64_t)type->size;
-    if (mode == SEND_STANDARD && dest >= 0 && type->shape == SHAPE_BASIC &&
-        !check_buffer("buf", buffer, count, type) &&
-        send_at_once(comm->context, comm->rank, tag, group_process(comm->peers, dest), buffer,
-                     bytes)) {
-        process->messages_sent += !comm->is_private;
-        process->bytes_sent += comm->is_private ? 0 : bytes;
-        return MPI_SUCCESS;
-    }
     RETURN_IF_ERROR(prepare_send(&send, mode, "buf", buffer, count, type, dest, tag, comm));
     RETURN_IF_ERROR(start(&send, 0));
-    int error = request_finish_as(&p2p_class, &send.request, NULL);
+    int error = request_finish(&send.request, NULL);
     object_release(send.buffered_copy);
     return error;
 }
@@ -183,7 +199,12 @@ int p2p_receive(void *buffer, int count, struct datatype *type, int source, int 
     struct p2p_request receive;
     RETURN_IF_ERROR(prepare(&receive, "buf", buffer, count, type, source, tag, comm));
     RETURN_IF_ERROR(start(&receive, 0));
-    return request_finish_as(&p2p_class, &receive.request, status);
+    /* As request_finish, but with nothing indirect between the message's arrival and the return. */
+    request_mark_awaited(&receive.request);
+    while (!receive.typed.transfer.done)
+        progress_wait(1);
+    request_deactivate(&receive.request);
+    return conclude(&receive.request, status);
 }
 
 int p2p_receive_request(enum start_time start_time, void *buffer, int count, struct datatype *type,

@@ -29,6 +29,9 @@ uint64_t p2p_count_posted(void);
 /* A request on the heap that holds its communicator and datatype. */
 struct p2p_request *p2p_request_copy(const struct p2p_request *original);
 
+/* Sends a short, plainly correct message before any bookkeeping, if the device can. */
+bool p2p_send_shortcut(struct origin origin, const void *buffer, int count, MPI_Datatype type,
+                       int dest, int tag, MPI_Comm comm);
 int p2p_send(enum send_mode mode, const void *buffer, int count, struct datatype *type, int dest,
              int tag, struct comm *comm);
 int p2p_send_request(enum start_time start_time, enum send_mode mode, const void *buffer, int count,

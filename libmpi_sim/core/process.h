@@ -39,7 +39,8 @@ struct process {
     int thread_level;
     pthread_t main_thread;
     _Atomic int threads_seen;
-    struct call *calls; /* the outermost call of each thread that is in one */
+    struct origin shortcut; /* a call that is under way without being in `calls` */
+    struct call *calls;     /* the outermost call of each thread that is in one */
 
     struct handle_table handles;
     struct comm *world, *self;
@@ -54,7 +55,7 @@ struct process {
     size_t abandoned_count, abandoned_sweep_at;
     bool advancing_background, background_was_missed;
     struct attached_buffer attached;
-    struct workspace *spare_workspace;
+    struct workspace *spare_workspaces[2];
     struct collective_claim unentered[CLAIMS_PER_BATCH];
     int unentered_count;
 

@@ -103,22 +103,16 @@ void progress_wait(int transfers)
     progress_advance();
 }
 
-int request_finish_as(const struct request_class *class, struct request *request,
-                      MPI_Status *status)
+int request_finish(struct request *request, MPI_Status *status)
 {
     request_mark_awaited(request);
-    for (int transfers; (transfers = class->outstanding(request)) > 0;)
+    for (int transfers; (transfers = request_outstanding(request)) > 0;)
         progress_wait(transfers);
     request_deactivate(request);
-    int error = class->conclude(request, status);
+    int error = request->class->conclude(request, status);
     if (error && request->comm)
         current_call->error_target = &request->comm->object;
     return error;
-}
-
-int request_finish(struct request *request, MPI_Status *status)
-{
-    return request_finish_as(request->class, request, status);
 }
 
 /* A thread that tested a request and then blocked on something else no longer waits for it. */

@@ -55,9 +55,6 @@ static inline void request_mark_awaited(struct request *request)
 
 /* Waits, concludes and deactivates. */
 int request_finish(struct request *request, MPI_Status *status);
-/* The same where the class is known, which lets the compiler call it directly. */
-int request_finish_as(const struct request_class *class, struct request *request,
-                      MPI_Status *status);
 
 /* Moves on the requests in the background, as far as what has already happened allows. */
 void progress_advance(void);

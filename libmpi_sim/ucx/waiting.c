@@ -146,10 +146,19 @@ static OUT_OF_LINE void sleep_until_news(void)
     ucx_wake();
 }
 
+/* Reading the queue less often lets the sender's core keep its cache line long enough to fill it.
+ */
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
 static bool spin(void)
 {
     do {
-        for (int i = 0; i < SPINS_PER_LOOK; i++)
+        for (int i = 0; i < SPINS_PER_LOOK; i++, relax())
             if (progress())
                 return true;
     } while (stillness_ns() < SPIN_NS);
