@@ -34,9 +34,4 @@ struct ledger {
 bool ledger_enter(struct ledger *ledger, const struct collective_claim *claim,
                   struct collective_claim *earlier);
 
-static inline void ledger_prefetch(const struct ledger *ledger, uint64_t key)
-{
-    __builtin_prefetch(&ledger->slots[key % LEDGER_SLOTS], 1);
-}
-
 #endif

@@ -160,3 +160,9 @@ def test_long_wait_for_a_sleeper_is_no_hang(shell):
     shell.output("--poll-budget", 100000, shell.source("""int found = 0;
         if (rank) { sleep(60); SEND(1, 0, 0); }
         else { while (!found) MPI_Iprobe(1, 0, W, &found, &status); RECV(1, 1, 0); }"""))
+
+
+def test_mismatch_deep_in_a_long_run(shell, device):
+    result = shell.run(*device, shell.source("""for (int i = 0; i < 9000; i++)
+        MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, i == 5000 && rank ? MPI_MAX : MPI_SUM, W);"""))
+    assert result.verdict == "collective-mismatch"

@@ -2,8 +2,10 @@
 #include "libmpi_sim/coll/executor.h"
 #include "model/hash.h"
 #include "model/units.h"
+#include <sys/param.h>
 
-enum { CALLS_COMPARED_AT_ONCE = 1024 };
+enum { CALLS_COMPARED_AT_ONCE = 1024, CALLS_PER_DIGEST = 256 };
+#define DIGEST_BASE UINT64_C(0x9e3779b97f4a7c15)
 
 static struct finding_record about_both(const struct collective_claim *first,
                                         const struct collective_claim *second,
@@ -105,7 +107,8 @@ static uint64_t signature_of(const struct datatype *type, int64_t bytes)
     return type->element ? type->element : datatype_signature(type, bytes) | PREDEFINED_HANDLES;
 }
 
-static void compare_with_others(const struct collective_claim *own, const char *comm_name)
+static OUT_OF_LINE void compare_with_others(const struct collective_claim *own,
+                                            const char *comm_name)
 {
     struct collective_claim earlier;
     if (!ledger_enter(&process->host.job->ledger, own, &earlier))
@@ -123,20 +126,35 @@ static void compare_with_others(const struct collective_claim *own, const char *
 
 void agreement_catch_up(void)
 {
-    int count = process->unentered_count;
+    uint64_t count = MIN(process->unentered_count, REMEMBERED_CLAIMS);
     process->unentered_count = 0;
-    for (int i = 0; i < count; i++)
-        ledger_prefetch(&process->host.job->ledger, process->unentered[i].key);
-    for (int i = 0; i < count; i++)
+    for (uint64_t i = 0; i < count; i++)
         compare_with_others(&process->unentered[i], "");
+}
+
+static OUT_OF_LINE void compare_digests(struct collective_claim own, uint64_t digest)
+{
+    struct collective_claim earlier;
+    own.key = ~own.key;
+    own.signature = digest;
+    if (!ledger_enter(&process->host.job->ledger, &own, &earlier) || earlier.signature == digest ||
+        !finding_is_new(FINDING_COLLECTIVE_MISMATCH))
+        return;
+    struct finding_record finding = about_both(
+        &earlier, &own, SEVERITY_WARNING,
+        phrase("ranks disagree about one of their last %d collective calls", CALLS_PER_DIGEST));
+    finding.why = phrase("the call, its root, its reduction or its amount differs; these lines are "
+                         "only where it was noticed.");
+    finding.fix = phrase("run the program in the simulator, which names the call.");
+    report(&finding);
 }
 
 void agreement_check(const struct plan *plan, uint64_t sequence)
 {
-    const struct comm *comm = plan->comm;
+    struct comm *comm = plan->comm;
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return;
-    process->unentered[process->unentered_count] = (struct collective_claim){
+    process->unentered[process->unentered_count % REMEMBERED_CLAIMS] = (struct collective_claim){
         .key = comm->identity + sequence,
         .origin = current_call->origin,
         .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
@@ -147,12 +165,24 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
                          ? object_index(&plan->op->object)
                          : 0,
     };
-    /* Ranks that run at once would fight over the ledger's cache lines, so in a long run they enter
-     * their calls in batches, and whenever they have to wait for long. */
-    if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE)
-        compare_with_others(&process->unentered[process->unentered_count], comm_name(comm));
-    else if (++process->unentered_count == CLAIMS_PER_BATCH)
-        agreement_catch_up();
+    const struct collective_claim *own =
+        &process->unentered[process->unentered_count % REMEMBERED_CLAIMS];
+    if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE) {
+        compare_with_others(own, comm_name(comm));
+        return;
+    }
+    /* Ranks that run at once would fight over the ledger's cache lines. In a long run they compare
+     * digests instead, and their latest calls one by one only when they have to wait for long. */
+    struct comm *counted = comm->lender ? comm->lender : comm;
+    process->unentered_count++;
+    counted->digest =
+        counted->digest * DIGEST_BASE +
+        (own->origin.function ^ (uint64_t)own->root << 16 ^ (uint64_t)own->operation << 48) +
+        (uint64_t)own->bytes * DIGEST_BASE;
+    if (sequence % CALLS_PER_DIGEST == 0) {
+        compare_digests(*own, counted->digest);
+        counted->digest = 0;
+    }
 }
 
 struct finding_record agreement_wrong_length(const struct typed_transfer *receive,

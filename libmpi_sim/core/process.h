@@ -9,7 +9,7 @@
 #include "libmpi_sim/core/object.h"
 #include "libmpi_sim/device.h"
 
-enum { CONTEXT_PAIRS = 1 << (CONTEXT_BITS - 1), REMEMBERED_FINDINGS = 64, CLAIMS_PER_BATCH = 128 };
+enum { CONTEXT_PAIRS = 1 << (CONTEXT_BITS - 1), REMEMBERED_FINDINGS = 64, REMEMBERED_CLAIMS = 64 };
 
 enum launcher {
     LAUNCHED_BY_MPISIM,
@@ -56,8 +56,8 @@ struct process {
     bool advancing_background, background_was_missed;
     struct attached_buffer attached;
     struct workspace *spare_workspaces[2];
-    struct collective_claim unentered[CLAIMS_PER_BATCH];
-    int unentered_count;
+    struct collective_claim unentered[REMEMBERED_CLAIMS];
+    uint64_t unentered_count;
 
     struct added_error *added_errors;
     int added_error_count, last_error_code;

@@ -13,7 +13,15 @@ void allreduce_recursive_doubling(struct schedule *schedule, const struct collec
     if (folding.member >= 0) {
         for (int bit = 1; bit < folding.members; bit *= 2) {
             int peer = folding_rank_of(&folding, folding.member ^ bit);
-            schedule_exchange(schedule, peer, sum.value, peer, accumulator_inbox(&sum));
+            schedule_send(schedule, peer, sum.value);
+            if (peer < call->rank &&
+                sum.value.buffer == BUFFER_SEND) { /* This rank's operand must be writable; copying
+                                                      it now hides that in the wait. */
+                schedule_copy(schedule, sum.value, sum.home);
+                sum.value = sum.home;
+            }
+            schedule_receive(schedule, peer, accumulator_inbox(&sum));
+            schedule_wait(schedule);
             accumulator_add(schedule, &ordered, &sum, operand_of(call), peer < call->rank);
         }
         schedule_copy(schedule, sum.value, result_of(call));
