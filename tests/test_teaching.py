@@ -32,7 +32,7 @@ def test_timeline_tells_an_epoch_in_order(shell, device):
     places = [text.index(sentence) for sentence in (
         "Rank 1 has the exclusive lock on rank 0's window", "Rank 1 issues MPI_Put for 4 B at byte 12",
         "Rank 1 calls MPI_Win_unlock", "Rank 1's MPI_Put (4 B) lands in rank 0's window", "Rank 1 has released")]
-    assert places == sorted(places)
+    assert places == sorted(places) and "for MPI_Win_" not in text
 
 
 def test_collective_write_is_one_access_and_faster(shell):

@@ -14,6 +14,8 @@ const char *call_label(const struct story *story, const struct event *event)
 char *arrow_label(const struct story *story, const struct arrow *arrow)
 {
     const struct event *event = story_step(story, arrow->begin)->event;
+    if (event->kind == EVENT_ISSUE)
+        return g_strdup(call_label(story, event));
     bool has_tag = !context_is_collective(event->context);
     switch (arrow->kind) {
     case ARROW_MESSAGE:

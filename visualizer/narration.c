@@ -45,8 +45,9 @@ static struct phrase tell_return(const struct story *story, guint number)
     if (event->detail == CALL_FAILED)
         return phrase("Rank %d returns from %s with an error.", event->rank, function);
     const struct moment *send = story_step(story, step->sent_at);
-    bool was_buffered = send->event && (send->event->protocol == PROTOCOL_EAGER ||
-                                        send->event->mode == SEND_BUFFERED);
+    bool was_buffered =
+        send->event && send->event->bytes > 0 &&
+        (send->event->protocol == PROTOCOL_EAGER || send->event->mode == SEND_BUFFERED);
     if (was_buffered && send->received_at > number && !story->trace->is_real)
         return phrase("Rank %d returns from %s, although rank %d does not have the data yet.",
                       event->rank, function, send->event->peer);

@@ -125,6 +125,7 @@ static void start_transfer(struct execution *self, const struct step *step)
                                            (int32_t)(tag & LARGEST_TAG)};
     transfer->process = other;
     transfer->is_send = is_send;
+    transfer->is_hidden = comm->is_private;
     transfer->origin = self->request.origin;
     if (is_send)
         process->device->send(transfer);

@@ -16,7 +16,7 @@ struct comm {
     struct topology *topology;
     bool is_forming;
     bool owns_context;
-    bool is_private;        /* the program has no handle on it */
+    bool is_private;        /* the program has no handle on it, and traces leave its messages out */
     bool meets_at_finalize; /* because its members may need one another until then */
 
     struct comm *lender; /* of a team's context */

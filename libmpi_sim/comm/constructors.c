@@ -31,7 +31,9 @@ int comm_dup(struct comm *comm, MPI_Comm *created)
 int comm_dup_private(struct comm *comm, struct phrase name, struct comm **created)
 {
     MPI_Comm handle;
-    RETURN_IF_ERROR(team_found(team_of(comm), comm_new(NULL, comm->group, NULL), &handle, NULL));
+    struct team team = team_of(comm);
+    team.comm->is_private = true;
+    RETURN_IF_ERROR(team_found(team, comm_new(NULL, comm->group, NULL), &handle, NULL));
     *created = object_hold(object_find(handle, HANDLE_COMM));
     object_revoke(*created);
     (*created)->is_private = true;

@@ -33,7 +33,15 @@ static int64_t power(int64_t base, int exponent)
     return result;
 }
 
-/* Sides never increase. Of equal spreads, the one with the larger smallest side wins. */
+static bool has_larger_small_sides(const struct search *search)
+{
+    int side = search->sides - 1;
+    while (side > 0 && search->trial[side] == search->best[side])
+        side--;
+    return search->trial[side] > search->best[side];
+}
+
+/* Sides never increase. */
 static void choose_side(struct search *search, int side, int rest)
 {
     int left = search->sides - side;
@@ -43,7 +51,7 @@ static void choose_side(struct search *search, int side, int rest)
     if (left == 0) {
         int spread = search->trial[0] - search->trial[side - 1];
         if (spread < search->best_spread ||
-            (spread == search->best_spread && search->trial[0] > search->best[0])) {
+            (spread == search->best_spread && has_larger_small_sides(search))) {
             search->best_spread = spread;
             memcpy(search->best, search->trial, sizeof search->best);
         }

@@ -40,6 +40,7 @@ struct team team_of(struct comm *parent)
     struct team team = new_team(parent, everyone, parent->context, parent->collectives_started++);
     object_release(everyone);
     team.comm->identity = parent->identity;
+    team.comm->is_private = parent->is_private;
     team.comm->lender = object_hold(parent);
     return team;
 }

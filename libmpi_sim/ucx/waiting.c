@@ -165,6 +165,15 @@ static bool spin(void)
     return false;
 }
 
+/* The lock is held meanwhile, so this is only long enough for a prompt reply. */
+static bool spin_briefly(void)
+{
+    for (int i = ucx.settings->shares_cores ? 1 : SPINS_PER_LOOK; i > 0; i--, relax())
+        if (progress())
+            return true;
+    return false;
+}
+
 static bool take_turns(void)
 {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
@@ -178,6 +187,6 @@ static bool take_turns(void)
 HOT void ucx_wait(int transfers)
 {
     (void)transfers; /* the caller looks again after any progress */
-    if (!(waiting.is_shared ? progress() : ucx.settings->shares_cores ? take_turns() : spin()))
+    if (!(waiting.is_shared ? spin_briefly() : ucx.settings->shares_cores ? take_turns() : spin()))
         sleep_until_news();
 }

@@ -9,6 +9,9 @@ CASE(dimensions_are_balanced, 1)
         MPI_Dims_create(rows[i][0], 3, dims);
         CHECK(memcmp(dims, &rows[i][1], sizeof dims) == 0);
     }
+    int five[5] = {0};
+    MPI_Dims_create(98784, 5, five);
+    CHECK(five[2] == 9);
     int dims[] = {0, 2, 0};
     MPI_Dims_create(144, 3, dims);
     CHECK(dims[0] == 9 && dims[2] == 8);
