@@ -25,11 +25,11 @@ static void note_operation(struct cause *cause, struct wait_graph *graph,
         operation->kind == OPERATION_PROBE ? OPERATION_RECEIVE : operation->kind;
     cause->total++;
     cause->counts[kind]++;
-    if (!cause->first[kind])
-        cause->first[kind] = operation;
+    const struct operation_record *first = cause->first[kind] ? cause->first[kind] : operation;
+    cause->first[kind] = first;
     if (kind == OPERATION_SEND)
-        cause->sends_are_alike &= operation->protocol == cause->first[kind]->protocol &&
-                                  operation->mode == cause->first[kind]->mode;
+        cause->sends_are_alike &=
+            operation->protocol == first->protocol && operation->mode == first->mode;
     int target = wait_graph_target(graph, operation);
     cause->has_wildcard |= wait_node(graph, target)->is_wildcard;
     if (wait_node(graph, target)->is_wildcard || is_listed[target])

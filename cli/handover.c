@@ -228,6 +228,7 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
                       "folder that all nodes share",
                       strerror(errno)));
     atexit(remove_job_folder);
+    at_quick_exit(remove_job_folder);
     for (guint i = 0; i < options->programs->len; i++)
         program_prepare(program_at(options, i), options, job_folder);
     g_autoptr(GPtrArray) command = command_for(options, launcher);

@@ -9,7 +9,7 @@ _Noreturn void refuse(struct phrase problem)
 {
     g_autofree char *text = text_of(problem.text);
     fprintf(stderr, "mpisim: %s\n", text);
-    exit(STATUS_USAGE);
+    quick_exit(STATUS_USAGE); /* in mid-work, with nothing worth freeing */
 }
 
 const char *installed(const char *relative)

@@ -63,7 +63,7 @@ int connection_join(int socket, MPI_Comm *created)
     struct {
         uint64_t job, process, serial;
     } own = {process->host.job->identity, (uint64_t)process->host.rank, process->comm_serial++},
-      other;
+      other = {0};
     int number = send(socket, &own, sizeof own, MSG_NOSIGNAL) < 0
                      ? errno
                      : receive_whole(socket, (char *)&other, sizeof other);

@@ -95,11 +95,15 @@ static int start_children(struct order *order, char *commands[], char **argument
                           const int processes[], const MPI_Info infos[], struct meeting *meeting)
 {
     RETURN_IF_ERROR(check_length("count", order->count));
-    RETURN_IF_ERROR(check_given("array_of_commands", commands && processes && infos));
+    if (!commands || !processes || !infos)
+        return fail(MPI_ERR_ARG, "%s is a null pointer",
+                    !commands    ? "commands"
+                    : !processes ? "maxprocs"
+                                 : "infos");
     order->commands = allocate((size_t)order->count, sizeof *order->commands);
     order->paths = allocate((size_t)order->count, sizeof *order->paths);
     int error = MPI_SUCCESS;
-    for (int i = 0; i < order->count && !error; i++) {
+    for (int i = 0, count = order->count; i < count && !error; i++) {
         order->commands[i].processes = processes[i];
         error = read_command(&order->commands[i], &order->paths[i], commands[i],
                              arguments ? arguments[i] : NULL, infos[i]);

@@ -123,7 +123,8 @@ static int enqueue(struct access *self)
     self->notice.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;
     self->notice.tag = 1 + 2 * (int32_t)(serial % (LARGEST_TAG / 2));
     self->notice.may_wait = is_late && !member->lock;
-    STAILQ_INSERT_TAIL(&member->unsent, (struct access *)object_hold(self), link);
+    object_hold(self);
+    STAILQ_INSERT_TAIL(&member->unsent, self, link);
     window_trace(window, rank,
                  (struct event){.kind = EVENT_ISSUE,
                                 .site = self->notice.origin.return_address,

@@ -135,7 +135,7 @@ CASE(nonblocking_collective_does_not_wait, 2)
     MPI_Request request;
     if (rank == 0)
         MPI_Recv(NULL, 0, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
-    MPI_File_iwrite_at_all(file, rank, "xy" + rank, 1, MPI_CHAR, &request);
+    MPI_File_iwrite_at_all(file, rank, rank ? "y" : "x", 1, MPI_CHAR, &request);
     if (rank == 1)
         MPI_Ssend(NULL, 0, MPI_INT, 0, 0, WORLD);
     MPI_Wait(&request, MPI_STATUS_IGNORE);

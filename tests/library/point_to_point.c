@@ -122,7 +122,7 @@ CASE(buffered_send_keeps_its_own_copy, 2)
 /* Returns how many requests it completed. */
 static int complete_some(int way, MPI_Request requests[4])
 {
-    int flag = 1, count = 0, index, indices[4] = {0};
+    int flag = 1, count = 0, index = 0, indices[4] = {0};
     MPI_Status statuses[4];
     if (way == 0)
         MPI_Waitany(4, requests, &index, statuses);
