@@ -9,9 +9,11 @@ PRODUCT_SOURCES := $(sort $(shell find checker cli libmpi_sim model tracer visua
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] bench/workloads/*.c)
 PYTHON_SOURCES := model/generate_bindings.py tests/score-cases bench/compare-real
 
-# The library keeps its objects until the process ends, and so do UCX and PMIx.
+# UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
+# storage of modules such as theirs, unless it is told not to follow it.
 TEST_ENVIRONMENT := BUILD=$(BUILD) SANITIZE=$(SANITIZE) \
-	$(if $(SANITIZE),LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.txt:print_suppressions=0)
+	$(if $(SANITIZE),ASAN_OPTIONS=intercept_tls_get_addr=0 \
+		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.txt:print_suppressions=0)
 RUN_PYTEST = $(TEST_ENVIRONMENT) $(PYTEST) -q -ra -p no:cacheprovider $(PYTEST_FLAGS)
 
 .PHONY: test test-cluster lint bench

@@ -2,6 +2,15 @@
 #include "libmpi_sim/core/call.h"
 #include "libmpi_sim/datatype/types.h"
 
+bool type_size_shortcut(struct origin origin, MPI_Datatype handle, int *size)
+{
+    (void)origin; /* an answer that cannot fail needs no place */
+    bool is_alone = process->phase == RANK_INITIALIZED &&
+                    process->thread_level != MPI_THREAD_MULTIPLE && LIST_EMPTY(&process->windows);
+    const struct datatype *type = is_alone && size ? object_find(handle, HANDLE_DATATYPE) : NULL;
+    return type && type_size(type, size) == MPI_SUCCESS;
+}
+
 int type_size(const struct datatype *type, int *size)
 {
     *size = count_as_int(type->size);

@@ -3,6 +3,7 @@
 #define LIBMPI_SIM_TYPES_H
 
 #include "libmpi_sim/datatype/datatype.h"
+#include "model/message.h"
 
 /* constructors.c */
 void recipe_add_integers(struct datatype *type, int count, const int integers[]);
@@ -41,6 +42,9 @@ int type_f90_floating(int combiner, int precision, int range, MPI_Datatype *crea
 int type_match_size(int type_class, int size, MPI_Datatype *match);
 
 /* queries.c */
+/* Libraries ask this in their inner loops, so it skips the device when no other thread can enter.
+ */
+bool type_size_shortcut(struct origin origin, MPI_Datatype handle, int *size);
 int type_size(const struct datatype *type, int *size);
 int type_size_x(const struct datatype *type, MPI_Count *size);
 int type_get_extent(const struct datatype *type, MPI_Aint *lb, MPI_Aint *extent);
