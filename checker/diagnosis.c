@@ -81,6 +81,21 @@ static void drop_warnings_that_came_true(GPtrArray *findings)
     }
 }
 
+/* A spawned process has another number here than the one that it prints itself. */
+static void introduce_spawned_ranks(const struct facts *facts, const struct finding *finding)
+{
+    for (guint i = 0; i < finding->places->len; i++) {
+        struct place *place = finding->places->pdata[i];
+        const struct rank_facts *rank = place->rank >= 0 && place->rank < facts->settings.size
+                                            ? &facts->ranks[place->rank]
+                                            : NULL;
+        if (rank && rank->world_first > 0)
+            place_add_detail(place, phrase("is rank %d in the world that rank %d spawned",
+                                           place->rank - rank->world_first, rank->parent)
+                                        .text);
+    }
+}
+
 static const struct finding *root_cause(const struct trace *trace)
 {
     const struct finding *first = trace->findings->len ? trace->findings->pdata[0] : NULL;
@@ -129,5 +144,7 @@ int diagnose(const struct facts *facts, struct site_resolver *resolver, struct t
     else if (!has_error && !diagnose_lost_ranks(&diagnosis))
         diagnose_leftovers(&diagnosis);
     g_ptr_array_sort(trace->findings, compare_findings);
+    for (guint i = 0; i < trace->findings->len; i++)
+        introduce_spawned_ranks(facts, trace->findings->pdata[i]);
     return status_of(&diagnosis, strict);
 }

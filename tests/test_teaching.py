@@ -61,6 +61,14 @@ def test_spawned_source_file_gets_lanes_and_lines(shell, device):
     assert "shown here as ranks 1 to 2" in shell.mpisim("view", "trace").stdout
 
 
+def test_finding_says_who_a_spawned_rank_is(shell, device):
+    result = shell.run(*device, "-n", 1, shell.source("""MPI_Comm other; MPI_Comm_get_parent(&other);
+        if (other == MPI_COMM_NULL)
+            MPI_Comm_spawn(argv[0], MPI_ARGV_NULL, 2, MPI_INFO_NULL, 0, W, &other, MPI_ERRCODES_IGNORE);
+        if (rank == 1) SEND(1, 5, 0);"""))
+    assert result.verdict == "invalid-argument" and "is rank 1 in the world that rank 0 spawned" in result.stderr
+
+
 @pytest.mark.parametrize("level", ["FUNNELED", "SERIALIZED", "MULTIPLE"])
 def test_openmp_inside_a_rank(shell, device, level):
     construct = "master" if level == "FUNNELED" else "single"

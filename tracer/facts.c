@@ -60,6 +60,8 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
         struct rank_facts *rank = &facts->ranks[first_rank + i];
         rank->is_known = true;
         rank->phase = job->ranks[i].phase;
+        rank->world_first = job->ranks[i].world_first;
+        rank->parent = job->ranks[i].parent;
         rank->in_call = job->ranks[i].in_call;
         rank->last_call = job->ranks[i].last_call;
         rank->clock_ns = job->ranks[i].clock_ns;

@@ -9,6 +9,8 @@
 struct rank_facts {
     bool is_known; /* false for a rank on which nobody reported */
     enum rank_phase phase;
+    int world_first, parent; /* as in the job's slot */
+
     bool in_call;
     struct origin last_call;
     uint64_t clock_ns;
