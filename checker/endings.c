@@ -99,7 +99,10 @@ void diagnose_crashes(struct diagnosis *diagnosis)
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct position_record *crash = facts_position(facts, rank, POSITION_CRASHED);
         int number = crash ? crash->signal : facts->ranks[rank].killed_by;
-        if (number <= 0 || number >= NSIG)
+        /* PMIx's own thread can crash while another launcher takes a failed job apart. */
+        bool is_aftermath = facts->launcher_status && crash && crash->thread != 0 &&
+                            !crash->in_call && !site_of_position(diagnosis->resolver, crash);
+        if (number <= 0 || number >= NSIG || is_aftermath)
             continue;
         if (!by_signal[number])
             by_signal[number] =

@@ -21,7 +21,7 @@ struct handover {
     struct event_base *events;
     struct event *deadline;
     GPid pid;
-    int status, times_asked;
+    int status, times_asked, looks_since_failure;
 };
 
 static char *job_folder;
@@ -166,6 +166,29 @@ static void on_signal(evutil_socket_t number, short what, void *context)
     }
 }
 
+static bool has_failed(int rank)
+{
+    g_autofree char *path = g_strdup_printf("%s/%d", job_folder, rank);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    uint32_t stop;
+    if (file < 0)
+        return false;
+    bool is_read = pread(file, &stop, sizeof stop, offsetof(struct job, stop)) == sizeof stop;
+    close(file);
+    return is_read && stop == JOB_FAILED;
+}
+
+/* prterun sometimes hangs after a rank has failed. */
+static void on_look(evutil_socket_t unused, short what, void *context)
+{
+    (void)unused, (void)what;
+    struct handover *self = context;
+    if (self->looks_since_failure > 0)
+        kill(self->pid, self->looks_since_failure++ == 1 ? SIGTERM : SIGKILL);
+    for (int rank = 0; rank < self->facts->settings.size && !self->looks_since_failure; rank++)
+        self->looks_since_failure = has_failed(rank);
+}
+
 static void end_with_parent(void *unused)
 {
     (void)unused;
@@ -187,7 +210,10 @@ static int supervise(GPtrArray *command, struct facts *facts)
     if (limit_us > 0)
         event_add(self.deadline,
                   &(struct timeval){limit_us / G_USEC_PER_SEC, limit_us % G_USEC_PER_SEC});
+    struct event *look = event_new(self.events, -1, EV_PERSIST, on_look, &self);
+    event_add(look, &(struct timeval){ANSWER_SECONDS, 0});
     event_base_dispatch(self.events);
+    event_free(look);
     event_free(self.deadline);
     g_ptr_array_unref(watches);
     event_base_free(self.events);

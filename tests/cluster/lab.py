@@ -39,7 +39,7 @@ while [ "${{1#-}}" != "$1" ]; do shift; done
 host=$1
 shift
 [ "$host" = n2 ] && skew='unshare --time --monotonic 3600 --fork'
-exec nsenter -t "$(cat {0}/"$host"/holder)" -n -u -m -i $skew env TMPDIR={0}/"$host" sh -c "$*"
+exec nsenter -t "$(cat {0}/"$host"/holder)" -n -u -m -i $skew env TMPDIR={0}/"$host" sh -c "$*" >>{0}/remote.log 2>&1
 """
 
 
