@@ -1,6 +1,7 @@
 /* The predefined reductions, as plain loops that the compiler vectorises. */
 #include "libmpi_sim/coll/op.h"
 
+/* clang-format off */
 #define LOOP(name, type, ...)                                                        \
     static void name(const void *restrict in, void *restrict inout, MPI_Count count) \
     {                                                                                \
@@ -53,7 +54,6 @@
     };                                         \
     LOCATING(minloc_##suffix, suffix, <) LOCATING(maxloc_##suffix, suffix, >)
 
-/* clang-format off */
 ORDERED(i8, int8_t) ORDERED(i16, int16_t) ORDERED(i32, int32_t) ORDERED(i64, int64_t)
 ORDERED(u8, uint8_t) ORDERED(u16, uint16_t) ORDERED(u32, uint32_t) ORDERED(u64, uint64_t)
 ORDERED(i128, __int128_t)
