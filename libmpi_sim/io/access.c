@@ -61,9 +61,8 @@ static int prepare(struct file_access *self, MPI_Offset position)
         return fail(MPI_ERR_ACCESS, "the file was opened with %s", "MPI_MODE_WRONLY");
     if (position < 0)
         return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "offset", position);
-    if (self->flags & IO_TOGETHER && file->split)
-        return fail(MPI_ERR_IO, "the access from %s has not been ended",
-                    function_name(file->split->request.origin.function));
+    if (self->flags & IO_TOGETHER)
+        RETURN_IF_ERROR(file_check_no_split(file));
     RETURN_IF_ERROR(check_buffer("buf", (void *)self->memory.base, self->count, self->memory.type));
     RETURN_IF_ERROR(representation_of_type(view->rules, self->memory.type, &self->stored_type));
     self->bytes = self->count * self->stored_type->size;

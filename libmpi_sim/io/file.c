@@ -62,9 +62,18 @@ static int shared_failure(const struct file *file, int number)
     return file_failure(file->path, (int)coll_largest(number, file->comm));
 }
 
-static bool ranks_differ(int64_t value, struct comm *comm)
+static int check_same_everywhere(const char *name, int64_t value, struct comm *comm)
 {
-    return coll_largest(coll_largest(value, comm) != value, comm);
+    bool differs = coll_largest(coll_largest(value, comm) != value, comm);
+    return differs ? fail(MPI_ERR_NOT_SAME, "the ranks give different values for %s", name)
+                   : MPI_SUCCESS;
+}
+
+int file_check_no_split(const struct file *file)
+{
+    return file->split ? fail(MPI_ERR_IO, "the access from %s has not been ended",
+                              function_name(file->split->request.origin.function))
+                       : MPI_SUCCESS;
 }
 
 int file_check_mode(const struct file *file, bool writes, bool seeks)
@@ -80,8 +89,7 @@ int file_check_mode(const struct file *file, bool writes, bool seeks)
 static int check_open_mode(int mode, struct comm *comm)
 {
     int direction = mode & DIRECTIONS;
-    if (ranks_differ(mode, comm))
-        return fail(MPI_ERR_NOT_SAME, "the ranks give different values for %s", "amode");
+    RETURN_IF_ERROR(check_same_everywhere("amode", mode, comm));
     if (mode & ~ALL_MODES || !direction || direction & (direction - 1))
         return fail(
             MPI_ERR_AMODE,
@@ -158,9 +166,7 @@ int file_close(MPI_File *handle)
 {
     struct file *file;
     RETURN_IF_ERROR(check_file("fh", *handle, &file));
-    if (file->split)
-        return fail(MPI_ERR_IO, "the access from %s has not been ended",
-                    function_name(file->split->request.origin.function));
+    RETURN_IF_ERROR(file_check_no_split(file));
     int number = close(file->descriptor) != 0 ? errno : 0;
     file->descriptor = -1;
     window_close(file->window);
@@ -184,8 +190,7 @@ int file_resize(bool only_grows, struct file *file, MPI_Offset size)
     RETURN_IF_ERROR(file_check_mode(file, true, true));
     if (size < 0)
         return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "size", size);
-    if (ranks_differ(size, file->comm))
-        return fail(MPI_ERR_NOT_SAME, "the ranks give different values for %s", "size");
+    RETURN_IF_ERROR(check_same_everywhere("size", size, file->comm));
     int number = 0;
     if (file->comm->rank == 0 && only_grows && size > 0)
         number = posix_fallocate(file->descriptor, 0, size);
@@ -233,9 +238,7 @@ int file_get_info(const struct file *file, MPI_Info *used)
 int file_set_atomicity(struct file *file, int flag)
 {
     file->is_atomic = flag;
-    return ranks_differ(file->is_atomic, file->comm)
-               ? fail(MPI_ERR_NOT_SAME, "the ranks give different values for %s", "flag")
-               : MPI_SUCCESS;
+    return check_same_everywhere("flag", file->is_atomic, file->comm);
 }
 
 int file_get_atomicity(const struct file *file, int *flag)

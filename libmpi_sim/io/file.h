@@ -69,6 +69,7 @@ int check_file(const char *name, MPI_File handle, struct file **file);
 /* Describes errno's `number`, and returns its error class. */
 int file_failure(const char *path, int number);
 int file_check_mode(const struct file *file, bool writes, bool seeks);
+int file_check_no_split(const struct file *file);
 int file_open(struct comm *comm, const char *path, int mode, struct info *hints, MPI_File *opened);
 int file_close(MPI_File *handle);
 int file_delete(const char *path);

@@ -115,9 +115,7 @@ static int check_view(const struct file *file, MPI_Offset displacement, struct d
         return fail(MPI_ERR_TYPE, "filetype has no positive extent");
     if (etype->size ? filetype->size % etype->size : filetype->size)
         return fail(MPI_ERR_TYPE, "filetype is not made of whole etypes");
-    return file->split ? fail(MPI_ERR_IO, "the access from %s has not been ended",
-                              function_name(file->split->request.origin.function))
-                       : MPI_SUCCESS;
+    return file_check_no_split(file);
 }
 
 int view_set(struct file *file, MPI_Offset displacement, struct datatype *etype,
