@@ -244,8 +244,7 @@ static void tidy_up(struct launch *launch)
     ranks_sweep_orphans();
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);
-    if (launch->server)
-        launch->server->finish();
+
     event_base_free(launch->events);
     g_hash_table_unref(launch->ranks_by_pid);
     g_free(launch->pids);

@@ -92,3 +92,8 @@ def test_constants_have_the_abis_values(shell):
                                   for name in [*shared, "sizeof(MPI_Status)", "sizeof(MPI_Count)"]))
     shell.command(MPICH / "bin/mpicc_abi", source, "-o", "theirs", env={"MPICH_CC": "gcc"})
     assert shell.output("-n", 1, "theirs") == shell.output("-n", 1, source)
+
+
+@pytest.mark.parametrize("limit", [0.02, 0.05, 0.1, 0.2, 0.3])
+def test_job_stopped_while_starting_still_ends(shell, limit):
+    assert shell.run("--real", "-n", 3, "--timeout", limit, shell.source("RECV(1, (rank + 1) % size, 0);")).returncode in (3, 124)

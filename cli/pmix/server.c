@@ -63,10 +63,5 @@ static const char *admit(int first, int rank, char ***environment)
     return problem ? problem : problem_of(PMIx_server_setup_fork(&job, environment));
 }
 
-static void finish(void)
-{
-    PMIx_server_finalize();
-}
-
 __attribute__((visibility("default")))
-const struct pmix_server mpisim_pmix_server = {start, add_world, admit, finish};
+const struct pmix_server mpisim_pmix_server = {start, add_world, admit};
