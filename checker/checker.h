@@ -22,10 +22,13 @@ GArray *text_lines_new(void);
 void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text, int width);
 void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding,
                     int width);
-/* `view_command` is offered after the first error or warning, and may be NULL. */
-void findings_print(FILE *out, const struct trace *trace, const char *view_command);
+/* Offers `mpisim view` with these arguments, unless they are NULL. */
+void findings_print(FILE *out, const struct trace *trace, const char *view_arguments);
 
 /* json_report.c: returns false with errno set. */
 bool report_write(FILE *out, const struct trace *trace, int status);
+
+/* explanations.c: returns false if there is no such kind. */
+bool explanation_print(FILE *out, const char *kind, int width);
 
 #endif

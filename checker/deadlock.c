@@ -128,7 +128,7 @@ static struct phrase why_sends_wait(const struct cause *cause, const struct job_
 {
     const struct operation_record *send = cause->first[OPERATION_SEND];
     if (!cause->sends_are_alike || send->protocol == PROTOCOL_UNKNOWN ||
-        send->protocol == PROTOCOL_EAGER)
+        send->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE || send->protocol == PROTOCOL_EAGER)
         return phrase("a send that is not buffered waits until its receive has started.");
     if (send->mode == SEND_BUFFERED)
         return phrase("MPI_Buffer_detach waits until every buffered message has been received.");
@@ -218,6 +218,29 @@ static void explain(struct finding *finding, const struct cause *cause,
     finding_explain(finding, why.text, fix.text);
 }
 
+static void call_it_unsafe(struct finding *finding, const struct cause *cause, uint64_t time_ns)
+{
+    const struct operation_record *send = cause->first[OPERATION_SEND],
+                                  *collective = cause->first[OPERATION_COLLECTIVE];
+    bool is_by_send = !collective || (send && send->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE);
+    const char *call = collective ? function_name(collective->origin.function) : "";
+    struct phrase message =
+        is_by_send ? phrase("the program hangs unless a send is buffered: %s", finding->message)
+                   : phrase("the program hangs if %s synchronises: %s", call, finding->message);
+    struct phrase why =
+        is_by_send
+            ? phrase("MPI may buffer a standard send but never has to, so the program can work "
+                     "with small messages and hang with large ones, or on another library.")
+            : phrase("any collective call may wait until every rank has made it, even where it "
+                     "returns early on this library.");
+    g_autofree char *fix = g_strdup(finding->fix);
+    finding->kind = FINDING_UNSAFE;
+    finding->time_ns = time_ns;
+    g_free(finding->message);
+    finding->message = g_strdup(message.text);
+    finding_explain(finding, why.text, fix);
+}
+
 /* A hang in a collective call about which the ranks disagreed is that disagreement. */
 static void blame_mismatch(const struct trace *trace, const struct cause *cause)
 {
@@ -250,8 +273,12 @@ static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *grap
     struct finding *finding = trace_add_finding(diagnosis->trace, FINDING_DEADLOCK, SEVERITY_ERROR,
                                                 AT_THE_END - 1, message.text);
     add_ranks_standing(diagnosis, graph, finding, STANDING_CAUSE);
-    if (!explain_meetings(finding, cause) && !near_misses_add(diagnosis, cause->ranks, finding))
+    bool is_unsafe = facts->course && facts->course->route.stops_at_hang && facts->course->has_hung;
+    if (!explain_meetings(finding, cause) &&
+        (is_unsafe || !near_misses_add(diagnosis, cause->ranks, finding)))
         explain(finding, cause, &facts->settings);
+    if (is_unsafe)
+        call_it_unsafe(finding, cause, facts->course->hang_ns);
     for (guint i = 0; i < cause->finished->len; i++)
         positions_add(diagnosis, graph, finding, g_array_index(cause->finished, int, i));
     add_ranks_standing(diagnosis, graph, finding, STANDING_BEHIND);

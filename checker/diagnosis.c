@@ -39,19 +39,22 @@ static bool has_place(const struct finding *finding, const struct place_record *
     return false;
 }
 
+void diagnosis_add_once(struct diagnosis *diagnosis, struct finding *finding,
+                        const struct place_record *place)
+{
+    if (!has_place(finding, place,
+                   site_of_call(diagnosis->resolver, place->rank, place->origin.return_address)))
+        place_add_detail(diagnosis_add_call(diagnosis, finding, place->rank, place->origin),
+                         place->detail.text);
+}
+
 static void adopt_recorded(struct diagnosis *diagnosis, const struct finding_record *record)
 {
     struct finding *finding = diagnosis_finding(diagnosis, record->kind, record->severity,
                                                 record->time_ns, record->message.text);
     finding_explain(finding, record->why.text, record->fix.text);
-    for (int i = 0; i < MIN(record->place_count, MOST_PLACES); i++) {
-        const struct place_record *place = &record->places[i];
-        if (!has_place(
-                finding, place,
-                site_of_call(diagnosis->resolver, place->rank, place->origin.return_address)))
-            place_add_detail(diagnosis_add_call(diagnosis, finding, place->rank, place->origin),
-                             place->detail.text);
-    }
+    for (int i = 0; i < MIN(record->place_count, MOST_PLACES); i++)
+        diagnosis_add_once(diagnosis, finding, &record->places[i]);
     if (record->kind == FINDING_ABORT && diagnosis->program_status < 0)
         diagnosis->program_status = record->abort_code;
 }
@@ -128,6 +131,36 @@ static int status_of(const struct diagnosis *diagnosis, bool strict)
                                   : 0;
 }
 
+/* Once memory has been overwritten or data misread, what follows proves nothing. */
+static void drop_aftermath(GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        const struct finding *cause = findings->pdata[i];
+        bool overwrites =
+            cause->kind == FINDING_BUFFER_OVERRUN && cause->severity == SEVERITY_ERROR;
+        for (guint j = findings->len - 1; j > i && cause->severity == SEVERITY_ERROR; j--) {
+            enum finding_kind kind = ((const struct finding *)findings->pdata[j])->kind;
+            if ((overwrites && kind != FINDING_BUFFER_OVERRUN) ||
+                (cause->kind == FINDING_TYPE_MISMATCH && kind == FINDING_TRUNCATION))
+                g_ptr_array_remove_index(findings, j);
+        }
+    }
+}
+
+static void judge_strictly(struct diagnosis *diagnosis)
+{
+    GPtrArray *findings = diagnosis->trace->findings;
+    diagnose_buffers(diagnosis);
+    diagnose_window_races(diagnosis);
+    for (guint i = 0; i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        finding->severity =
+            finding->severity == SEVERITY_WARNING ? SEVERITY_ERROR : finding->severity;
+    }
+    g_ptr_array_sort(findings, compare_findings);
+    drop_aftermath(findings);
+}
+
 int diagnose(const struct facts *facts, struct site_resolver *resolver, struct trace *trace,
              bool strict)
 {
@@ -139,10 +172,13 @@ int diagnose(const struct facts *facts, struct site_resolver *resolver, struct t
     diagnose_early_exits(&diagnosis);
     g_ptr_array_sort(trace->findings, compare_findings);
     bool has_error = root_cause(trace) && root_cause(trace)->severity == SEVERITY_ERROR;
-    if (facts->stop != JOB_RUNNING && facts->stop != JOB_FAILED)
+    bool has_run_its_course = facts->stop == JOB_RUNNING || facts->stop == JOB_FAILED;
+    if (!has_run_its_course && facts->stop != JOB_OFF_COURSE)
         diagnose_stop(&diagnosis);
-    else if (!has_error && !diagnose_lost_ranks(&diagnosis))
+    else if (has_run_its_course && !has_error && !diagnose_lost_ranks(&diagnosis))
         diagnose_leftovers(&diagnosis);
+    if (facts->course)
+        judge_strictly(&diagnosis);
     g_ptr_array_sort(trace->findings, compare_findings);
     for (guint i = 0; i < trace->findings->len; i++)
         introduce_spawned_ranks(facts, trace->findings->pdata[i]);

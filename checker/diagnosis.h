@@ -3,6 +3,7 @@
 #define CHECKER_DIAGNOSIS_H
 
 #include "checker/checker.h"
+#include "model/function.h"
 
 struct diagnosis {
     const struct facts *facts;
@@ -19,6 +20,14 @@ struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *fi
 /* An earlier finding that says the same, or else a new one. */
 struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind,
                                   enum severity severity, uint64_t time_ns, const char *message);
+
+/* Adds the place unless the finding has it. */
+void diagnosis_add_once(struct diagnosis *diagnosis, struct finding *finding,
+                        const struct place_record *place);
+
+/* buffers.c and window_races.c, for a steered run. */
+void diagnose_buffers(struct diagnosis *diagnosis);
+void diagnose_window_races(struct diagnosis *diagnosis);
 
 /* endings.c */
 void diagnose_crashes(struct diagnosis *diagnosis);

@@ -199,7 +199,7 @@ void finding_render(GArray *lines, const struct trace *trace, const struct findi
     add_advice(lines, _("fix"), finding->fix, width);
 }
 
-void findings_print(FILE *out, const struct trace *trace, const char *view_command)
+void findings_print(FILE *out, const struct trace *trace, const char *view_arguments)
 {
     static const char *const colours[TONE_COUNT] = {"", "\033[1;31m", "\033[1;33m", "\033[1;36m",
                                                     "\033[1m"};
@@ -213,7 +213,11 @@ void findings_print(FILE *out, const struct trace *trace, const char *view_comma
         if (i > 0)
             text_lines_add(lines, TONE_PLAIN, "", "", 0);
         finding_render(lines, trace, finding, window.ws_col);
-        if (i == 0 && view_command && finding->severity != SEVERITY_NOTE) {
+        if ((i == 0 || finding->replay) && view_arguments && finding->severity != SEVERITY_NOTE) {
+            g_autofree char *view_command =
+                finding->replay
+                    ? g_strdup_printf("mpisim view --replay %s %s", finding->replay, view_arguments)
+                    : g_strconcat("mpisim view ", view_arguments, NULL);
             if (!*finding->why && !*finding->fix)
                 text_lines_add(lines, TONE_PLAIN, "", "", 0);
             add_advice(lines, _("see"), view_command, 0);

@@ -28,16 +28,16 @@ static json_t *finding_to_json(const struct trace *trace, const struct finding *
     json_t *where = json_array();
     for (guint i = 0; i < finding->places->len; i++)
         json_array_append_new(where, place_to_json(trace, finding->places->pdata[i]));
-    return json_pack("{ss ss so so so sn so}", "kind", finding_kind_names[finding->kind],
+    return json_pack("{ss ss so so so ss? so}", "kind", finding_kind_names[finding->kind],
                      "severity", severity_names[finding->severity], "message",
                      text_or_null(finding->message), "why", text_or_null(finding->why), "fix",
-                     text_or_null(finding->fix), "replay", "where", where);
+                     text_or_null(finding->fix), "replay", finding->replay, "where", where);
 }
 
 bool report_write(FILE *out, const struct trace *trace, int status)
 {
     json_t *findings = json_array();
-    bool ran_to_its_end = true;
+    bool ran_to_its_end = !trace->is_incomplete;
     for (guint i = 0; i < trace->findings->len; i++) {
         const struct finding *finding = trace->findings->pdata[i];
         ran_to_its_end &= finding->kind != FINDING_TIMEOUT && finding->kind != FINDING_INTERRUPTED;
@@ -47,7 +47,7 @@ bool report_write(FILE *out, const struct trace *trace, int status)
         json_pack("{ss si si so si sb sb so}", "verdict", verdict_of(trace), "status", status,
                   "ranks", trace->size, "virtual_seconds",
                   trace->is_real ? json_null() : json_real((double)trace->end_ns / NS_PER_SECOND),
-                  "executions", 1, "complete", ran_to_its_end, "repeatable",
+                  "executions", (int)trace->executions, "complete", ran_to_its_end, "repeatable",
                   !trace->is_real && !trace->is_unrepeatable, "findings", findings);
     return json_dumpf(report, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12)) == 0 &&
            fputc('\n', out) != EOF && fflush(out) == 0;

@@ -32,6 +32,10 @@ struct options {
     const char *algorithms, *compiler_flags, *host_file, *launcher_flags, *trace_path, *report_path;
     enum foreign_launcher launcher;
     double time_limit;
+    struct course *course;       /* of a replay, or of the check's present execution */
+    struct rehearsal *rehearsal; /* in a check */
+    double budget;               /* in seconds; 0 for the default */
+    uint64_t most_executions;
     bool is_strict, tags_output, is_unbound;
 };
 
@@ -47,7 +51,7 @@ _Noreturn void refuse(struct phrase problem);
 const char *installed(const char *relative);
 
 /* options.c */
-void options_parse(struct options *options, char **words);
+void options_parse(struct options *options, char **words, bool is_check);
 void options_clear(struct options *options);
 void options_print_help(void);
 /* Adds the words of `text`, read as a shell would, to a command. */
@@ -71,8 +75,26 @@ void program_prepare(struct program *program, const struct options *options, con
 void program_inspect(struct program *program);
 
 /* run.c */
+struct outcome {
+    struct trace *trace;
+    int status;
+};
+
+/* Refuses what cannot work, before anything is run. */
+void check_request(const struct options *options);
+
+/* Does nothing if `path` is NULL. */
+void outcome_save(const char *path, struct outcome *outcome, bool as_report);
+/* Saves what the options ask for, frees both, and returns the status. */
+int conclude(struct options *options, struct outcome outcome);
 int command_run(char **words);
 int command_view(char **words);
 int command_report_alone(char **words);
+
+/* check/check.c */
+int command_check(char **words);
+
+/* ranks.c: puts an entry first in a variable whose entries are separated by colons. */
+char **environment_prepend(char **environment, const char *name, const char *path);
 
 #endif

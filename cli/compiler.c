@@ -85,10 +85,43 @@ int compiler_wrap(enum language language, char **arguments)
     refuse_missing_compiler(command->pdata[0], strerror(errno));
 }
 
-void compiler_build(const struct program *program, const struct options *options)
+/* A source that does not compile with more watching is tried with less. */
+enum watching { WATCH_NOTHING, WATCH_MEMORY, WATCH_MEMORY_AND_ARGUMENTS };
+
+static void add_watching(GPtrArray *command, enum watching watching)
+{
+    static const char *const wrapped[] = {
+        "strlen", "memset", "memcpy", "memmove", "memcmp", "strcmp",  "strcpy",  "strncpy", "puts",
+        "fputs",  "fgets",  "fread",  "fwrite",  "printf", "fprintf", "sprintf", "snprintf"};
+    /* The compiler must instrument without linking that sanitizer's runtime. gcc's driver does
+     * not look at what it hands to the preprocessor, which is also the compiler proper. */
+    append_words(command, "",
+                 is_clang(command->pdata[0])
+                     ? "-fno-sanitize=all -fsanitize=thread -fno-sanitize-link-runtime -mllvm "
+                       "-tsan-instrument-read-before-write"
+                     : "-fno-sanitize=address,undefined -Wp,-fsanitize=thread -Wno-tsan");
+    append_words(command, "",
+                 "-fno-omit-frame-pointer -fno-builtin -U_FORTIFY_SOURCE -DMPISIM_WATCH");
+    if (watching == WATCH_MEMORY_AND_ARGUMENTS)
+        add(command, "-DMPISIM_WATCH_ARGUMENTS", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(wrapped); i++)
+        add(command, "-Wl,--wrap=", wrapped[i]);
+    add(command, installed("lib/mpisim/access-hooks.o"), "");
+    add(command, installed("lib/mpisim/libc-hooks.o"), "");
+    /* A sanitized library needs its runtime, which has an allocator of its own. */
+    if (*BUILD_SANITIZERS)
+        append_words(command, "", "-Wl,--push-state,--no-as-needed -lasan -Wl,--pop-state");
+    else
+        add(command, installed("lib/mpisim/heap-hooks.o"), "");
+}
+
+static bool build(const struct program *program, const struct options *options,
+                  enum watching watching)
 {
     const char *source = program->arguments[0];
     g_autoptr(GPtrArray) command = begin_command(language_of(source));
+    if (watching)
+        add_watching(command, watching);
     append_words(command, "", "-pipe -pthread -o");
     add(command, program->executable, "");
     add(command, *source == '-' || *source == '@' ? "./" : "", source);
@@ -102,11 +135,22 @@ void compiler_build(const struct program *program, const struct options *options
     g_ptr_array_add(command, NULL);
 
     g_autoptr(GError) error = NULL;
+    g_autofree char *messages = NULL;
     int status;
     if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL,
-                      &status, &error))
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      watching ? &messages : NULL, &status, &error))
         refuse_missing_compiler(command->pdata[0], error->message);
-    if (status != 0)
-        refuse(phrase("%s did not compile; the compiler's messages are above", source));
+    if (messages && status == 0)
+        fputs(messages, stderr);
+    return status == 0;
+}
+
+void compiler_build(const struct program *program, const struct options *options)
+{
+    for (int watching = options->settings.is_steered ? WATCH_MEMORY_AND_ARGUMENTS : WATCH_NOTHING;
+         watching >= WATCH_NOTHING; watching--)
+        if (build(program, options, watching))
+            return;
+    refuse(phrase("%s did not compile; the compiler's messages are above", program->arguments[0]));
 }

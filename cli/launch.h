@@ -68,6 +68,7 @@ struct watchdog {
 
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch);
 void watchdog_free_turn(struct launch *launch, int rank);
+bool watchdog_sees_reading(pid_t pid);
 
 /* host_file.c: returns "host slots=N" lines, and whether any host is another machine. */
 char *host_file_read(const char *path, bool *has_remote_hosts);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "checker/checker.h"
 #include "cli/cli.h"
 #include "model/version.h"
 
@@ -37,6 +38,17 @@ static int command_help(char **words)
     return 0;
 }
 
+static int command_explain(char **words)
+{
+    enum { PAGE_WIDTH = 80 };
+    if (words[0] && !words[1] && explanation_print(stdout, words[0], PAGE_WIDTH))
+        return 0;
+    g_autoptr(GString) kinds = g_string_new("");
+    for (int kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        g_string_append_printf(kinds, "%s%s", kind ? ", " : "", finding_kind_names[kind]);
+    refuse(phrase("give one kind of finding to explain: %s", kinds->str));
+}
+
 static int command_version(char **words)
 {
     (void)words;
@@ -52,6 +64,8 @@ static const struct {
     {"c++", command_cxx},
     {"run", command_run},
     {"view", command_view},
+    {"check", command_check},
+    {"explain", command_explain},
     {"help", command_help},
     {"--help", command_help},
     {"-h", command_help},
@@ -71,5 +85,6 @@ int main(int count, char **words)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(words[1], commands[i].name) == 0)
             return commands[i].perform(words + 2);
-    refuse(phrase("'%s' is not a command; the commands are cc, c++, run and view", words[1]));
+    refuse(phrase("'%s' is not a command; the commands are cc, c++, run, view, check and explain",
+                  words[1]));
 }

@@ -15,6 +15,7 @@ enum key {
     EAGER_LIMIT,
     SYSTEM_BUFFER,
     SEED,
+    REPLAY,
     ALGORITHM,
     COMPUTE,
     POLL_BUDGET,
@@ -28,6 +29,8 @@ enum key {
     BIND_TO,
     /* The rest do not change what happens in the run. */
     TAG_OUTPUT,
+    BUDGET,
+    MAX_EXECUTIONS,
     TRACE,
     REPORT,
     STRICT,
@@ -46,6 +49,7 @@ static const struct option {
     [SYSTEM_BUFFER] = {"--system-buffer", NULL, "SIZE",
                        N_("each simulated rank's room for unexpected messages (64M)")},
     [SEED] = {"--seed", NULL, "N", N_("another legal, repeatable order of events (0)")},
+    [REPLAY] = {"--replay", NULL, "TOKEN", N_("the execution that check reported")},
     [ALGORITHM] = {"--algorithm", NULL, "OP=NAME",
                    N_("a collective's algorithm, as in allreduce=ring")},
     [COMPUTE] = {"--compute", NULL, "CLOCK",
@@ -65,6 +69,8 @@ static const struct option {
     [BIND_TO] = {"--bind-to", NULL, "core|none",
                  N_("give each real rank cores of its own, if there are enough (core)")},
     [TAG_OUTPUT] = {"--tag-output", NULL, NULL, N_("begin each line of output with its rank")},
+    [BUDGET] = {"--budget", NULL, "SECONDS", N_("how long check searches (at most 10)")},
+    [MAX_EXECUTIONS] = {"--max-executions", NULL, "N", N_("how many executions check tries")},
     [TRACE] = {"--trace", NULL, "FILE", N_("write the trace")},
     [REPORT] = {"--report", NULL, "FILE", N_("write the result as JSON")},
     [STRICT] = {"--strict", NULL, NULL, N_("a warning also gives status 3")},
@@ -76,9 +82,13 @@ void options_print_help(void)
     fputs(_("Usage: mpisim run [OPTIONS] PROGRAM [ARGS] [: -n N PROGRAM [ARGS]]...\n"
             "       mpisim view [OPTIONS] PROGRAM [ARGS]\n"
             "       mpisim view TRACE\n"
+            "       mpisim check [OPTIONS] PROGRAM [ARGS]\n"
+            "       mpisim explain KIND\n"
             "       mpisim cc|c++ [-show] COMPILER-ARGUMENTS\n\n"
             "run runs an MPI program and explains what goes wrong; view also lets you step\n"
-            "through it. PROGRAM is a C or C++ source file, or was built by mpisim cc.\n\n"),
+            "through it; check tries the other executions that MPI allows; explain tells more\n"
+            "of a kind of finding. PROGRAM is a C or C++ source file, or was built by\n"
+            "mpisim cc.\n\n"),
           stdout);
     for (const struct option *option = table; option < table + KEY_COUNT; option++) {
         g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
@@ -158,6 +168,21 @@ static void add_algorithms(struct options *options, const char *text)
     options->algorithms = g_intern_string(all);
 }
 
+static void steer(struct options *options, const char *token)
+{
+    struct algorithm_choice direct = {0};
+    struct phrase problem;
+    options->course = options->course ? options->course : g_new0(struct course, 1);
+    options->settings.is_steered = true;
+    if (!route_from_token(&options->course->route, token))
+        refuse(phrase("--replay takes a token that mpisim check gave, not '%s'", token));
+    /* In a tree, a rank would wait for another whose data it does not need. */
+    algorithm_choice_parse(&direct, "bcast=linear,reduce=linear", &problem);
+    for (int i = 0; i < COLLECTIVE_COUNT; i++)
+        if (!options->settings.algorithms.of[i])
+            options->settings.algorithms.of[i] = direct.of[i];
+}
+
 static void apply(struct options *options, struct program *program, enum key key, const char *name,
                   const char *value)
 {
@@ -177,6 +202,15 @@ static void apply(struct options *options, struct program *program, enum key key
         break;
     case SEED:
         settings->seed = whole_number(name, value, 0, INT64_MAX);
+        break;
+    case REPLAY:
+        steer(options, value);
+        break;
+    case BUDGET:
+        options->budget = duration(name, value);
+        break;
+    case MAX_EXECUTIONS:
+        options->most_executions = whole_number(name, value, 1, INT32_MAX);
         break;
     case ALGORITHM:
         add_algorithms(options, value);
@@ -271,6 +305,11 @@ static char **read_program(struct options *options, char **words)
 static void check_together(const struct options *options)
 {
     const struct job_settings *settings = &options->settings;
+    if (settings->is_steered && settings->real)
+        refuse(phrase("check and --replay are for the simulator: leave out --real"));
+    if (settings->is_steered && settings->size > MOST_STEERED_RANKS)
+        refuse(phrase("%d ranks are too many to check: the limit is %d", settings->size,
+                      MOST_STEERED_RANKS));
     if (settings->size > (settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES))
         refuse(phrase("%d ranks are too many: the limit is %d", settings->size,
                       settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES));
@@ -281,7 +320,7 @@ static void check_together(const struct options *options)
         refuse(phrase("--seed and --system-buffer are for the simulator: leave out --real"));
 }
 
-void options_parse(struct options *options, char **words)
+void options_parse(struct options *options, char **words, bool is_check)
 {
     *options =
         (struct options){default_job_settings, g_array_new(false, false, sizeof(struct program)),
@@ -293,6 +332,12 @@ void options_parse(struct options *options, char **words)
         options->settings.size += program_at(options, i)->ranks;
     options->settings.traced = options->trace_path != NULL;
     options->settings.output_is_piped = options->tags_output || options->settings.real;
+    if (is_check && options->course)
+        refuse(phrase("--replay is for run and view"));
+    if (!is_check && (options->budget > 0 || options->most_executions))
+        refuse(phrase("--budget and --max-executions are for check"));
+    if (is_check)
+        steer(options, "r");
     check_together(options);
 }
 
@@ -305,6 +350,7 @@ void options_clear(struct options *options)
     g_array_unref(options->programs);
     g_ptr_array_unref(options->exports);
     g_ptr_array_unref(options->repeat);
+    g_free(options->course);
 }
 
 char *shell_line(const GPtrArray *words)

@@ -8,11 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/check/rehearsal.h"
 #include "cli/launch.h"
 
 enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
 
-static char **prepend(char **environment, const char *name, const char *path)
+char **environment_prepend(char **environment, const char *name, const char *path)
 {
     const char *present = g_environ_getenv(environment, name);
     g_autofree char *value = g_strjoin(":", path, present && *present ? present : NULL, NULL);
@@ -26,10 +27,13 @@ char **rank_environment(char **environment, const struct options *options,
         g_auto(GStrv) parts = g_strsplit(options->exports->pdata[i], "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
     }
-    environment = prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
+    environment = environment_prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
+    if (options->rehearsal)
+        environment = rehearsal_environment(options->rehearsal, environment);
     /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
-    return program->has_fixed_library_path ? prepend(environment, "LD_PRELOAD", "libmpi_sim.so")
-                                           : environment;
+    return program->has_fixed_library_path
+               ? environment_prepend(environment, "LD_PRELOAD", "libmpi_sim.so")
+               : environment;
 }
 
 void ranks_add_world(struct launch *launch, int first, int size, int parent)
@@ -104,6 +108,9 @@ static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
         birth->streams[stream] =
             launch->forwarder ? forwarder_open(launch->forwarder, rank, stream) : stream;
+    for (int stream = 0; stream < 3 && launch->options->rehearsal; stream++)
+        birth->streams[stream] =
+            rehearsal_stream(launch->options->rehearsal, rank, stream, birth->streams[stream]);
     pid_t pid =
         birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1 : fork();
     if (pid == 0)

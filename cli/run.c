@@ -7,11 +7,6 @@
 #include "cli/launch.h"
 #include "visualizer/visualizer.h"
 
-struct outcome {
-    struct trace *trace;
-    int status;
-};
-
 static bool is_same_file(const char *first, const char *second)
 {
     struct stat one, other;
@@ -36,7 +31,7 @@ static void check_output_path(const struct options *options, const char *path)
                 phrase("'%s' names a program; give --trace and --report files of their own", path));
 }
 
-static void check_request(const struct options *options)
+void check_request(const struct options *options)
 {
     check_output_path(options, options->trace_path);
     check_output_path(options, options->report_path);
@@ -73,10 +68,15 @@ static struct outcome execute(const struct options *options)
         launch_locally(options, facts, memories);
     else
         launch_elsewhere(options, launcher, facts, memories);
+    if (facts->course && (facts->stop == JOB_OFF_COURSE ||
+                          (facts->stop != JOB_TIMED_OUT && facts->stop != JOB_INTERRUPTED &&
+                           facts->course->detours_taken < facts->course->route.count)))
+        refuse(phrase("the replay token does not fit: the program, its input or its options are "
+                      "not those that were checked"));
     return judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
 }
 
-static void save(const char *path, struct outcome *outcome, bool as_report)
+void outcome_save(const char *path, struct outcome *outcome, bool as_report)
 {
     if (!path)
         return;
@@ -87,12 +87,12 @@ static void save(const char *path, struct outcome *outcome, bool as_report)
         refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
 }
 
-static int conclude(struct options *options, struct outcome outcome)
+int conclude(struct options *options, struct outcome outcome)
 {
     if (outcome.trace->is_partial)
         fputs(_("mpisim: the trace is full, so its last events are missing\n"), stderr);
-    save(options->report_path, &outcome, true);
-    save(options->trace_path, &outcome, false);
+    outcome_save(options->report_path, &outcome, true);
+    outcome_save(options->trace_path, &outcome, false);
     trace_free(outcome.trace);
     options_clear(options);
     return outcome.status;
@@ -101,12 +101,11 @@ static int conclude(struct options *options, struct outcome outcome)
 int command_run(char **words)
 {
     struct options options;
-    options_parse(&options, words);
+    options_parse(&options, words, false);
     struct outcome outcome = execute(&options);
     g_autofree char *repeat =
         options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
-    g_autofree char *view_command = g_strconcat("mpisim view ", repeat, NULL);
-    findings_print(stderr, outcome.trace, view_command);
+    findings_print(stderr, outcome.trace, repeat);
     return conclude(&options, outcome);
 }
 
@@ -131,12 +130,12 @@ int command_view(char **words)
         return 0;
     }
     struct options options;
-    options_parse(&options, words);
+    options_parse(&options, words, false);
     options.settings.traced = true;
     struct outcome outcome = execute(&options);
     /* Saved first, so that closing the terminal on the viewer loses nothing. */
-    save(g_steal_pointer(&options.report_path), &outcome, true);
-    save(g_steal_pointer(&options.trace_path), &outcome, false);
+    outcome_save(g_steal_pointer(&options.report_path), &outcome, true);
+    outcome_save(g_steal_pointer(&options.trace_path), &outcome, false);
     show(outcome.trace);
     return conclude(&options, outcome);
 }

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/check/rehearsal.h"
 #include "cli/launch.h"
 
 enum {
@@ -151,6 +152,9 @@ static void on_tick(evutil_socket_t unused, short what, void *context)
     struct launch *launch = &self->launch;
     struct job *job = launch->memory.job;
     gint64 now_us = g_get_monotonic_time();
+    if (launch->options->rehearsal && isatty(STDIN_FILENO) &&
+        watchdog_sees_reading(launch->pids[0]))
+        launch->started_at_us += TICK_US; /* typing costs no budget */
     double limit = launch->options->time_limit;
     if (limit > 0 && (double)(now_us - launch->started_at_us) >= limit * G_USEC_PER_SEC)
         job_stop(job, JOB_TIMED_OUT);
@@ -225,12 +229,16 @@ static void prepare(struct launch *launch)
         refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
     launch->memory.job->launcher_pid = getpid();
     launch->memory.job->turn = TURN_IN_LIBRARY;
+    if (launch->options->course)
+        course_copy(&launch->memory.job->course, launch->options->course);
     assign_programs(launch);
     ranks_add_world(launch, 0, settings.size, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
     launch->server = settings.real ? start_server(settings.size) : NULL;
     launch->events = event_base_new();
+    if (launch->options->rehearsal)
+        rehearsal_begin(launch->options->rehearsal, launch->events);
     launch->forwarder = settings.output_is_piped
                             ? forwarder_new(launch->events, launch->options->tags_output)
                             : NULL;
@@ -245,6 +253,8 @@ static void tidy_up(struct launch *launch)
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);
 
+    if (launch->options->rehearsal)
+        rehearsal_end(launch->options->rehearsal);
     event_base_free(launch->events);
     g_hash_table_unref(launch->ranks_by_pid);
     g_free(launch->pids);
@@ -261,16 +271,24 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
     GPtrArray *watches = watch_signals(launch->events, on_signal, &self);
     struct event *tick = event_new(launch->events, -1, EV_PERSIST, on_tick, &self);
     event_add(tick, &(struct timeval){0, TICK_US});
+    /* A check holds signals back between its executions. */
+    sigset_t none, held;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, &held);
     if (rank_start(launch, launch->started++))
         event_base_dispatch(launch->events);
+    sigprocmask(SIG_SETMASK, &held, NULL);
+    if (options->rehearsal)
+        event_base_loop(launch->events, EVLOOP_NONBLOCK);
     event_free(tick);
     g_ptr_array_unref(watches);
     tidy_up(launch);
     if (*launch->refusal.text)
         refuse(launch->refusal);
     if (launch->output_was_closed)
-        _exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
+        quick_exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
 
+    facts->seconds = (double)(g_get_monotonic_time() - launch->started_at_us) / G_USEC_PER_SEC;
     g_array_append_val(memories, launch->memory);
     facts_read(facts, &launch->memory, 0, facts->settings.size);
     /* A signal to the whole process group reaches the ranks too. */

@@ -48,6 +48,13 @@ static bool waits_for_outside(pid_t pid)
            ((number == SYS_write || number == SYS_writev) && descriptor <= STDERR_FILENO);
 }
 
+bool watchdog_sees_reading(pid_t pid)
+{
+    g_autofree char *call = read_process_file(pid, "syscall"),
+                    *reading = g_strdup_printf("%d 0x0 ", SYS_read);
+    return g_str_has_prefix(call, reading);
+}
+
 /* Only a rank can work through the agenda, so one that is parked is woken to do it. */
 static void fill_vacancy(struct launch *launch)
 {

@@ -5,6 +5,7 @@
 #ifndef LIBMPI_SIM_DEVICE_H
 #define LIBMPI_SIM_DEVICE_H
 
+#include "libmpi_sim/steering.h"
 #include "model/choice.h"
 #include "model/job.h"
 #include "tracer/journal.h"
@@ -19,6 +20,7 @@ struct arrival {
     uint32_t element_type; /* the predefined datatype that it is made of, if only one */
     bool sent_too_early;   /* a ready send that began before its receive was posted */
     uintptr_t taken;       /* after a probe that takes it: the device's name for the message */
+    uint32_t decision;     /* likewise for the steered decision that matched it */
 };
 
 struct transfer;
@@ -40,6 +42,8 @@ struct transfer {
     struct origin origin;
     uint64_t signature;
     uint32_t element_type;
+    /* When steered: the clock that travels with it, and that gains what its completion proves. */
+    uint32_t *knowledge;
 
     /* Set by the device. */
     bool done, cancelled;
@@ -58,6 +62,7 @@ struct backlog {
 struct device {
     bool runs_in_parallel;
     bool is_unguarded; /* enter and leave have nothing to do at present, and may be skipped */
+    const struct steering *steering; /* NULL in an ordinary run */
 
     /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
     void (*start)(bool concurrent_threads);

@@ -26,23 +26,24 @@ LINK = $(CC) $(SANITIZERS) $(TUNING) $(CFLAGS) $(LDFLAGS)
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 SHARED_OBJECTS := $(call objects,model/*.c model/algorithms/*.c tracer/journal.c) \
 	$(GENERATED)/function_names.o
-LIBRARY_PARTS := api coll comm core datatype dynamic io rma sim tools
+LIBRARY_PARTS := api coll comm core datatype dynamic io rma sim tools watch
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o \
 	$(call objects,$(foreach part,$(LIBRARY_PARTS),libmpi_sim/$(part)/*.c))
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
 TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c))
-COMMAND_OBJECTS := $(call objects,cli/*.c)
+COMMAND_OBJECTS := $(call objects,cli/*.c cli/check/*.c)
 SERVER_OBJECTS := $(call objects,cli/pmix/*.c)
 GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
 
-PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/block-counter.o \
-	$(addprefix $(INCLUDE)/,mpi.h mpi_constants.h mpi_functions.h) \
+PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/private-files.so \
+	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o) \
+	$(addprefix $(INCLUDE)/,mpi.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
 	$(if $(HAS_REAL_MODE),$(LIB)/device-ucx.so $(LIB)/server-pmix.so)
 
 .PHONY: all
 all: $(PRODUCT)
 
-$(addprefix $(GENERATED)/,bindings.c link_stub.c function_names.c) $(GENERATED_HEADERS): \
+$(addprefix $(GENERATED)/,bindings.c link_stub.c function_names.c mpi_watched_calls.h) $(GENERATED_HEADERS): \
 		model/generate_bindings.py model/functions.def model/roles.def
 	@pkg-config --print-errors --exists $(TOOL_PACKAGES) || \
 		{ echo "Run ./quickstart to install what is missing."; exit 1; }
@@ -75,9 +76,20 @@ $(LIB)/libmpi_abi.so: $(GENERATED)/link_stub.c
 	@mkdir -p $(@D)
 	$(CC) -shared -fPIC -Wl,-soname,libmpi_abi.so.1 -o $@ $<
 
+# These become part of the user's program, so they are never sanitized.
+COMPILE_COMPANION = $(CC) -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -O2 -fPIC -ftls-model=initial-exec
+
 $(LIB)/block-counter.o: libmpi_sim/companion/block_counter.c libmpi_sim/companion/block_counter.h
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -I. $(WARNINGS) -O2 -fPIC -ftls-model=initial-exec -c -o $@ $<
+	$(COMPILE_COMPANION) -c -o $@ $<
+
+$(LIB)/%-hooks.o: libmpi_sim/companion/%_hooks.c libmpi_sim/companion/watch_hooks.h
+	@mkdir -p $(@D)
+	$(COMPILE_COMPANION) -Wno-missing-prototypes -fno-builtin -U_FORTIFY_SOURCE -c -o $@ $<
+
+$(LIB)/private-files.so: libmpi_sim/companion/private_files.c libmpi_sim/companion/private_files.h
+	@mkdir -p $(@D)
+	$(COMPILE_COMPANION) -U_FORTIFY_SOURCE -shared -o $@ $<
 
 $(LIB)/device-ucx.so: $(DEVICE_OBJECTS) $(SHARED_OBJECTS)
 	@mkdir -p $(@D)

@@ -10,6 +10,10 @@ enum choice {
     CHOICE_MATCH,      /* whose waiting message a wildcard takes */
     CHOICE_COMPLETION, /* which finished request MPI_Waitany or MPI_Testany returns */
     CHOICE_LANDING,    /* whether a one-sided transfer happens as late as it may, or at once */
+    /* The rest are made only by the checker's search, and by a replay. */
+    CHOICE_POLL,      /* whether a test or a probe finds what it could */
+    CHOICE_ORDER,     /* who is next at a lock, or at a place that is updated atomically */
+    CHOICE_BUFFERING, /* whose send is buffered, or whose collective call returns early */
 };
 
 struct chooser {

@@ -61,8 +61,9 @@ def parse_parameter(text: str, roles: dict[str, Parameter]) -> Parameter:
     if role := roles.get(words[0]):
         name = words[1] if len(words) > 1 else role.name
         result = f", &{name}_object" if role.object_type else ""
+        given = f"&{name}" if role.check.endswith(" amends") else name
         return replace(role, name=name, declaration=role.declaration.replace("$", name),
-                       check=role.check and f'{role.check}("{name}", {name}{result})')
+                       check=role.check and f'{role.check.split()[0]}("{name}", {given}{result})')
     found = re.fullmatch(r"(.*?)(\w+)(?:\[(\w*)\](\[\d\])?)?(\??)", text)
     if not found:
         sys.exit(f"functions.def: cannot read the parameter '{text}'")
@@ -137,6 +138,17 @@ def prototypes(functions: list[Function]) -> Iterator[str]:
         yield from (f"MPISIM_CALL {function.signature(prefix)};" for function in functions)
 
 
+def watched_calls(functions: list[Function]) -> Iterator[str]:
+    def is_buffer(parameter: Parameter) -> bool:
+        return bool(re.fullmatch(r"(const )?void \*(\w*buf|buffer|\w+_addr|base)", parameter.declaration))
+
+    for function in functions:
+        if any(map(is_buffer, function.parameters)):
+            names = ", ".join(p.name for p in function.parameters)
+            arguments = ", ".join(f"MPISIM_BUFFER({p.name})" if is_buffer(p) else p.name for p in function.parameters)
+            yield f"#define MPI_{function.name}({names}) MPI_{function.name}({arguments})"
+
+
 def link_stub(functions: list[Function]) -> Iterator[str]:
     for prefix in ("MPI_", "PMPI_"):
         yield from (f"void {prefix}{function.name}(void) {{}}" for function in functions)
@@ -157,6 +169,7 @@ def function_names(functions: list[Function]) -> Iterator[str]:
 OUTPUTS: dict[str, Callable[[list[Function]], Iterator[str]]] = {
     "bindings.c": bindings,
     "mpi_functions.h": prototypes,
+    "mpi_watched_calls.h": watched_calls,
     "link_stub.c": link_stub,
     "function_ids.h": function_ids,
     "function_names.c": function_names,

@@ -12,6 +12,7 @@
 #include <stddef.h>
 
 #include "model/algorithm.h"
+#include "model/course.h"
 #include "model/ledger.h"
 #include "model/message.h"
 #include "model/names.h"
@@ -39,6 +40,7 @@ struct job_settings {
     int32_t size; /* grows as processes are spawned */
     bool real;
     bool traced;
+    bool is_steered;      /* along the job's course */
     bool shares_cores;    /* there are more ranks than cores */
     bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
     enum compute_clock compute;
@@ -78,6 +80,7 @@ enum job_stop {
     JOB_POLLS_IN_VAIN,
     JOB_TIMED_OUT,
     JOB_INTERRUPTED,
+    JOB_OFF_COURSE, /* a detour turned out to be impossible */
 };
 
 /* Who may run in the simulator. A larger value is TURN_IN_PROGRAM plus the rank that holds the turn
@@ -105,6 +108,7 @@ struct job {
     struct ledger ledger;
     struct spawn_desk spawn_desk;
     struct name_table names;
+    struct course course;
     struct job_rank ranks[];
 };
 

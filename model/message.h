@@ -51,7 +51,8 @@ enum protocol {
     PROTOCOL_EAGER,
     PROTOCOL_RENDEZVOUS_BY_SIZE,
     PROTOCOL_RENDEZVOUS_BY_MODE,
-    PROTOCOL_RENDEZVOUS_NO_ROOM, /* small enough, but the receiver's system buffer is full */
+    PROTOCOL_RENDEZVOUS_NO_ROOM,   /* small enough, but the receiver's system buffer is full */
+    PROTOCOL_RENDEZVOUS_BY_CHOICE, /* of the checker's search: MPI never has to buffer */
 };
 
 static inline enum protocol protocol_for(enum send_mode mode, uint64_t bytes, uint64_t eager_limit)

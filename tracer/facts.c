@@ -8,6 +8,9 @@ struct facts *facts_new(const struct job_settings *settings)
         g_new0(struct rank_facts,
                (size_t)MAX(settings->size, MOST_LOCAL_PROCESSES)); /* room for spawned ones */
     facts->findings = g_ptr_array_new();
+    facts->first_size = settings->size;
+    for (int kind = RECORD_DECISION; kind < RECORD_KIND_COUNT; kind++)
+        facts->search_records[kind] = g_ptr_array_new();
     facts->events = g_array_new(false, false, sizeof(struct event));
     return facts;
 }
@@ -17,6 +20,8 @@ void facts_free(struct facts *facts)
     for (int rank = 0; rank < facts->settings.size; rank++)
         for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
             g_clear_pointer(&facts->ranks[rank].records[kind], g_ptr_array_unref);
+    for (int kind = RECORD_DECISION; kind < RECORD_KIND_COUNT; kind++)
+        g_ptr_array_unref(facts->search_records[kind]);
     g_free(facts->ranks);
     g_ptr_array_unref(facts->findings);
     g_array_unref(facts->events);
@@ -35,8 +40,9 @@ static void file_record(struct facts *facts, enum record_kind kind, const void *
             g_array_append_vals(facts->events, record, 1);
         return;
     }
-    if (kind == RECORD_FINDING) {
-        g_ptr_array_add(facts->findings, (void *)record);
+    if (kind == RECORD_FINDING || kind >= RECORD_DECISION) {
+        g_ptr_array_add(kind == RECORD_FINDING ? facts->findings : facts->search_records[kind],
+                        (void *)record);
         return;
     }
     /* Every other record begins with its rank; a message from an unknown one goes by its peer. */
@@ -68,6 +74,7 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
     }
     if (facts->stop == JOB_RUNNING)
         facts->stop = job->stop;
+    facts->course = job->settings.is_steered ? &job->course : NULL;
     facts->is_unrepeatable |= job->unrepeatable;
     facts->events_were_dropped |= journal->events_were_dropped;
     uint64_t offset = 0;
@@ -84,4 +91,15 @@ const struct position_record *facts_position(const struct facts *facts, int rank
         if (position->state == state)
             return position;
     return NULL;
+}
+
+uint64_t facts_code_offset(const struct facts *facts, int rank, uint64_t address)
+{
+    const struct module_record *module;
+    if (!is_rank(facts, rank))
+        return 0;
+    FOR_EACH_RECORD (module, facts, rank, RECORD_MODULE)
+        if (address >= module->start && address < module->end)
+            return address - module->bias;
+    return 0;
 }

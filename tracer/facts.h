@@ -4,6 +4,7 @@
 
 #include "model/job.h"
 #include "tracer/journal.h"
+#include "tracer/search_records.h"
 #include "tracer/trace.h"
 
 struct rank_facts {
@@ -26,13 +27,17 @@ struct rank_facts {
 struct facts {
     struct job_settings settings;
     enum job_stop stop;
-    double time_limit;
+    double time_limit, seconds;
     int stop_signal;
     int launcher_status; /* of srun or mpirun */
     bool is_unrepeatable, events_were_dropped;
     struct rank_facts *ranks;
     GPtrArray *findings; /* in the order in which they were made */
     GArray *events;
+    GPtrArray *search_records[RECORD_KIND_COUNT]; /* likewise, from RECORD_DECISION on */
+    const struct course *course;                  /* of a steered run */
+    int first_size;
+    GHashTable *sound_buffers; /* that earlier executions have shown to be so; may be NULL */
 };
 
 #define FOR_EACH_RECORD(record, facts, rank, kind)                                               \
@@ -55,10 +60,17 @@ static inline const void *facts_record(const struct facts *facts, int rank, enum
 const struct position_record *facts_position(const struct facts *facts, int rank,
                                              enum position_state state);
 
+/* An address as an offset in its file of code, which is the same in every run. */
+uint64_t facts_code_offset(const struct facts *facts, int rank, uint64_t address);
+
 /* sites.c: turns the addresses in records into a trace's sites. */
 struct site_resolver *site_resolver_new(const struct facts *facts, struct trace *trace);
 void site_resolver_free(struct site_resolver *resolver);
 uint32_t site_of_call(struct site_resolver *resolver, int rank, uint64_t return_address);
+/* The debug information of the file of code or data at an address, or NULL. */
+struct Dwarf *site_debug_information(struct site_resolver *resolver, int rank, uint64_t address,
+                                     uint64_t *bias);
+
 /* The innermost frame that lies in the program's own source. */
 uint32_t site_of_position(struct site_resolver *resolver, const struct position_record *position);
 

@@ -20,7 +20,8 @@ void journal_append(const struct journal_writer *writer, enum record_kind kind, 
     struct journal *journal = writer->journal;
     uint64_t total = sizeof(struct record_header) + roundup(bytes, sizeof(uint64_t));
     /* The last eighth is kept for what explains the run's ending. */
-    if (kind == RECORD_EVENT && journal->used > writer->capacity / 8 * 7) {
+    if ((kind == RECORD_EVENT || kind >= RECORD_DECISION) &&
+        journal->used > writer->capacity / 8 * 7) {
         journal->events_were_dropped = true;
         return;
     }

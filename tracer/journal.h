@@ -20,6 +20,13 @@ enum record_kind {
     RECORD_POSITION,
     RECORD_OPERATION,
     RECORD_COMMUNICATOR,
+    /* From here on they are in tracer/search_records.h. */
+    RECORD_DECISION,
+    RECORD_ALTERNATIVE,
+    RECORD_RESOLUTION,
+    RECORD_BUFFER,
+    RECORD_ACCESS,
+    RECORD_COMPLETION,
     RECORD_KIND_COUNT
 };
 

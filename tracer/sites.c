@@ -142,25 +142,41 @@ static uint32_t look_up(struct site_resolver *resolver, struct code_file *file, 
     return 0;
 }
 
-static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64_t address)
+static struct code_file *code_file_for(struct site_resolver *resolver, int rank, uint64_t address,
+                                       uint64_t *bias)
 {
     const struct module_record *module;
     if (rank < 0 || rank >= resolver->facts->settings.size)
-        return 0;
+        return NULL;
     FOR_EACH_RECORD (module, resolver->facts, rank, RECORD_MODULE) {
         if (address < module->start || address >= module->end)
             continue;
         const char *executable = resolver->facts->ranks[rank].executable;
-        struct code_file *file =
-            code_file_at(resolver, module_index == 0 && executable ? executable : module->path);
-        void *key = GSIZE_TO_POINTER(address - module->bias), *site;
-        if (!g_hash_table_lookup_extended(file->sites, key, NULL, &site)) {
-            site = GUINT_TO_POINTER(look_up(resolver, file, address - module->bias));
-            g_hash_table_insert(file->sites, key, site);
-        }
-        return GPOINTER_TO_UINT(site);
+        *bias = module->bias;
+        return code_file_at(resolver, module_index == 0 && executable ? executable : module->path);
     }
-    return 0;
+    return NULL;
+}
+
+static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64_t address)
+{
+    uint64_t bias;
+    struct code_file *file = code_file_for(resolver, rank, address, &bias);
+    if (!file)
+        return 0;
+    void *key = GSIZE_TO_POINTER(address - bias), *site;
+    if (!g_hash_table_lookup_extended(file->sites, key, NULL, &site)) {
+        site = GUINT_TO_POINTER(look_up(resolver, file, address - bias));
+        g_hash_table_insert(file->sites, key, site);
+    }
+    return GPOINTER_TO_UINT(site);
+}
+
+Dwarf *site_debug_information(struct site_resolver *resolver, int rank, uint64_t address,
+                              uint64_t *bias)
+{
+    struct code_file *file = code_file_for(resolver, rank, address, bias);
+    return file ? file->dwarf : NULL;
 }
 
 uint32_t site_of_call(struct site_resolver *resolver, int rank, uint64_t return_address)

@@ -16,6 +16,11 @@ const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_INTERRUPTED] = "interrupted",
     [FINDING_DEPRECATED] = "deprecated",
     [FINDING_LIMIT] = "limit",
+    [FINDING_UNSAFE] = "unsafe",
+    [FINDING_RACE] = "race",
+    [FINDING_BUFFER_IN_USE] = "buffer-in-use",
+    [FINDING_RMA_RACE] = "rma-race",
+    [FINDING_UNCHECKED] = "unchecked",
 };
 
 const char *const severity_names[SEVERITY_COUNT] = {N_("error"), N_("warning"), N_("note")};
@@ -50,6 +55,7 @@ static void free_finding(void *freed)
 struct trace *trace_new(void)
 {
     struct trace *trace = g_new0(struct trace, 1);
+    trace->executions = 1;
     trace->sources = g_ptr_array_new_with_free_func(free_source);
     trace->sites = g_array_set_size(g_array_new(false, true, sizeof(struct site)), 1);
     trace->functions = g_ptr_array_new_with_free_func(g_free);

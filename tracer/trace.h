@@ -32,6 +32,7 @@ struct finding {
     enum severity severity;
     uint64_t time_ns;
     char *message, *why, *fix;
+    const char *replay; /* an interned token, in the result of a check */
     GPtrArray *places;
 };
 
@@ -43,6 +44,8 @@ struct trace {
     uint64_t end_ns;
     bool is_partial;      /* events are missing at the end */
     bool is_unrepeatable; /* threads or a blocked rank made the order depend on real time */
+    uint64_t executions;  /* of which this is the result */
+    bool is_incomplete;
     GPtrArray *sources;
     GArray *sites;
     GPtrArray *functions; /* names, by an event's `function` */

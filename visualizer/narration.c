@@ -78,6 +78,10 @@ static struct phrase tell_send(const struct trace *trace, const struct event *ev
         return phrase("Rank %d sends only a request to send (RTS) for %s: rank %d's system buffer "
                       "has no room for the data.",
                       rank, what.text, peer);
+    if (event->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE)
+        return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: MPI never has to "
+                      "buffer a standard send.",
+                      rank, peer, what.text);
     if (trace->eager_limit == 0)
         return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: with an eager "
                       "limit of 0, nothing is buffered.",
@@ -117,7 +121,8 @@ static struct phrase tell_match(const struct trace *trace, const struct event *e
                       "so that no other receive can match it.",
                       event->rank, event->peer, what.text);
     if (event->detail == MATCH_ON_POST && event->protocol != PROTOCOL_EAGER &&
-        event->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM)
+        event->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM &&
+        event->protocol != PROTOCOL_RENDEZVOUS_BY_CHOICE)
         return phrase("Rank %d's receive matches the request that came earlier from rank %d (%s), "
                       "and answers clear to send (CTS).",
                       event->rank, event->peer, what.text);
@@ -154,14 +159,40 @@ static struct phrase tell_delivery(const struct trace *trace, const struct event
     return phrase("Rank %d has received %s from rank %d.", event->rank, what.text, event->peer);
 }
 
+static struct phrase tell_room(const struct trace *trace, const struct event *event)
+{
+    struct phrase what = contents(trace, event);
+    if (event->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE)
+        return phrase(
+            "MPI chooses to buffer rank %d's message (%s) at rank %d, so that send can go on.",
+            event->peer, what.text, event->rank);
+    return phrase(
+        "Rank %d's system buffer now has room for %s from rank %d, so that send can go on.",
+        event->rank, what.text, event->peer);
+}
+
 static struct phrase tell_choice(const struct event *event)
 {
-    if (event->detail == CHOICE_MATCH)
+    switch (event->detail) {
+    case CHOICE_MATCH:
         return phrase(
-            "Messages from %lu ranks match rank %d's wildcard, and MPI may take any of them.",
+            "Messages from %lu ranks can match rank %d's wildcard, and MPI may take any of them.",
             event->bytes, event->rank);
-    return phrase("%lu of rank %d's requests are complete, and MPI may return any of them.",
-                  event->bytes, event->rank);
+    case CHOICE_POLL:
+        return phrase(
+            "Whether rank %d's poll finds something depends on timing, which MPI leaves open.",
+            event->rank);
+    case CHOICE_ORDER:
+        return phrase(
+            "%lu ranks are going for the same lock or atomic value, and any of them may be first.",
+            event->bytes);
+    case CHOICE_BUFFERING:
+        return phrase("MPI lets rank %d's collective call end before every rank has made it.",
+                      event->rank);
+    default:
+        return phrase("%lu of rank %d's requests can be complete, and MPI may return any of them.",
+                      event->bytes, event->rank);
+    }
 }
 
 static struct phrase tell_file(const struct event *event)
@@ -211,9 +242,7 @@ static struct phrase tell_event(const struct story *story, guint number)
     case EVENT_DELIVER:
         return tell_delivery(trace, event);
     case EVENT_ROOM:
-        return phrase(
-            "Rank %d's system buffer now has room for %s from rank %d, so that send can go on.",
-            event->rank, contents(trace, event).text, event->peer);
+        return tell_room(trace, event);
     case EVENT_CANCEL:
         return event->receive ? phrase("Rank %d cancels its receive %s.", event->rank,
                                        wanted(trace, event).text)

@@ -1,4 +1,5 @@
 #include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/watch/watch.h"
 
 static int check_not_negative(const char *name, int value, int error_class)
 {
@@ -40,6 +41,8 @@ static const struct comm *comm_of_call(void)
 int check_destination(const char *name, int rank)
 {
     int size = comm_of_call()->peers->size;
+    if (rank == MPISIM_WATCHED_ANY_SOURCE)
+        return fail(MPI_ERR_RANK, "%s is MPI_ANY_SOURCE, which only a receive may use", name);
     if (rank == MPI_PROC_NULL || !check_rank_in(name, rank, size))
         return MPI_SUCCESS;
     if (rank == -1 || (rank == size && comm_of_call()->rank == size - 1 && size > 1))
@@ -50,9 +53,17 @@ int check_destination(const char *name, int rank)
     return MPI_ERR_RANK;
 }
 
-int check_source(const char *name, int rank)
+int check_source(const char *name, int *rank)
 {
-    return rank == MPI_ANY_SOURCE ? MPI_SUCCESS : check_destination(name, rank);
+    if (*rank == process->any_source) {
+        *rank = MPI_ANY_SOURCE;
+        return MPI_SUCCESS;
+    }
+    int error = check_destination(name, *rank);
+    if (*rank == MPI_ANY_SOURCE)
+        failure()->why = phrase("this value is not the constant MPI_ANY_SOURCE. Where that happens "
+                                "to be -1, the call silently takes any rank's message.");
+    return error;
 }
 
 int check_root(const char *name, int root)
@@ -66,14 +77,18 @@ int check_tag(const char *name, int tag)
 {
     if (tag >= 0 && tag <= LARGEST_TAG)
         return MPI_SUCCESS;
-    if (tag == MPI_ANY_TAG)
-        return fail(MPI_ERR_TAG, "%s is MPI_ANY_TAG (%d), which only a receive may use", name, tag);
+    if (tag == process->any_tag)
+        return fail(MPI_ERR_TAG, "%s is MPI_ANY_TAG (%d), which only a receive may use", name,
+                    MPI_ANY_TAG);
     return fail(MPI_ERR_TAG, "%s is %d, but tags go from 0 to %d", name, tag, LARGEST_TAG);
 }
 
-int check_tag_or_any(const char *name, int tag)
+int check_tag_or_any(const char *name, int *tag)
 {
-    return tag == MPI_ANY_TAG ? MPI_SUCCESS : check_tag(name, tag);
+    if (*tag != process->any_tag)
+        return check_tag(name, *tag);
+    *tag = MPI_ANY_TAG;
+    return MPI_SUCCESS;
 }
 
 int check_given(const char *name, bool is_given)
@@ -91,7 +106,8 @@ int check_array(const char *name, const void *array, int length)
     return check_given(name, array != NULL || length <= 0);
 }
 
-int check_buffer(const char *name, const void *buffer, MPI_Count count, const struct datatype *type)
+int check_address(const char *name, const void *buffer, MPI_Count count,
+                  const struct datatype *type)
 {
     MPI_Count bytes;
     if (__builtin_mul_overflow(count, type->size, &bytes))
@@ -107,4 +123,13 @@ int check_buffer(const char *name, const void *buffer, MPI_Count count, const st
     fail_describe("%s is %lu, which is not an address", name, (uintptr_t)buffer);
     fail_suggest("pass the variable's address (&x), not its value.");
     return MPI_ERR_BUFFER;
+}
+
+int check_buffer(const char *name, const void *buffer, MPI_Count count, const struct datatype *type)
+{
+    RETURN_IF_ERROR(check_address(name, buffer, count, type));
+    if (process->steering)
+        buffer_inspect(name, buffer, stream_of(buffer, (struct datatype *)type),
+                       count * type->size);
+    return MPI_SUCCESS;
 }

@@ -50,14 +50,19 @@ int check_length(const char *name, int length);
 int check_dimensions(const char *name, int dimensions);
 int check_rank_in(const char *name, int rank, int size);
 int check_destination(const char *name, int rank);
-int check_source(const char *name, int rank);
+/* A watched program has wildcards of its own, which this and check_tag_or_any translate. */
+int check_source(const char *name, int *rank);
 int check_root(const char *name, int root);
 int check_tag(const char *name, int tag);
-int check_tag_or_any(const char *name, int tag);
+int check_tag_or_any(const char *name, int *tag);
 int check_given(const char *name, bool is_given);
 int check_pointer(const char *name, const void *pointer);
 int check_array(const char *name, const void *array, int length);
 int check_buffer(const char *name, const void *buffer, MPI_Count count,
                  const struct datatype *type);
+
+/* The same, but without holding it against the program's memory. */
+int check_address(const char *name, const void *buffer, MPI_Count count,
+                  const struct datatype *type);
 
 #endif

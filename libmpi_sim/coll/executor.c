@@ -4,6 +4,7 @@
 
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/status.h"
+#include "model/hash.h"
 
 /* A tag holds the call's number on its communicator, and these. */
 enum { TAG_OTHER_CHANNEL = 1, TAG_OTHER_GROUP = 2, TAG_SEQUENCE_SHIFT = 2 };
@@ -29,6 +30,7 @@ struct execution {
     int next_step, transfers_started, transfers_finished;
     bool is_advancing; /* a user's operation may itself call MPI */
     struct finding_record *failure;
+    struct transfer meeting; /* by which a steered call waits for all ranks to make it */
 };
 
 static void *enlarged(void *memory, size_t *bytes, size_t needed)
@@ -127,6 +129,7 @@ static void start_transfer(struct execution *self, const struct step *step)
     transfer->is_send = is_send;
     transfer->is_hidden = comm->is_private;
     transfer->origin = self->request.origin;
+    transfer->knowledge = self->request.knowledge;
     if (is_send)
         process->device->send(transfer);
     else
@@ -175,11 +178,21 @@ static void perform(struct execution *self, const struct step *step)
     }
 }
 
+static int unfinished_meeting(struct execution *self)
+{
+    if (self->meeting.done)
+        return 0;
+    self->request.lenient = &self->meeting;
+    if (self->request.awaited)
+        steered_await(&self->request);
+    return 1;
+}
+
 static int advance(struct request *request)
 {
     struct execution *self = (struct execution *)request;
     if (!self->workspace || self->is_advancing)
-        return self->is_advancing;
+        return self->is_advancing ? 1 : unfinished_meeting(self);
     const struct schedule *schedule = &self->workspace->schedule;
     int unfinished = 0;
     self->is_advancing = true;
@@ -194,7 +207,7 @@ static int advance(struct request *request)
         return unfinished;
     workspace_return(self->workspace);
     self->workspace = NULL;
-    return 0;
+    return unfinished_meeting(self);
 }
 
 static int conclude(struct request *request, MPI_Status *status)
@@ -216,6 +229,9 @@ static void describe(struct request *request, struct operation_record record)
     record.id = self->sequence;
     for (int i = self->transfers_finished; i < self->transfers_started; i++)
         transfer_describe(&self->workspace->transfers[i].transfer, record);
+    record.envelope.context = self->plan->comm->context + 1;
+    if (!self->workspace && !self->meeting.done)
+        process_record(RECORD_OPERATION, &record, sizeof record);
 }
 
 static const struct request_class execution_class = {advance, conclude, describe, NULL, NULL};
@@ -245,6 +261,14 @@ static void destroy(struct object *object)
     free(self->failure);
 }
 
+/* The calls that build a communicator or serve a window wait for every rank anyway. */
+static OUT_OF_LINE void meet(struct execution *self, const struct comm *comm)
+{
+    if (comm->identity && !comm->is_private && !comm->lender)
+        process->steering->meet(&self->meeting, hash_pair(comm->identity, self->sequence),
+                                comm->group->size + (comm_is_inter(comm) ? comm->peers->size : 0));
+}
+
 static void begin(struct execution *self, struct plan *plan)
 {
     self->plan = plan;
@@ -254,6 +278,9 @@ static void begin(struct execution *self, struct plan *plan)
     self->is_advancing = false;
     self->failure = NULL;
     request_activate(&self->request, &execution_class, plan->comm);
+    self->meeting.done = true;
+    if (process->steering)
+        meet(self, plan->comm);
     /* The first messages leave before the comparison, which then costs no waiting time. */
     advance(&self->request);
     agreement_check(plan, self->sequence);

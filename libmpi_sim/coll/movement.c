@@ -1,6 +1,7 @@
 /* The collectives that move data without combining it: from arguments to a plan. */
 #include "libmpi_sim/coll/collectives.h"
 #include "libmpi_sim/comm/topology.h"
+#include "libmpi_sim/watch/watch.h"
 
 enum form {
     FORM_EVEN,    /* one count */
@@ -79,10 +80,23 @@ static int read_block(const struct arguments *given, const struct names *names, 
     uintptr_t start = (uintptr_t)given->buffer +
                       (uintptr_t)(displacement * (given->form == FORM_MIXED ? 1 : type->extent));
     RETURN_IF_ERROR(
-        check_buffer(names->buffer, given->buffer ? given->buffer : (void *)start, count, type));
+        check_address(names->buffer, given->buffer ? given->buffer : (void *)start, count, type));
+    if (process->steering)
+        buffer_inspect(names->buffer,
+                       given->form == FORM_VARYING && displacement >= 0 ? given->buffer
+                                                                        : (void *)start,
+                       (struct stream){start, type, 0}, count * type->size);
     *stream = (struct stream){start, object_hold(type), 0};
     *bytes = count * type->size;
     return MPI_SUCCESS;
+}
+
+static enum use use_of(const struct plan *plan, enum buffer which)
+{
+    const struct collective_call *call = &plan->call;
+    bool receives_broadcast = call->collective == COLLECTIVE_BCAST &&
+                              call->root != (call->remote_size > 0 ? MPI_ROOT : call->rank);
+    return which == BUFFER_RECEIVE || receives_broadcast ? USE_WRITE : USE_READ;
 }
 
 static int read_side(struct plan *plan, enum buffer which, const struct arguments *given,
@@ -100,6 +114,7 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
                                      (MPI_Count)given->count * block_count, type));
         side->whole = stream_of(given->buffer, object_hold(type));
         blocks_of(plan, which)->bytes = given->count * type->size;
+        claim(side->whole, given->count * type->size * block_count, use_of(plan, which));
         return MPI_SUCCESS;
     }
     RETURN_IF_ERROR(check_array(names->counts, given->counts, block_count));
@@ -110,8 +125,10 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
     blocks_of(plan, which)->listed_bytes = bytes;
     side->listed = allocate((size_t)block_count, sizeof *side->listed);
     side->listed_count = block_count;
-    for (int i = 0; i < block_count; i++)
+    for (int i = 0; i < block_count; i++) {
         RETURN_IF_ERROR(read_block(given, names, i, type, &side->listed[i], &bytes[i]));
+        claim(side->listed[i], bytes[i], use_of(plan, which));
+    }
     return MPI_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 #include <sys/param.h>
 
 #include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/watch/watch.h"
 
 /* A buffer that this rank does not use has a count of 0. */
 struct operands {
@@ -29,6 +30,8 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
         fail_suggest("use two buffers, or pass MPI_IN_PLACE as %s.", "sendbuf");
         return MPI_ERR_BUFFER;
     }
+    claim(send, call->in_place ? 0 : given.send_count * type->size, USE_READ);
+    claim(receive, (call->in_place ? given.count : given.receive_count) * type->size, USE_WRITE);
     plan->sides[BUFFER_SEND].whole = send;
     plan->sides[BUFFER_RECEIVE].whole = receive;
     object_hold(object_hold(type));

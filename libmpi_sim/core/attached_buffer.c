@@ -129,6 +129,7 @@ int attached_buffer_send(struct p2p_request *send)
     typed_transfer_move_to(&copy->typed, buffer->start + message->offset);
     copy->typed.transfer.done = false;
     request_activate(&copy->request, &p2p_class, copy->request.comm);
+    copy->typed.transfer.knowledge = copy->request.knowledge;
     object_release(send->buffered_copy);
     send->buffered_copy = object_hold(copy);
     process->device->send(&copy->typed.transfer);

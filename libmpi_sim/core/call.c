@@ -4,6 +4,8 @@
 
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/errhandler.h"
+#include "libmpi_sim/rma/ordering.h"
+#include "libmpi_sim/watch/watch.h"
 
 /* Of a run of fruitless polls, the trace shows this many and counts the rest. */
 enum { POLLS_SHOWN = 2 };
@@ -81,6 +83,53 @@ static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
     report_and_stop(&finding);
 }
 
+static RARELY void check_thread_level(const struct call *call)
+{
+    bool is_main = pthread_equal(pthread_self(), process->main_thread),
+         overlaps = call->holds_device && call->next;
+    if (process->steering && !is_main) {
+        process->has_other_callers = true;
+        watch_note_blind_spot(BLIND_TO_THREADS);
+    }
+    if (call->flags & CALL_ANYTIME || process->thread_level == MPI_THREAD_MULTIPLE ||
+        call->origin.function == FUNCTION_IS_THREAD_MAIN ||
+        call->origin.function == FUNCTION_QUERY_THREAD ||
+        (process->thread_level == MPI_THREAD_SERIALIZED ? !overlaps : is_main) ||
+        !finding_is_new(FINDING_LIFECYCLE))
+        return;
+    bool is_serialized = process->thread_level == MPI_THREAD_SERIALIZED;
+    struct finding_record finding = finding_here(
+        FINDING_LIFECYCLE, SEVERITY_WARNING,
+        is_serialized
+            ? phrase("two threads are in MPI at once, which MPI_THREAD_SERIALIZED does not allow")
+            : phrase("another thread than the main one calls MPI, which %s does not allow",
+                     process->thread_level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE"
+                                                                : "MPI_THREAD_FUNNELED"));
+    finding_add_place(&finding, process->host.rank, process->initialized_at,
+                      phrase("chose that level here"));
+    finding.why =
+        phrase("a library protects itself against threads only as far as it was asked to.");
+    finding.fix =
+        phrase("ask MPI_Init_thread for MPI_THREAD_MULTIPLE, or leave MPI to the main thread.");
+    report(&finding);
+}
+
+static OUT_OF_LINE void begin_watching(void)
+{
+    ordering_flush_local();
+    claims_call_begins();
+}
+
+static OUT_OF_LINE void end_watching(void)
+{
+    if (current_call->holds_device)
+        claims_call_ends();
+    else
+        claims_end(current_call);
+    ordering_flush_local();
+    buffer_forget_notes();
+}
+
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
     *call = (struct call){
@@ -101,6 +150,10 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
     current_call = call;
     if (process->phase != RANK_INITIALIZED && !(flags & CALL_ANYTIME))
         refuse_untimely_call(call);
+    if (process->threads_seen > 1 && process->phase == RANK_INITIALIZED)
+        check_thread_level(call);
+    if (process->steering && call->holds_device)
+        begin_watching();
     if (is_traced(call))
         trace_entry(call);
 }
@@ -111,6 +164,8 @@ int call_end(struct call *call, int error)
         errhandler_invoke(call->error_target, error);
     if (call->failure)
         free(call->failure);
+    if (process->steering)
+        end_watching();
     if (is_traced(call))
         trace_return(call, error);
     if (call->holds_device) {

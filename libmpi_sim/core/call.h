@@ -49,6 +49,8 @@ void finding_add_place(struct finding_record *finding, int rank, struct origin o
 
 /* Whether this is the first finding of its kind at this call site. */
 bool finding_is_new(enum finding_kind kind);
+/* The same for any key. */
+bool finding_is_first(uint64_t key);
 void report(const struct finding_record *finding);
 _Noreturn void report_and_stop(const struct finding_record *finding);
 void report_removed_name(const char *name, const char *modern_name);

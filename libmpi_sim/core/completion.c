@@ -68,6 +68,13 @@ static bool is_settled(struct survey survey, bool needs_all)
 static bool settle(enum patience patience, bool needs_all, int count, const MPI_Request handles[],
                    struct survey *survey)
 {
+    int picked = process->steering && needs_all && patience == POLLING
+                     ? steered_pick(patience, true, count, handles)
+                     : PICKED_AS_USUAL;
+    current_call->found_nothing = picked == PICKED_NOTHING;
+    if (picked == PICKED_NOTHING)
+        return false;
+    patience = picked >= 0 ? BLOCKING : patience;
     *survey = survey_of(count, handles);
     for (bool polled = false; !is_settled(*survey, needs_all) && !polled;) {
         polled = patience == POLLING;
@@ -115,6 +122,8 @@ int completion_peek(MPI_Request handle, int *flag, MPI_Status *status)
     struct request *request = active_request(handle);
     if (!request)
         status_set_empty(status);
+    if (request && *flag && request->knowledge)
+        steered_observe(request);
     return request && *flag ? request->class->conclude(request, status) : MPI_SUCCESS;
 }
 
@@ -158,6 +167,14 @@ static int complete_any(enum patience patience, int count, MPI_Request handles[]
 {
     struct survey survey;
     RETURN_IF_ERROR(check_handles(count, handles));
+    int picked =
+        process->steering ? steered_pick(patience, false, count, handles) : PICKED_AS_USUAL;
+    if (picked != PICKED_AS_USUAL) {
+        *flag = picked >= 0;
+        *index = *flag ? picked : MPI_UNDEFINED;
+        current_call->found_nothing = !*flag;
+        return *flag ? finish_handle(&handles[picked], status) : MPI_SUCCESS;
+    }
     *flag = settle(patience, false, count, handles, &survey);
     *index = MPI_UNDEFINED;
     if (survey.active == 0)
@@ -187,10 +204,17 @@ int completion_some(enum patience patience, int count, MPI_Request handles[], in
     struct survey survey;
     int overall = MPI_SUCCESS;
     RETURN_IF_ERROR(check_handles(count, handles));
-    settle(patience, false, count, handles, &survey);
+    int picked =
+        process->steering ? steered_pick(patience, false, count, handles) : PICKED_AS_USUAL;
+    if (picked == PICKED_AS_USUAL)
+        settle(patience, false, count, handles, &survey);
+    else
+        survey = (struct survey){.active = 1, .complete = picked >= 0};
+    current_call->found_nothing = patience == POLLING && survey.complete == 0;
     *finished = survey.active == 0 ? MPI_UNDEFINED : 0;
     for (int i = 0; survey.complete > 0 && i < count; i++) {
-        if (!is_complete(handles[i]))
+        if (i != picked && (!is_complete(handles[i]) ||
+                            (picked >= 0 && !process->steering->toss(current_call->origin))))
             continue;
         finish_into(&handles[i], statuses, *finished, &overall);
         indices[(*finished)++] = i;

@@ -5,6 +5,7 @@
 #include "libmpi_sim/dynamic/dynamic.h"
 #include "libmpi_sim/io/file.h"
 #include "libmpi_sim/rma/window.h"
+#include "libmpi_sim/watch/watch.h"
 
 static void enter_phase(enum rank_phase phase)
 {
@@ -39,6 +40,8 @@ int lifecycle_init_thread(int required, int *provided)
     info_predefine();
     comm_predefine();
     file_predefine();
+    if (process->steering && !touches_are_seen())
+        watch_note_blind_spot(BLIND_TO_MEMORY);
     enter_phase(RANK_INITIALIZED);
     return spawn_meet_parent();
 }
@@ -58,6 +61,8 @@ int lifecycle_finalize(void)
     agreement_catch_up();
     if (!LIST_EMPTY(&process->windows))
         process->device->serve_while_away(false);
+    if (process->steering)
+        handles_report_unfreed();
     process->finalized_at = current_call->origin;
     ending_record_finalize();
     process->device->finish();

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "model/inlining.h"
+#include "model/message.h"
 #include "mpi.h"
 
 enum handle_kind {
@@ -45,6 +46,7 @@ struct handle_table {
         struct object *object;
         uint32_t generation;
         uint32_t next_free;
+        struct origin created_at;
     } * slots;
     uint32_t used, capacity, first_free;
 };

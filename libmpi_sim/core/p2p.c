@@ -6,6 +6,7 @@
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/status.h"
+#include "libmpi_sim/watch/watch.h"
 
 /* A buffered send is done at once. Only while it is being cancelled does it follow its copy. */
 static struct transfer *transfer_of(struct request *request)
@@ -20,11 +21,21 @@ static int outstanding(struct request *request)
     return !transfer_of(request)->done;
 }
 
+/* The part of a send's buffer that an ordinary run can afford to watch. */
+static uint64_t sample_of(const struct transfer *send)
+{
+    enum { SAMPLE_BYTES = 256 };
+    int64_t bytes = send->scattered ? 0 : (int64_t)MIN(send->bytes, SAMPLE_BYTES);
+    return checksum_of(&(struct byte_runs){(int64_t)send->data, bytes, 1, bytes});
+}
+
 static int conclude(struct request *request, MPI_Status *status)
 {
     const struct p2p_request *self = (struct p2p_request *)request;
     const struct transfer *transfer = transfer_of(request);
     if (transfer->is_send || transfer->cancelled) {
+        if (self->checksum && self->checksum != sample_of(&self->typed.transfer))
+            report_changed_buffer(request->origin, USE_READ);
         status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
         return status_set_cancelled(status, transfer->cancelled);
     }
@@ -33,6 +44,8 @@ static int conclude(struct request *request, MPI_Status *status)
         return MPI_SUCCESS;
     }
     const struct arrival *arrival = &transfer->arrival;
+    if (process->steering && arrival->decision)
+        process->steering->observe(transfer);
     status_set(status, arrival->envelope.source, arrival->envelope.tag,
                MIN(arrival->bytes, transfer->bytes));
     return receipt_check(&self->typed, request->comm);
@@ -90,7 +103,9 @@ struct p2p_request *p2p_request_copy(const struct p2p_request *original)
 static inline int prepare(struct p2p_request *self, const char *name, const void *buffer, int count,
                           struct datatype *type, int peer, int tag, struct comm *comm)
 {
-    RETURN_IF_ERROR(check_buffer(name, buffer, count, type));
+    RETURN_IF_ERROR(peer == MPI_PROC_NULL ? check_address(name, buffer, count, type)
+                                          : check_buffer(name, buffer, count, type));
+    self->checksum = 0;
     self->request.comm = comm;
     self->request.object.handles_out = 0;
     self->buffered_copy = NULL;
@@ -129,7 +144,13 @@ static inline int start(struct p2p_request *self, uintptr_t taken)
     }
     if (is_buffered)
         RETURN_IF_ERROR(attached_buffer_send(self));
+    if (process->steering && !self->is_null &&
+        (transfer->scattered || transfer->data == stream_address(self->typed.stream)))
+        claim_add(self->typed.stream, (MPI_Count)transfer->bytes,
+                  transfer->is_send ? USE_READ : USE_WRITE);
     request_activate(&self->request, &p2p_class, self->request.comm);
+    transfer->knowledge = self->request.knowledge;
+    self->request.lenient = transfer->is_send && transfer->mode == SEND_STANDARD ? transfer : NULL;
     if (!transfer->done && transfer->is_send)
         process->device->send(transfer);
     else if (!transfer->done)
@@ -137,12 +158,19 @@ static inline int start(struct p2p_request *self, uintptr_t taken)
     return MPI_SUCCESS;
 }
 
+static int start_in_background(struct p2p_request *self, uintptr_t taken)
+{
+    if (self->typed.transfer.is_send && !self->is_null && !process->steering)
+        self->checksum = sample_of(&self->typed.transfer);
+    return start(self, taken);
+}
+
 static int export_request(const struct p2p_request *prepared, enum start_time start_time,
                           uintptr_t taken, MPI_Request *handle)
 {
     struct p2p_request *self = p2p_request_copy(prepared);
     self->request.persistent = start_time == START_LATER;
-    int error = start_time == START_NOW ? start(self, taken) : MPI_SUCCESS;
+    int error = start_time == START_NOW ? start_in_background(self, taken) : MPI_SUCCESS;
     if (error)
         object_release(self);
     *handle = error ? MPI_REQUEST_NULL : object_export(self);
@@ -260,7 +288,7 @@ int p2p_start(int count, MPI_Request handles[])
             fail_suggest("wait for the request before starting it again.");
             return MPI_ERR_REQUEST;
         }
-        RETURN_IF_ERROR(start((struct p2p_request *)request, 0));
+        RETURN_IF_ERROR(start_in_background((struct p2p_request *)request, 0));
     }
     return MPI_SUCCESS;
 }

@@ -13,7 +13,8 @@ struct p2p_request {
     struct typed_transfer typed;
     /* The copy in the attached buffer that stands in for a buffered send. */
     struct p2p_request *buffered_copy;
-    bool is_null; /* to or from MPI_PROC_NULL */
+    bool is_null;      /* to or from MPI_PROC_NULL */
+    uint64_t checksum; /* of the start of a nonblocking send's data, or 0 */
 };
 
 /* A message that a matched probe has taken out of the queue. */

@@ -27,7 +27,9 @@ struct attached_buffer {
 };
 
 struct process {
-    const struct device *device; /* NULL in a real run until MPI_Init */
+    const struct device *device;     /* NULL in a real run until MPI_Init */
+    const struct steering *steering; /* the device's */
+    int any_source, any_tag;         /* as the program was compiled to write them */
     struct device_host host;
     struct job_memory memory;
     enum launcher launcher;
@@ -39,6 +41,8 @@ struct process {
     int thread_level;
     pthread_t main_thread;
     _Atomic int threads_seen;
+    bool has_other_callers; /* than the main thread, in a steered run */
+    bool sees_frees;
     struct origin shortcut; /* a call that is under way without being in `calls` */
     struct call *calls;     /* the outermost call of each thread that is in one */
 

@@ -80,9 +80,10 @@ int receipt_check(const struct typed_transfer *receive, const struct comm *comm)
     const struct arrival *arrival = &receive->transfer.arrival;
     if (arrival->sent_too_early)
         report_early_ready_send(receive, comm);
-    if (arrival->bytes > receive->transfer.bytes)
-        return report_truncation(receive, comm);
-    if (!types_agree(receive->stream.type, arrival))
+    bool is_too_long = arrival->bytes > receive->transfer.bytes;
+    /* The checker looks for the cause, and a wrong type often makes a message too long. */
+    if ((!is_too_long || (process->steering && receive->transfer.bytes > 0)) &&
+        !types_agree(receive->stream.type, arrival))
         report_other_types(receive, comm);
-    return MPI_SUCCESS;
+    return is_too_long ? report_truncation(receive, comm) : MPI_SUCCESS;
 }

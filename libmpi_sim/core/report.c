@@ -51,9 +51,8 @@ void fail_suggest(const char *format, ...)
     va_end(arguments);
 }
 
-static bool is_first_with(uint64_t mark)
+bool finding_is_first(uint64_t key)
 {
-    uint64_t key = hash_pair(current_call->origin.return_address, mark);
     for (int i = 0; i < process->finding_count; i++)
         if (process->findings_reported[i] == key)
             return false;
@@ -61,6 +60,11 @@ static bool is_first_with(uint64_t mark)
         return false;
     process->findings_reported[process->finding_count++] = key;
     return true;
+}
+
+static bool is_first_with(uint64_t mark)
+{
+    return finding_is_first(hash_pair(current_call->origin.return_address, mark));
 }
 
 bool finding_is_new(enum finding_kind kind)

@@ -1,6 +1,9 @@
 #include "libmpi_sim/core/request.h"
 
 #include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/watch/watch.h"
+
+#include <stdlib.h>
 
 enum { MOST_RECORDED_REQUESTS = 256 };
 
@@ -12,6 +15,9 @@ void request_activate(struct request *request, const struct request_class *class
     request->active = true;
     request->awaited = request->in_background = false;
     TAILQ_INSERT_TAIL(&process->requests, request, link);
+    request->knowledge = NULL;
+    if (process->steering)
+        steered_begin(request);
 }
 
 static void leave_background(struct request *request)
@@ -26,6 +32,11 @@ void request_deactivate(struct request *request)
     leave_background(request);
     TAILQ_REMOVE(&process->requests, request, link);
     request->active = false;
+    if (request->knowledge) {
+        steered_observe(request);
+        free(request->knowledge);
+        request->knowledge = NULL;
+    }
 }
 
 void request_run_in_background(struct request *request)
@@ -40,6 +51,7 @@ static void abandon(struct request *abandoned)
     TAILQ_REMOVE(&process->requests, abandoned, link);
     TAILQ_INSERT_TAIL(&process->abandoned, abandoned, link);
     abandoned->awaited = false;
+    claims_end(abandoned); /* the program can now only learn of its end in other ways */
     object_hold(abandoned);
     if (++process->abandoned_count <= process->abandoned_sweep_at)
         return;
@@ -50,6 +62,7 @@ static void abandon(struct request *abandoned)
             continue;
         TAILQ_REMOVE(&process->abandoned, request, link);
         process->abandoned_count--;
+        free(request->knowledge);
         object_release(request);
     }
     process->abandoned_sweep_at = 2 * process->abandoned_count;

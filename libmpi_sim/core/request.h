@@ -30,6 +30,10 @@ struct request {
     bool awaited; /* by `awaiting_thread`, in a wait or in its latest poll */
     bool was_only_polled;
     uint16_t awaiting_thread;
+    /* In a steered run; the others are set only if `knowledge` is. */
+    uint32_t *knowledge;      /* what its completion will prove */
+    struct transfer *lenient; /* all that it waits for, if MPI may end that early */
+    uint32_t started_at, offered_since, offered_as;
     TAILQ_ENTRY(request) link, background_link;
 };
 
@@ -46,11 +50,25 @@ static inline int request_outstanding(struct request *request)
     return request->class->outstanding(request);
 }
 
+/* steered_requests.c */
+OUT_OF_LINE void steered_begin(struct request *request);
+OUT_OF_LINE void steered_await(const struct request *request);
+/* The program learns that the request is complete. */
+OUT_OF_LINE void steered_observe(struct request *request);
+enum { PICKED_NOTHING = -1, PICKED_AS_USUAL = -2 };
+/* Which of the requests a call completes. With `needs_all`, any index means all of them. */
+OUT_OF_LINE int steered_pick(enum patience patience, bool needs_all, int count,
+                             const MPI_Request handles[]);
+/* The sender that a probe sees, as a process, or one of the two values above. */
+OUT_OF_LINE int steered_probe(enum patience patience, struct envelope wanted);
+
 static inline void request_mark_awaited(struct request *request)
 {
     request->awaited = true;
     request->was_only_polled = current_call->flags & CALL_POLLS;
     request->awaiting_thread = current_call->thread;
+    if (request->knowledge)
+        steered_await(request);
 }
 
 /* Waits, concludes and deactivates. */

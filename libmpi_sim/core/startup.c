@@ -192,6 +192,8 @@ __attribute__((constructor)) static void join_job(void)
     process->main_thread = pthread_self();
     process->algorithms = job->settings.algorithms;
     process->phase = RANK_LOADED;
+    process->any_source = MPI_ANY_SOURCE;
+    process->any_tag = MPI_ANY_TAG;
     TAILQ_INIT(&process->requests);
     TAILQ_INIT(&process->background);
     TAILQ_INIT(&process->abandoned);
@@ -208,6 +210,8 @@ __attribute__((constructor)) static void join_job(void)
     host->slot->phase = RANK_LOADED;
     if (process->launcher == LAUNCHED_BY_MPISIM && host->rank == 0)
         kill(job->launcher_pid, HELLO_SIGNAL);
-    if (!job->settings.real)
-        sim_await_first_turn();
+    if (job->settings.real)
+        return;
+    sim_await_first_turn();
+    process->steering = process->device->steering;
 }

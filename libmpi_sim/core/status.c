@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "libmpi_sim/core/call.h"
+#include "libmpi_sim/core/process.h"
 
 enum { BYTES_FIELD = 0, CANCELLED_FIELD = 2 };
 
@@ -17,8 +18,8 @@ void status_set(MPI_Status *status, int source, int tag, uint64_t bytes)
 {
     if (!status)
         return;
-    status->MPI_SOURCE = source;
-    status->MPI_TAG = tag;
+    status->MPI_SOURCE = source == MPI_ANY_SOURCE ? process->any_source : source;
+    status->MPI_TAG = tag == MPI_ANY_TAG ? process->any_tag : tag;
     memcpy(&status->MPI_internal[BYTES_FIELD], &bytes, sizeof bytes);
     status->MPI_internal[CANCELLED_FIELD] = false;
 }

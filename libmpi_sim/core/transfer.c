@@ -25,6 +25,7 @@ void typed_transfer_init(struct typed_transfer *typed, struct stream stream, MPI
     transfer->signature = transfer->element_type = 0;
     transfer->protocol = PROTOCOL_UNKNOWN;
     transfer->id = 0;
+    transfer->knowledge = NULL;
 }
 
 void typed_transfer_move_to(struct typed_transfer *send, void *copy)

@@ -3,6 +3,7 @@
 
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/datatype/types.h"
+#include "libmpi_sim/watch/watch.h"
 
 static int check_room(const char *name, const void *packed, MPI_Aint size, MPI_Aint position,
                       MPI_Count bytes)
@@ -30,6 +31,11 @@ int packing_pack(const void *data, int count, struct datatype *type, void *packe
     RETURN_IF_ERROR(check_buffer("inbuf", data, count, type));
     MPI_Count bytes = count * type->size;
     RETURN_IF_ERROR(check_room("outbuf", packed, size, *position, bytes));
+    claim(stream_of(data, type), bytes, USE_READ);
+    claim(stream_of(at_position(packed, *position), process->byte), bytes, USE_WRITE);
+    if (process->steering)
+        buffer_inspect("outbuf", packed, stream_of(at_position(packed, *position), process->byte),
+                       bytes);
     stream_pack(stream_of(data, type), at_position(packed, *position), bytes);
     process->device->spend((uint64_t)bytes);
     *position += (int)bytes;
@@ -42,6 +48,8 @@ int packing_unpack(const void *packed, int size, int *position, void *data, int 
     RETURN_IF_ERROR(check_buffer("outbuf", data, count, type));
     MPI_Count bytes = count * type->size;
     RETURN_IF_ERROR(check_room("inbuf", packed, size, *position, bytes));
+    claim(stream_of(at_position(packed, *position), process->byte), bytes, USE_READ);
+    claim(stream_of(data, type), bytes, USE_WRITE);
     stream_unpack(stream_of(data, type), at_position(packed, *position), bytes);
     process->device->spend((uint64_t)bytes);
     *position += (int)bytes;

@@ -87,6 +87,9 @@ typedef MPI_Win_errhandler_function MPI_Win_errhandler_fn;
 #endif
 
 #include "mpi_functions.h"
+#ifdef MPISIM_WATCH
+#include "mpi_watch.h"
+#endif
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 /* Reading and writing: every kind of pointer, alone or together, blocking or not. */
 #include "libmpi_sim/core/status.h"
 #include "libmpi_sim/io/file.h"
+#include "libmpi_sim/watch/watch.h"
 
 #include <stdlib.h>
 
@@ -99,6 +100,7 @@ int file_start_at(unsigned flags, struct file *file, MPI_Offset position, const 
         *request = MPI_REQUEST_NULL;
         return error;
     }
+    claim(self->memory, count * type->size, flags & IO_WRITE ? USE_READ : USE_WRITE);
     request_activate(&self->request, &access_class, NULL);
     if (flags & IO_TOGETHER) {
         aggregation_begin(self);

@@ -2,6 +2,7 @@
 #include "libmpi_sim/rma/access.h"
 
 #include "libmpi_sim/core/status.h"
+#include "libmpi_sim/rma/ordering.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,8 @@ struct access {
     struct stretch_list stretches;
     struct typed_transfer reply;
     bool is_sent, is_complete;
+    uint32_t issued_at;
+    MPI_Win window_handle; /* the request may outlive the window */
 };
 
 static void destroy(struct object *object)
@@ -106,8 +109,10 @@ static int outstanding(struct request *request)
 
 static int conclude(struct request *request, MPI_Status *status)
 {
-    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG,
-               (uint64_t)((struct access *)request)->notice.bytes);
+    const struct access *self = (struct access *)request;
+    if (self->issued_at && object_find(self->window_handle, HANDLE_WINDOW))
+        ordering_complete_request(self->window, self->call.rank, self->issued_at);
+    status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, (uint64_t)self->notice.bytes);
     return MPI_SUCCESS;
 }
 
@@ -119,7 +124,11 @@ static int enqueue(struct access *self)
     int rank = self->call.rank;
     struct member_state *member = &window->members[rank];
     uint64_t serial = ++process->one_sided_serial;
-    bool is_late = window->is_internal || process->device->choose(CHOICE_LANDING, 2) == 0;
+    /* A steered atomic operation has had its place in the order, and must keep it. */
+    bool has_place =
+        process->steering && self->call.kind != NOTICE_PUT && self->call.kind != NOTICE_GET;
+    bool is_late =
+        window->is_internal || (!has_place && process->device->choose(CHOICE_LANDING, 2) == 0);
     self->notice.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;
     self->notice.tag = 1 + 2 * (int32_t)(serial % (LARGEST_TAG / 2));
     self->notice.may_wait = is_late && !member->lock;
@@ -157,8 +166,12 @@ static int issue(struct window *window, struct access_call call, MPI_Request *re
     self->is_complete = error || self->notice.bytes == 0;
     if (!self->is_complete && window->fence_is_open)
         window->unfenced_transfer = current_call->origin;
-    if (!self->is_complete)
+    if (!self->is_complete) {
+        ordering_issue(window, &call, &self->stretches, request ? &self->request : NULL);
+        self->issued_at = window->members[call.rank].last_issued_at;
+        self->window_handle = window->object.handle;
         error = enqueue(self);
+    }
     if (request && !error) {
         request_activate(&self->request, &access_class, NULL);
         *request = object_export(self);

@@ -1,5 +1,6 @@
 /* Epochs in which the target takes part: fences, and post, start, complete and wait. */
 #include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/rma/window.h"
 
 void epoch_trace(const struct window *window, enum epoch_step step, int rank)
@@ -24,6 +25,7 @@ int epoch_fence(int assertion, struct window *window)
     for (int rank = 0; rank < window_member_count(window); rank++)
         window_send_through(window, rank, NOTICE_FLUSH);
     int error = window_await_answers(window, 0, window_member_count(window));
+    ordering_complete(window, REACH_TARGET, 0, window_member_count(window));
     coll_barrier(window->comm, NULL);
     landing_catch_up(window, ++window->fences);
     bool was_open = window->fence_is_open;
@@ -63,6 +65,7 @@ int epoch_post(struct group *group, int assertion, struct window *window)
         int rank = rank_in(window, group, i);
         window->members[rank].is_exposed_to = true;
         epoch_trace(window, EPOCH_EXPOSURE_OPENS, rank);
+        ordering_give(window, window->comm->rank, SIGNAL_FIRST_POST + rank);
         notice_send(window, rank, NOTICE_POST);
     }
     progress_advance();
@@ -82,6 +85,7 @@ int epoch_start(struct group *group, int assertion, struct window *window)
     window_await(window, AWAIT_POSTS, 0, window_member_count(window));
     for (int i = 0; i < group->size; i++) {
         window->members[rank_in(window, group, i)].posts_unused--;
+        ordering_take(window, rank_in(window, group, i), SIGNAL_FIRST_POST + window->comm->rank);
         epoch_trace(window, EPOCH_ACCESS_OPENS, rank_in(window, group, i));
     }
     return MPI_SUCCESS;
@@ -94,8 +98,11 @@ int epoch_complete(struct window *window)
                           phrase("an origin calls MPI_Win_start and MPI_Win_complete; a target "
                                  "calls MPI_Win_post and MPI_Win_wait."));
     for (int rank = 0; rank < window_member_count(window); rank++) {
-        if (window->members[rank].is_started)
+        if (window->members[rank].is_started) {
+            ordering_complete(window, REACH_TARGET, rank, rank + 1);
+            ordering_give(window, rank, SIGNAL_COMPLETE);
             window_send_through(window, rank, NOTICE_COMPLETE);
+        }
         window->members[rank].is_started = false;
     }
     window->is_started = false;
@@ -117,6 +124,7 @@ int epoch_wait(struct window *window)
 {
     RETURN_IF_ERROR(check_exposed(window));
     request_finish(&window->exposure.request, NULL);
+    ordering_take(window, window->comm->rank, SIGNAL_COMPLETE);
     landing_catch_up(window, UINT64_MAX);
     window->is_exposed = false;
     epoch_trace(window, EPOCH_EXPOSURE_CLOSES, ANY_RANK);

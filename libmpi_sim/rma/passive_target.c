@@ -1,4 +1,5 @@
 /* Epochs in which the target makes no call: locks and flushes. */
+#include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/rma/window.h"
 
 #include <stdatomic.h>
@@ -8,6 +9,8 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
     window->fence_is_open = false;
     for (int rank = first; rank < end; rank++) {
         struct member_state *member = &window->members[rank];
+        if (!(assertion & MPI_MODE_NOCHECK))
+            ordering_queue_for_lock(window, rank, kind == MPI_LOCK_EXCLUSIVE);
         member->lock = kind;
         member->locked_at = current_call->origin;
         member->lock_is_unchecked = assertion & MPI_MODE_NOCHECK;
@@ -21,15 +24,25 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
         progress_poll();
     else
         window_await(window, AWAIT_GRANTS, first, end);
+    for (int rank = first; rank < end; rank++) {
+        ordering_take(window, rank, SIGNAL_UNLOCK_EXCLUSIVE);
+        if (kind == MPI_LOCK_EXCLUSIVE)
+            ordering_take(window, rank, SIGNAL_UNLOCK_SHARED);
+    }
     epoch_trace(window, kind == MPI_LOCK_SHARED ? EPOCH_LOCKED_SHARED : EPOCH_LOCKED_EXCLUSIVE,
                 window->is_locked_whole ? ANY_RANK : first);
 }
 
 static int unlock_members(struct window *window, int first, int end)
 {
-    for (int rank = first; rank < end; rank++)
-        window_send_through(window, rank,
-                            window->members[rank].lock_is_unchecked ? NOTICE_FLUSH : NOTICE_UNLOCK);
+    ordering_complete(window, REACH_TARGET, first, end);
+    for (int rank = first; rank < end; rank++) {
+        const struct member_state *member = &window->members[rank];
+        ordering_give(window, rank,
+                      member->lock == MPI_LOCK_SHARED ? SIGNAL_UNLOCK_SHARED
+                                                      : SIGNAL_UNLOCK_EXCLUSIVE);
+        window_send_through(window, rank, member->lock_is_unchecked ? NOTICE_FLUSH : NOTICE_UNLOCK);
+    }
     int error = window_await_answers(window, first, end);
     for (int rank = first; rank < end; rank++)
         window->members[rank].lock = 0;
@@ -95,6 +108,12 @@ int epoch_unlock_all(struct window *window)
     return unlock_members(window, 0, window_member_count(window));
 }
 
+static void let_others_in(void)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    progress_poll();
+}
+
 static int flush_members(struct window *window, enum reach reach, int first, int end)
 {
     bool has_work = false;
@@ -107,8 +126,11 @@ static int flush_members(struct window *window, enum reach reach, int first, int
             access_send_all(window, rank);
     }
     /* A loop of empty flushes is a way of waiting for others. */
+    if (!has_work)
+        ordering_note_sync(window);
     if (!has_work || reach == REACH_ORIGIN)
-        epoch_sync();
+        let_others_in();
+    ordering_complete(window, reach, first, end);
     if (reach == REACH_TARGET)
         return window_await_answers(window, first, end);
     window_await(window, AWAIT_FETCHES, first, end);
@@ -131,9 +153,9 @@ int epoch_flush_all(enum reach reach, struct window *window)
     return flush_members(window, reach, 0, window_member_count(window));
 }
 
-int epoch_sync(void)
+int epoch_sync(struct window *window)
 {
-    atomic_thread_fence(memory_order_seq_cst);
-    progress_poll();
+    ordering_note_sync(window);
+    let_others_in();
     return MPI_SUCCESS;
 }

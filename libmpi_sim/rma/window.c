@@ -3,6 +3,7 @@
 
 #include "libmpi_sim/coll/collectives.h"
 #include "libmpi_sim/core/attribute.h"
+#include "libmpi_sim/rma/ordering.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ int check_window(const char *name, MPI_Win handle, struct window **window)
     struct object *object;
     RETURN_IF_ERROR(check_window_object(name, handle, &object));
     *window = (struct window *)object;
+    ordering_check_memory(*window);
     return MPI_SUCCESS;
 }
 
@@ -106,6 +108,7 @@ static int open_on(struct comm *parent, int flavor, void *base, MPI_Aint size, i
 static int publish(struct window *window, const struct info *hints, MPI_Win *created)
 {
     *created = object_export(window);
+    ordering_expose(window, (uintptr_t)window->base, window->size, 1);
     return window_set_info(window, hints);
 }
 
@@ -116,6 +119,7 @@ int window_create(void *base, MPI_Aint size, int unit_bytes, struct info *hints,
     RETURN_IF_ERROR(check_shape(size, unit_bytes));
     if (!base && size > 0)
         return fail(MPI_ERR_BASE, "%s is a null pointer", "base");
+    RETURN_IF_ERROR(check_buffer("base", base, size, process->byte));
     RETURN_IF_ERROR(open_on(comm, MPI_WIN_FLAVOR_CREATE, base, size, unit_bytes, &window));
     return publish(window, hints, created);
 }
@@ -190,6 +194,9 @@ int window_free(MPI_Win *handle)
     struct window *window;
     RETURN_IF_ERROR(check_window("win", *handle, &window));
     RETURN_IF_ERROR(epoch_check_none_open(window, false, false));
+    ordering_expose(window, (uintptr_t)window->base, window->size, -1);
+    for (const struct attachment *at = window->attachments; at; at = at->next)
+        ordering_expose(window, at->start, at->size, -1);
     window_close(window);
     int error = attribute_delete_all(&window->object);
     current_call->error_target = NULL;
@@ -215,6 +222,7 @@ int window_attach(struct window *window, void *base, MPI_Aint size)
             other->start < added.start + (uintptr_t)size && other->size > 0)
             return fail(MPI_ERR_RMA_ATTACH, "the memory overlaps some that is already attached");
     window->attachments = allocate_copy(&added, 1, sizeof added);
+    ordering_expose(window, added.start, size, 1);
     return MPI_SUCCESS;
 }
 
@@ -228,6 +236,7 @@ int window_detach(struct window *window, const void *base)
     if (!found)
         return fail(MPI_ERR_BASE, "base is not the start of attached memory");
     *link = found->next;
+    ordering_expose(window, found->start, found->size, -1);
     free(found);
     return MPI_SUCCESS;
 }

@@ -64,6 +64,8 @@ struct parcel {
 STAILQ_HEAD(parcel_list, parcel);
 STAILQ_HEAD(access_list, access);
 
+enum { OPEN_AT_ORIGIN = 1, OPEN_AT_TARGET = 2 };
+
 /* What this rank knows of another member of the window. */
 struct member_state {
     MPI_Aint size;
@@ -77,6 +79,8 @@ struct member_state {
     int lock; /* the kind that is held, or 0 */
     struct origin locked_at;
     int answers_due, posts_unused;
+    int open_accesses; /* that a steered run has yet to record as complete */
+    uint32_t last_issued_at;
 
     /* As an origin. */
     bool is_exposed_to;
@@ -117,6 +121,8 @@ struct window {
     int locks_held;
     struct origin epoch_opened_at, unfenced_transfer, stray_transfer;
     struct window_wait exposure;
+    struct origin lost_at; /* where the program gave up the memory */
+    bool was_freed, has_synced;
 
     struct request server;
     struct transfer inbox;
@@ -235,6 +241,6 @@ int epoch_lock_all(int assertion, struct window *window);
 int epoch_unlock_all(struct window *window);
 int epoch_flush(enum reach reach, int rank, struct window *window);
 int epoch_flush_all(enum reach reach, struct window *window);
-int epoch_sync(void);
+int epoch_sync(struct window *window);
 
 #endif

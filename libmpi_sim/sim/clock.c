@@ -6,6 +6,7 @@
 
 #include "libmpi_sim/companion/block_counter.h"
 #include "libmpi_sim/sim/sim.h"
+#include "model/hash.h"
 #include "model/units.h"
 
 enum {
@@ -14,6 +15,7 @@ enum {
     READS_BEFORE_HURRY = 20000,
     HURRIED_READ_NS = 1000,
     READS_PER_YIELD = 1 << 14,
+    SKEW_NS = 1370000000,
 };
 
 static block_count_function *count_blocks;
@@ -79,7 +81,7 @@ static void let_others_catch_up(uint64_t away_since_ns)
     enum action resume = polling_resume_action();
     if (sim.serves_while_away && resume == ACTION_RESUME)
         clock_serve_since(away_since_ns);
-    turn_yield(resume);
+    polling_pause(resume);
     if (sim.serves_while_away && sim_collect_finished())
         sim.host->serve();
 }
@@ -115,6 +117,16 @@ uint64_t clock_read_ns(void)
     uint64_t now_ns = sim.clock_ns;
     sim_leave();
     return now_ns;
+}
+
+uint64_t clock_skewed_ns(uint64_t ns)
+{
+    static _Atomic uint64_t reads;
+    if (!sim.host->job->course.skews_clock)
+        return ns;
+    /* Uneven steps, so that no difference of two readings stays the same. */
+    uint64_t read = ++reads;
+    return ns + read * SKEW_NS + hash_pair(read, (uint64_t)sim.rank) % SKEW_NS;
 }
 
 uint64_t clock_busy_ns(void)

@@ -2,7 +2,7 @@
 #include <pthread.h>
 #include <sys/param.h>
 
-#include "libmpi_sim/sim/sim.h"
+#include "libmpi_sim/sim/helm.h"
 
 /* A shorter computation delays an answer too little to be worth passing the turn for. */
 enum { LONG_ABSENCE_NS = 2000 };
@@ -157,34 +157,35 @@ static void forget_simulation(void)
     sim.host = NULL;
 }
 
+static struct device device = {
+    .start = start,
+    .finish = finish,
+    .enter = enter,
+    .leave = sim_leave,
+    .send = sim_send,
+    .receive = sim_receive,
+    .probe = sim_probe,
+    .cancel = sim_cancel,
+    .poll = sim_poll,
+    .wait = wait,
+    .wake = wake,
+    .spend = spend,
+    .spend_on_file = spend_on_file,
+    .serve_while_away = serve_while_away,
+    .backlog = sim_backlog,
+    .spawn = spawn,
+    .use_name = use_name,
+    .choose = choose,
+    .now_ns = now_ns,
+    .processor_name = processor_name,
+    .was_moving = was_moving,
+    .abort = fail,
+    .exit = turn_exit,
+    .record_unreceived = record_unreceived,
+};
+
 const struct device *sim_open(const struct device_host *host)
 {
-    static const struct device device = {
-        .start = start,
-        .finish = finish,
-        .enter = enter,
-        .leave = sim_leave,
-        .send = sim_send,
-        .receive = sim_receive,
-        .probe = sim_probe,
-        .cancel = sim_cancel,
-        .poll = sim_poll,
-        .wait = wait,
-        .wake = wake,
-        .spend = spend,
-        .spend_on_file = spend_on_file,
-        .serve_while_away = serve_while_away,
-        .backlog = sim_backlog,
-        .spawn = spawn,
-        .use_name = use_name,
-        .choose = choose,
-        .now_ns = now_ns,
-        .processor_name = processor_name,
-        .was_moving = was_moving,
-        .abort = fail,
-        .exit = turn_exit,
-        .record_unreceived = record_unreceived,
-    };
     struct world *world = host->arena;
 
     sim = (struct simulator){
@@ -204,4 +205,5 @@ void sim_await_first_turn(void)
 {
     turn_open();
     clock_open();
+    device.steering = sim.is_steered ? &sim_steering : NULL;
 }

@@ -38,7 +38,7 @@ INTERPOSED int clock_gettime(clockid_t clock, struct timespec *now)
 {
     if (!sim.host || clock < 0)
         return ORIGINAL(clock_gettime)(clock, now);
-    uint64_t ns = virtual_ns(clock);
+    uint64_t ns = clock_skewed_ns(virtual_ns(clock));
     *now = (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
     return 0;
 }
@@ -52,7 +52,7 @@ INTERPOSED int gettimeofday(struct timeval *restrict now, void *restrict zone)
 {
     int result = ORIGINAL(gettimeofday)(now, zone);
     if (sim.host) {
-        uint64_t us = virtual_ns(CLOCK_REALTIME) / 1000;
+        uint64_t us = clock_skewed_ns(virtual_ns(CLOCK_REALTIME)) / 1000;
         *now = (struct timeval){(time_t)(us / 1000000), (suseconds_t)(us % 1000000)};
     }
     return result;
@@ -70,7 +70,7 @@ INTERPOSED time_t time(time_t *copy)
 
 INTERPOSED clock_t clock(void)
 {
-    return sim.host ? (clock_t)(clock_busy_ns() / (NS_PER_SECOND / CLOCKS_PER_SEC))
+    return sim.host ? (clock_t)(clock_skewed_ns(clock_busy_ns()) / (NS_PER_SECOND / CLOCKS_PER_SEC))
                     : ORIGINAL(clock)();
 }
 

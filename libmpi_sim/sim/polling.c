@@ -1,7 +1,7 @@
 /* Test and Iprobe loops: they move time on, let others run, and are caught if they never end. */
 #include <sys/param.h>
 
-#include "libmpi_sim/sim/sim.h"
+#include "libmpi_sim/sim/helm.h"
 #include "model/units.h"
 
 enum {
@@ -22,7 +22,7 @@ enum {
 
 void polling_note_activity(void)
 {
-    sim.polls = sim.unbilled_polling = 0;
+    sim.polls = sim.pauses = sim.unbilled_polling = 0;
     sim.read_clock_while_polling = false;
 }
 
@@ -42,6 +42,21 @@ enum action polling_resume_action(void)
     return still_polling ? ACTION_RESUME_POLLER : ACTION_RESUME;
 }
 
+void polling_pause(enum action resume)
+{
+    /* A rank that pauses again and again may be waiting for one that awaits a decision. */
+    if (sim.is_steered && ++sim.pauses > ATTENTIVE_POLLS)
+        helm_idle();
+    turn_yield(resume);
+}
+
+static void look(enum action resume)
+{
+    if (sim.is_steered)
+        helm_idle();
+    turn_yield(resume);
+}
+
 static void spend_budget(void)
 {
     struct world *world = sim.world;
@@ -56,6 +71,10 @@ static void spend_budget(void)
         const struct job_rank *slot = &sim.host->job->ranks[rank];
         if (!slot->ended && (slot->has_threads || slot->threads_inside == 0))
             return; /* code is running that the agenda knows nothing about */
+    }
+    if (world->helm && helm_end_hang()) {
+        world->vain_polling = 0;
+        return;
     }
     protocol_record_unreceived();
     job_stop(sim.host->job, JOB_POLLS_IN_VAIN);
@@ -74,9 +93,9 @@ void sim_poll(void)
     sim.paused_since_poll = false;
 
     if (sim.polls <= ATTENTIVE_POLLS) {
-        turn_yield(ACTION_RESUME);
+        look(ACTION_RESUME);
     } else if (sim.clock_ns >= sim.next_look_ns) {
-        turn_yield(ACTION_RESUME_POLLER);
+        look(ACTION_RESUME_POLLER);
         spend_budget();
         sim.next_look_ns = sim.clock_ns + (sim.clock_ns - sim.polling_since_ns) / LATENESS_DIVISOR;
     }

@@ -7,7 +7,7 @@
  * collects the result. MPI allows that, and it saves waking either rank just to copy. */
 #include <sys/param.h>
 
-#include "libmpi_sim/sim/sim.h"
+#include "libmpi_sim/sim/helm.h"
 
 enum { MOST_ALTERNATIVES = 64, MOST_UNRECEIVED_PER_RANK = 256 };
 
@@ -46,7 +46,7 @@ static void trace_now(enum event_kind kind, int rank, const struct message *mess
     protocol_trace(kind, rank, sim.world->now_ns, message, receive, detail);
 }
 
-static void finish(struct ticket *ticket)
+void protocol_finish(struct ticket *ticket)
 {
     queue_append(&mailbox_of(ticket->rank)->finished, ticket);
     turn_wake_waiters(ticket->rank, WAKE_TRANSFER_DONE);
@@ -56,6 +56,18 @@ static uint64_t stream_data(const struct message *message, uint64_t earliest_ns)
 {
     return network_stream(sim.platform, &mailbox_of(message->from)->port,
                           &mailbox_of(message->to)->port, earliest_ns, message->arrival.bytes);
+}
+
+void protocol_buffer(struct message *message)
+{
+    if (message->is_held_back)
+        trace_now(EVENT_QUEUED, message->to, message, NULL, 0);
+    message->is_held_back = false;
+    message->is_buffered = true;
+    uint64_t sent_ns = stream_data(message, sim.world->now_ns + sim.platform->latency_ns);
+    message->buffered_ns = sent_ns + sim.platform->latency_ns;
+    trace_now(EVENT_ROOM, message->to, message, NULL, 0);
+    agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
 }
 
 /* Lets in, oldest first, the messages that the system buffer now has room for. */
@@ -71,11 +83,8 @@ static void grant_room(int rank)
             return;
         mailbox->messages_without_room--;
         mailbox->promised_bytes += message->arrival.bytes;
-        message->holds_room = message->is_buffered = true;
-        uint64_t sent_ns = stream_data(message, sim.world->now_ns + sim.platform->latency_ns);
-        message->buffered_ns = sent_ns + sim.platform->latency_ns;
-        trace_now(EVENT_ROOM, rank, message, NULL, 0);
-        agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
+        message->holds_room = true;
+        protocol_buffer(message);
     }
 }
 
@@ -100,7 +109,8 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
 {
     /* Messages do not overtake, so each sender's first is its only candidate. */
     struct message *candidates[MOST_ALTERNATIVES], *before[MOST_ALTERNATIVES], *last = NULL;
-    bool choice_matters = wanted.source == ANY_RANK && (sim.settings->seed || sim.settings->traced);
+    bool choice_matters = wanted.source == ANY_RANK &&
+                          (sim.settings->seed || sim.settings->traced) && !sim.world->helm;
     int count = 0, looks_left = 4 * MOST_ALTERNATIVES;
     for (struct message *message; (message = queue_after(&mailbox_of(rank)->unexpected, last));
          last = message) {
@@ -112,7 +122,7 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
         if (count > 0 && (!choice_matters || count == MOST_ALTERNATIVES || --looks_left == 0))
             break;
     }
-    if (count == 0)
+    if (count == 0 || (mailbox_of(rank)->undecided > 0 && matching_is_claimed(candidates[0], NULL)))
         return NULL;
     uint32_t chosen = candidates[0]->is_hidden
                           ? chooser_pick(&sim.world->chooser, CHOICE_MATCH, (uint32_t)count)
@@ -129,13 +139,25 @@ void protocol_remove_unexpected(struct message *message, void *previous)
         mailbox->messages_without_room--;
 }
 
-static void match(struct message *message, struct ticket *receive, enum match_cause cause)
+/* Under steering, "before" means that MPI guarantees it, whatever the times were. */
+static bool is_posted_after(const struct ticket *receive, const struct message *message)
+{
+    if (!receive->knowledge || !message->knowledge)
+        return receive->posted_ns > message->sent_ns;
+    const uint32_t *posted = arena_at(receive->knowledge), *sent = arena_at(message->knowledge);
+    return posted[receive->rank] > sent[receive->rank];
+}
+
+void protocol_match(struct message *message, struct ticket *receive, enum match_cause cause)
 {
     uint64_t now_ns = sim.world->now_ns;
     message->receive = arena_ref(receive);
     receive->message = arena_ref(message);
     message->arrival.sent_too_early =
-        message->mode == SEND_READY && receive->posted_ns > message->sent_ns;
+        message->mode == SEND_READY && is_posted_after(receive, message);
+    if (message->mode == SEND_SYNCHRONOUS && receive->knowledge)
+        ((struct ticket *)arena_at(message->send))->knowledge =
+            helm_copy_clock(arena_at(receive->knowledge));
     trace_now(EVENT_MATCH, message->to, message, receive, cause);
     if (message->is_buffered)
         agenda_add(MAX(now_ns, message->buffered_ns) +
@@ -152,8 +174,11 @@ static void post(struct ticket *receive)
 {
     void *previous = NULL;
     bool was_taken = receive->message != 0;
+    bool is_held = matching_is_steered(receive);
+    mailbox_of(receive->rank)->undecided += is_held;
     struct message *message =
         was_taken ? arena_at(receive->message)
+        : is_held ? NULL
                   : protocol_find_unexpected(receive->rank, receive->envelope, &previous);
     trace_now(EVENT_POST, receive->rank, NULL, receive, message == NULL);
     if (!message) {
@@ -162,18 +187,26 @@ static void post(struct ticket *receive)
     }
     if (!was_taken)
         protocol_remove_unexpected(message, previous);
-    match(message, receive, MATCH_ON_POST);
+    protocol_match(message, receive, MATCH_ON_POST);
 }
 
 static void arrive(struct message *message)
 {
     struct mailbox *mailbox = mailbox_of(message->to);
     struct ticket *previous = NULL;
+    if (sim.world->helm)
+        matching_note_arrival(message);
+    if (mailbox->undecided > 0 && matching_is_claimed(message, NULL)) {
+        message->is_held_back = true;
+        queue_append(&mailbox->unexpected, message);
+        matching_settle(message->to);
+        return;
+    }
     for (struct ticket *receive; (receive = queue_after(&mailbox->expected, previous));
          previous = receive) {
         if (envelope_matches(receive->envelope, message->arrival.envelope)) {
             queue_remove_after(&mailbox->expected, previous);
-            match(message, receive, MATCH_ON_ARRIVAL);
+            protocol_match(message, receive, MATCH_ON_ARRIVAL);
             protocol_release_room(message);
             return;
         }
@@ -217,14 +250,14 @@ void protocol_perform(const struct appointment *appointment)
         break;
     case ACTION_SENT:
         trace_now(EVENT_SENT, message->from, message, NULL, 0);
-        finish(arena_at(message->send));
+        protocol_finish(arena_at(message->send));
         message->send = 0;
         break;
     default:
         trace_now(EVENT_DELIVER, message->to, message, arena_at(message->receive),
                   message->is_buffered);
         protocol_release_room(message);
-        finish(arena_at(message->receive));
+        protocol_finish(arena_at(message->receive));
     }
 }
 

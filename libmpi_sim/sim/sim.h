@@ -24,6 +24,7 @@ struct message {
     ref payload;
     ref send;    /* the sender's ticket, while it still waits */
     ref receive; /* the receiver's, once matched */
+    ref knowledge;
     int32_t from, to;
     uint64_t id;
     uint64_t sent_ns;
@@ -31,6 +32,7 @@ struct message {
     enum send_mode mode;
     enum protocol protocol;
     bool is_buffered, holds_room, is_hidden;
+    bool is_held_back; /* from a wildcard that is still undecided; a trace shows it as under way */
     struct arrival arrival;
 };
 
@@ -42,7 +44,8 @@ struct ticket {
     struct transfer *transfer; /* meaningful only in that rank */
     struct envelope envelope;
     uint64_t id, capacity, posted_ns;
-    bool is_hidden;
+    ref knowledge, decision;
+    bool is_hidden, is_awaited;
     struct origin origin;
 };
 
@@ -63,6 +66,7 @@ struct mailbox {
     struct queue waiters;
     uint64_t promised_bytes; /* of the system buffer, to messages there or on their way */
     uint32_t messages_without_room;
+    uint32_t undecided; /* steered wildcards among the expected receives */
     struct port port;
 };
 
@@ -99,6 +103,7 @@ struct world {
     uint64_t last_alarm_ns; /* when the longest sleep so far ends */
     uint64_t disk_busy_until_ns;
     bool unreceived_recorded;
+    ref helm;
     struct mailbox mailboxes[];
 };
 
@@ -115,9 +120,11 @@ struct simulator {
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
     bool serves_while_away;
+    bool is_steered;
     /* The current run of polls with no communication in between. */
     uint64_t polls, polling_since_ns, next_look_ns, last_poll_ns;
     uint64_t unbilled_polling;
+    uint64_t pauses;
     bool read_clock_while_polling, paused_since_poll;
 };
 
@@ -167,6 +174,10 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
 void protocol_remove_unexpected(struct message *message, void *previous);
 void protocol_release_room(struct message *message);
 void protocol_record_unreceived(void);
+void protocol_match(struct message *message, struct ticket *receive, enum match_cause cause);
+void protocol_finish(struct ticket *ticket);
+/* Moves a waiting message's data into the system buffer, which ends its send. */
+void protocol_buffer(struct message *message);
 
 /* transfers.c: the device's operations, at the rank's own time. */
 void sim_send(struct transfer *transfer);
@@ -180,6 +191,8 @@ struct backlog sim_backlog(void);
 void sim_poll(void);
 void polling_note_activity(void);
 void polling_note_sleep(uint64_t ns);
+/* Gives way in a sleep or a long computation. */
+void polling_pause(enum action resume);
 /* How this rank should be put on the agenda when it gives way without waiting for anything. */
 enum action polling_resume_action(void);
 
@@ -191,6 +204,8 @@ void clock_serve_since(uint64_t since_ns);
 void clock_resume_computation(void);
 uint64_t clock_read_ns(void);
 uint64_t clock_busy_ns(void);
+/* What the program is told, when the course asks that every timing come out differently. */
+uint64_t clock_skewed_ns(uint64_t ns);
 void clock_sleep(uint64_t ns);
 
 /* device.c */

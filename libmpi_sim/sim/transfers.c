@@ -2,7 +2,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "libmpi_sim/sim/sim.h"
+#include "libmpi_sim/sim/helm.h"
+#include "model/hash.h"
 
 /* Bounds the agenda when a rank sends without ever waiting. */
 enum { MOST_POSTS_AHEAD = 1024 };
@@ -31,13 +32,42 @@ static struct ticket *new_ticket(struct transfer *transfer)
         .is_hidden = transfer->is_hidden,
         .origin = transfer->origin,
     };
+    transfer->device_data = arena_ref(ticket);
     return ticket;
+}
+
+static void discard_clock(ref clock)
+{
+    if (clock)
+        arena_give(arena_at(clock), clock_bytes());
+}
+
+static void discard_ticket(struct ticket *ticket)
+{
+    discard_clock(ticket->knowledge);
+    arena_give(ticket, sizeof *ticket);
+}
+
+static void learn(uint32_t *knowledge, ref clock)
+{
+    if (knowledge && clock)
+        clock_join(knowledge, arena_at(clock), helm()->width);
+}
+
+static enum protocol steered_protocol(const struct transfer *transfer)
+{
+    if (transfer->mode != SEND_STANDARD)
+        return protocol_for(transfer->mode, 0, 0);
+    bool is_programs = !transfer->is_hidden && !context_is_collective(transfer->envelope.context) &&
+                       transfer->envelope.context != CONTEXT_BOOTSTRAP;
+    return is_programs ? PROTOCOL_RENDEZVOUS_BY_CHOICE : PROTOCOL_EAGER;
 }
 
 static void discard(struct message *message)
 {
     if (message->payload)
         arena_give(arena_at(message->payload), message->arrival.bytes);
+    discard_clock(message->knowledge);
     arena_give(message, sizeof *message);
 }
 
@@ -56,8 +86,15 @@ void sim_send(struct transfer *transfer)
 {
     begin_operation(transfer);
     uint64_t bytes = transfer->bytes;
-    transfer->protocol = protocol_for(transfer->mode, bytes, sim.settings->eager_limit);
-    bool needs_room = transfer->protocol == PROTOCOL_EAGER && transfer->mode != SEND_READY;
+    transfer->protocol = sim.is_steered
+                             ? steered_protocol(transfer)
+                             : protocol_for(transfer->mode, bytes, sim.settings->eager_limit);
+    bool needs_room =
+        transfer->protocol == PROTOCOL_EAGER && transfer->mode != SEND_READY && !sim.is_steered;
+    if (sim.is_steered && !transfer->is_hidden)
+        course()->digest +=
+            hash_pair(transfer->id + (bytes << 32),
+                      (uint64_t)transfer->process << 32 | (uint32_t)transfer->envelope.tag);
     if (needs_room && !reserve_room(&sim.world->mailboxes[transfer->process], bytes))
         transfer->protocol = PROTOCOL_RENDEZVOUS_NO_ROOM;
     transfer->done = transfer->protocol == PROTOCOL_EAGER;
@@ -71,6 +108,7 @@ void sim_send(struct transfer *transfer)
     *message = (struct message){
         .payload = payload ? arena_ref(payload) : 0,
         .send = transfer->done ? 0 : arena_ref(new_ticket(transfer)),
+        .knowledge = helm_copy_clock(transfer->knowledge),
         .from = sim.rank,
         .to = transfer->process,
         .id = transfer->id,
@@ -94,6 +132,7 @@ void sim_receive(struct transfer *transfer, uintptr_t taken)
     begin_operation(transfer);
     struct ticket *ticket = new_ticket(transfer);
     ticket->message = (ref)taken;
+    ticket->knowledge = helm_copy_clock(transfer->knowledge);
     /* The tick puts the posting before the call's return in the trace. */
     agenda_add(sim.clock_ns++, sim.rank, ACTION_POST, arena_ref(ticket));
 }
@@ -108,6 +147,8 @@ bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival)
     if (!message)
         return false;
     *arrival = message->arrival;
+    if (sim.is_steered)
+        learn(sim_steering.clock, message->knowledge);
     if (take) {
         arrival->taken = arena_ref(message);
         protocol_remove_unexpected(message, previous);
@@ -125,8 +166,14 @@ static void cancel_receive(struct transfer *transfer)
         return;
     queue_remove_after(&sim.mailbox->expected, previous);
     protocol_trace(EVENT_CANCEL, sim.rank, sim.clock_ns, NULL, receive, 0);
-    arena_give(receive, sizeof *receive);
+    if (matching_is_steered(receive)) {
+        sim.mailbox->undecided--;
+        helm()->held -= receive->decision != 0;
+    }
+    discard_ticket(receive);
     transfer->done = transfer->cancelled = true;
+    if (sim.is_steered)
+        matching_settle(sim.rank);
 }
 
 static void cancel_send(struct transfer *transfer)
@@ -153,6 +200,9 @@ void sim_cancel(struct transfer *transfer)
         sim.platform->call_overhead_ns + (transfer->is_send ? sim.platform->latency_ns : 0);
     polling_note_activity();
     turn_yield(ACTION_RESUME);
+    /* A steered wildcard takes what it can before it is withdrawn. */
+    if (sim.is_steered && !transfer->is_hidden && sim.mailbox->undecided > 0)
+        helm_idle();
     sim_collect_finished();
     if (transfer->is_send)
         cancel_send(transfer);
@@ -175,10 +225,12 @@ bool sim_collect_finished(void)
             else if (bytes)
                 memcpy(transfer->data, arena_at(message->payload), bytes);
             transfer->arrival = message->arrival;
+            learn(transfer->knowledge, message->knowledge);
             discard(message);
         }
+        learn(transfer->knowledge, ticket->knowledge);
         transfer->done = true;
-        arena_give(ticket, sizeof *ticket);
+        discard_ticket(ticket);
     }
     polling_note_activity();
     return true;

@@ -9,7 +9,7 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
-#include "libmpi_sim/sim/sim.h"
+#include "libmpi_sim/sim/helm.h"
 
 enum { SPINS_BEFORE_SLEEP = 20000 };
 
@@ -74,6 +74,8 @@ static bool run_agenda(uint32_t own_baton)
         struct appointment next;
         admit_knockers();
         if (!agenda_take(&next)) {
+            if (sim.world->helm && helm_step())
+                continue;
             settle_empty_agenda();
             job->agenda_is_empty = true;
             job->turn = TURN_VACANT;
@@ -166,11 +168,15 @@ void turn_open(void)
         world->next_baton = BATON_FIRST_TICKET;
         for (int rank = 0; rank < sim.host->slot->world_size; rank++)
             agenda_add(sim_noise_ns(), rank, ACTION_RESUME, BATON_FOR_KNOCKER);
+        if (sim.settings->is_steered)
+            helm_open();
         sim.host->job->turn = TURN_IN_LIBRARY;
     }
     if (sim.rank != 0 || !run_agenda(BATON_FOR_KNOCKER))
         park(BATON_FOR_KNOCKER);
     catch_up_with_world();
+    if (world->helm)
+        helm_join();
     turn_leave();
 }
 

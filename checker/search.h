@@ -1,0 +1,29 @@
+/* Which executions the checker has yet to try, and in what order. */
+#ifndef CHECKER_SEARCH_H
+#define CHECKER_SEARCH_H
+
+#include "tracer/facts.h"
+
+struct search *search_new(void);
+void search_free(struct search *search);
+/* Fills in the next route to try. Returns false if there is none. */
+bool search_next(struct search *search, struct route *route);
+/* Takes in the alternatives that the execution of that route has shown. Returns false if it did
+ * not repeat the decisions that led to its last detour. */
+bool search_learn(struct search *search, const struct facts *facts);
+
+struct search_progress {
+    guint waiting;
+    bool has_dropped_some;
+    double estimate;     /* of the number of all executions */
+    uint64_t since_news; /* executions since a line last matched a new partner */
+};
+
+struct search_progress search_progress(const struct search *search);
+
+/* The route that an execution really took. Returns false if it is too long. */
+bool route_taken(const struct facts *facts, struct route *route);
+/* Makes guides that repeat an execution's decisions. */
+void course_guide_by(struct course *course, const struct facts *facts);
+
+#endif

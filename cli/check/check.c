@@ -1,0 +1,131 @@
+/* `mpisim check`: runs the program along every course that the search finds. */
+#include "cli/check/check.h"
+
+#include "checker/checker.h"
+#include "checker/summary.h"
+#include "cli/check/rehearsal.h"
+
+#include <signal.h>
+
+#define DEFAULT_BUDGET 10.0
+#define ENDLESS_BUDGET 1e6
+
+/* Buffering that served a detour may have been more than it needed, and so may hide a hang. */
+static void retry_with_least_buffering(struct check *check, const struct execution *execution)
+{
+    struct course *course = check->options.course;
+    course_guide_by(course, execution->facts);
+    struct execution *guided = execution_run(check, 0, false);
+    course->guide_count = 0;
+    if (guided->facts->stop != JOB_OFF_COURSE)
+        execution_report(check, guided);
+    execution_free(guided);
+}
+
+static void try_route(struct check *check)
+{
+    bool is_first = check->executions == 0 && !check->is_cut_short;
+    double time_limit = check->options.time_limit > 0 && is_first ? check->options.time_limit
+                                                                  : check->budget - check->seconds;
+    struct execution *execution = execution_run(check, time_limit, is_first);
+    enum job_stop stop = execution->facts->stop;
+    check->is_cut_short = stop == JOB_TIMED_OUT || stop == JOB_INTERRUPTED;
+    check->is_unrepeatable |=
+        (!search_learn(check->search, execution->facts) && !check->is_cut_short) ||
+        execution->facts->is_unrepeatable;
+    if (is_first)
+        check->summary->end_ns = execution->trace->end_ns;
+    execution_report(check, execution);
+    if (stop != JOB_OFF_COURSE && !check->is_cut_short) {
+        check->executions++;
+        if (is_first && (search_progress(check->search).waiting > 0
+                             ? !coverage_is_enough(check)
+                             : !check->has_error && check->seconds < check->budget / 4))
+            races_take_baseline(check, execution);
+        if (execution->facts->course->buffered_for_detour)
+            retry_with_least_buffering(check, execution);
+        if (!is_first)
+            races_compare(check, execution);
+    }
+    execution_free(execution);
+}
+
+/* The trace is that of the first finding's execution. */
+static void save_trace(struct check *check, const char *path)
+{
+    const GPtrArray *findings = check->summary->findings;
+    const char *token = findings->len ? ((struct finding *)findings->pdata[0])->replay : NULL;
+    route_from_token(&check->options.course->route, token ? token : "r");
+    check->options.settings.traced = true;
+    struct execution *execution = execution_run(check, 0, false);
+    outcome_save(path, &(struct outcome){execution->trace, execution->status}, false);
+    execution_free(execution);
+}
+
+static int status_of(const struct check *check)
+{
+    const GPtrArray *findings = check->summary->findings;
+    bool has_warning =
+        findings->len > 0 && ((struct finding *)findings->pdata[0])->severity == SEVERITY_WARNING;
+    if (check->stop_signal)
+        return STATUS_SIGNALLED + check->stop_signal;
+    if (check->has_error &&
+        (!check->status || (check->status == STATUS_TIMED_OUT && check->options.time_limit == 0)))
+        return STATUS_ERROR_FOUND;
+    return check->status ? check->status
+           : check->options.is_strict && (has_warning || check->summary->is_incomplete)
+               ? STATUS_ERROR_FOUND
+               : 0;
+}
+
+/* They are taken during an execution, which lets the check clean up and report. */
+static void hold_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
+int command_check(char **words)
+{
+    struct check check = {.search = search_new(),
+                          .summary = trace_new(),
+                          .sound_buffers = g_hash_table_new(NULL, NULL),
+                          .timings = g_hash_table_new(NULL, NULL)};
+    struct options *options = &check.options;
+    options_parse(options, words, true);
+    check_request(options);
+    for (guint i = 0; i < options->programs->len; i++)
+        program_prepare(program_at(options, i), options, NULL);
+    check.budget = options->budget > 0        ? options->budget
+                   : options->most_executions ? ENDLESS_BUDGET
+                                              : DEFAULT_BUDGET;
+    check.budget = options->time_limit > 0 ? MIN(check.budget, options->time_limit) : check.budget;
+    check.summary->size = options->settings.size;
+    options->settings.traced = false;
+
+    hold_signals();
+    options->rehearsal = rehearsal_new();
+    while (!coverage_is_enough(&check) && search_next(check.search, &options->course->route)) {
+        try_route(&check);
+        coverage_show_progress(&check, false);
+    }
+    coverage_show_progress(&check, true);
+    coverage_add_notes(&check);
+    summary_sort(check.summary);
+    g_autofree char *repeat = shell_line(options->repeat);
+    findings_print(stderr, check.summary, repeat);
+    coverage_print(&check);
+    if (options->trace_path)
+        save_trace(&check, g_steal_pointer(&options->trace_path));
+
+    rehearsal_free(options->rehearsal);
+    execution_free(check.baseline);
+    search_free(check.search);
+    g_hash_table_unref(check.sound_buffers);
+    g_hash_table_unref(check.timings);
+    return conclude(options, (struct outcome){check.summary, status_of(&check)});
+}

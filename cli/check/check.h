@@ -1,0 +1,56 @@
+/* `mpisim check`: what its parts share. */
+#ifndef CLI_CHECK_CHECK_H
+#define CLI_CHECK_CHECK_H
+
+#include "checker/search.h"
+#include "cli/cli.h"
+
+/* One run of the program, judged. */
+struct execution {
+    GArray *memories;
+    struct facts *facts;
+    struct site_resolver *resolver;
+    struct trace *trace;
+    int status;
+    char *output; /* NULL if it was shown, or is too long */
+};
+
+struct check {
+    struct options options;
+    struct search *search;
+    struct trace *summary;
+    GHashTable *sound_buffers;
+    double seconds, budget;
+    uint64_t executions;
+    int status, stop_signal;
+    uint32_t blind_spots;
+    bool has_error, is_cut_short, is_unrepeatable;
+
+    /* What the others' output is compared with. */
+    struct execution *baseline;
+
+    GHashTable *timings;
+    bool compares_outputs, has_varying_output;
+};
+
+/* execution.c: runs the course in the options. With no limit it gets a generous one. */
+struct execution *execution_run(struct check *check, double time_limit, bool is_shown);
+void execution_free(struct execution *execution);
+/* An error of that kind or, with FINDING_KIND_COUNT, of any. */
+bool execution_has(const struct execution *execution, enum finding_kind kind);
+/* Adds its findings to the summary. */
+void execution_report(struct check *check, const struct execution *execution);
+
+/* races.c */
+/* Runs the first execution again, to see whether it repeats and what it prints. */
+void races_take_baseline(struct check *check, const struct execution *first);
+void races_compare(struct check *check, const struct execution *execution);
+
+/* coverage.c */
+/* Whether to try no more, although some are left. */
+bool coverage_is_enough(const struct check *check);
+void coverage_show_progress(const struct check *check, bool is_last);
+void coverage_add_notes(struct check *check);
+void coverage_print(const struct check *check);
+
+#endif

@@ -1,0 +1,109 @@
+/* When a check stops, and what it then says of how much it has seen. */
+#include "cli/check/check.h"
+#include "tracer/text.h"
+
+#include <unistd.h>
+
+/* With no budget given, a search that is far from able to finish stops once it has gone stale. */
+#define LEAST_SECONDS 1.2
+enum { LEAST_EXECUTIONS = 200, HOPELESS_FACTOR = 3 };
+
+#define PROGRESS_SECONDS 0.2
+
+bool coverage_is_enough(const struct check *check)
+{
+    const struct options *options = &check->options;
+    if (check->stop_signal || check->is_cut_short || check->seconds >= check->budget)
+        return true;
+    if (options->most_executions)
+        return check->executions >= options->most_executions;
+    if (options->budget > 0 || check->seconds < LEAST_SECONDS)
+        return false;
+    struct search_progress progress = search_progress(check->search);
+    double affordable = (double)check->executions * check->budget / check->seconds;
+    bool is_stale =
+        check->executions >= LEAST_EXECUTIONS && progress.since_news >= check->executions / 4 * 3;
+    return progress.estimate > HOPELESS_FACTOR * affordable && (is_stale || check->has_error);
+}
+
+void coverage_show_progress(const struct check *check, bool is_last)
+{
+    static double shown_at;
+    if (!isatty(STDERR_FILENO) ||
+        (is_last ? shown_at == 0 : check->seconds < shown_at + PROGRESS_SECONDS))
+        return;
+    shown_at = check->seconds;
+    g_autofree char *line =
+        text_of(phrase("checking: %lu executions, %d more known, %d s", check->executions,
+                       (int)search_progress(check->search).waiting, (int)check->seconds)
+                    .text);
+    fprintf(stderr, "\r%s\033[K", is_last ? "" : line);
+}
+
+static void add_note(struct check *check, struct phrase message, struct phrase why,
+                     struct phrase fix)
+{
+    finding_explain(
+        trace_add_finding(check->summary, FINDING_UNCHECKED, SEVERITY_NOTE, 0, message.text),
+        why.text, fix.text);
+}
+
+void coverage_add_notes(struct check *check)
+{
+    struct search_progress progress = search_progress(check->search);
+    struct phrase none = {""};
+    bool has_threads = check->blind_spots & BLIND_TO_THREADS;
+    if (has_threads)
+        add_note(check, phrase("the order of threads, and their use of memory, were not checked"),
+                 phrase("several threads call MPI, and the system decides which runs when."), none);
+    else if (check->is_unrepeatable || check->has_varying_output)
+        add_note(check,
+                 check->is_unrepeatable ? phrase("the program is not repeatable: it communicates "
+                                                 "differently when given the same choices")
+                                        : phrase("the program's output is not repeatable: it "
+                                                 "differs when given the same choices"),
+                 phrase("it depends on something outside MPI, such as a process id, an address, "
+                        "/dev/urandom or a variable that was never set."),
+                 phrase("seed random numbers with a constant while checking."));
+    if (check->blind_spots & BLIND_TO_MEMORY)
+        add_note(check, phrase("memory was checked only in part"),
+                 phrase("this program was not compiled for checking. Not checked: reads of pending "
+                        "buffers, the size and type of allocated memory, loads and stores in "
+                        "windows, and a source of -1."),
+                 phrase("give the source file, and no sanitizer of your own."));
+    if (check->blind_spots & BLIND_TO_ACCESSES)
+        add_note(
+            check,
+            phrase(
+                "the program has too many pending buffers or window accesses to follow them all"),
+            none, phrase("check with a smaller problem."));
+    if (check->blind_spots & BLIND_TO_OUTPUT)
+        add_note(check, phrase("the executions' outputs were not compared"),
+                 phrase("which lines the program prints depends on the clock, or on something "
+                        "outside MPI."),
+                 none);
+    check->summary->executions = check->executions;
+    check->summary->is_unrepeatable = check->is_unrepeatable || has_threads;
+    check->summary->is_incomplete = progress.waiting > 0 || progress.has_dropped_some ||
+                                    check->is_cut_short || check->summary->is_unrepeatable ||
+                                    check->blind_spots & (BLIND_TO_DECISIONS | BLIND_TO_ACCESSES);
+}
+
+void coverage_print(const struct check *check)
+{
+    const struct trace *summary = check->summary;
+    guint waiting = search_progress(check->search).waiting;
+    struct phrase extent =
+        !summary->is_incomplete
+            ? (check->executions == 1 ? phrase("all 1 execution checked")
+                                      : phrase("all %lu executions checked", check->executions))
+        : waiting > 0 ? phrase("not complete: %lu executions checked, and at least %d more to try "
+                               "(--budget and --max-executions search further)",
+                               check->executions, (int)waiting)
+                      : phrase("not complete: executions checked: %lu", check->executions);
+    bool is_clean = summary->findings->len == 0 ||
+                    ((struct finding *)summary->findings->pdata[0])->severity == SEVERITY_NOTE;
+    g_autofree char *line =
+        text_of((is_clean ? phrase("no mistake found; %s", extent.text) : extent).text);
+    fprintf(stderr, "%smpisim: %s\n", summary->findings->len ? "\n" : "", line);
+}

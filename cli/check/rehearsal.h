@@ -1,0 +1,26 @@
+/* Lets a program run again and again as if for the first time: with the same input, its output
+ * kept, and its files written where they harm nothing. */
+#ifndef CLI_CHECK_REHEARSAL_H
+#define CLI_CHECK_REHEARSAL_H
+
+#include <event2/event.h>
+#include <glib.h>
+#include <stdbool.h>
+
+struct rehearsal *rehearsal_new(void);
+void rehearsal_free(struct rehearsal *rehearsal);
+/* The next execution writes to the user's own output and error, or else quietly. */
+void rehearsal_set_shown(struct rehearsal *rehearsal, bool is_shown);
+
+/* For the launcher. */
+void rehearsal_begin(struct rehearsal *rehearsal, struct event_base *events);
+/* Returns a descriptor for the rank to have, or `usual`. */
+int rehearsal_stream(struct rehearsal *rehearsal, int rank, int stream, int usual);
+char **rehearsal_environment(const struct rehearsal *rehearsal, char **environment);
+void rehearsal_end(struct rehearsal *rehearsal);
+
+/* What the ranks of the last quiet execution printed, one rank after another, or NULL if that
+ * is too much to compare. The caller frees it. */
+char *rehearsal_output(const struct rehearsal *rehearsal);
+
+#endif

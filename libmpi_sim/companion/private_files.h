@@ -1,0 +1,9 @@
+/* Keeps the files that a checked program writes in a folder of their own. */
+#ifndef COMPANION_PRIVATE_FILES_H
+#define COMPANION_PRIVATE_FILES_H
+
+#define PRIVATE_FILES_LIBRARY "private-files.so"
+/* Names the folder, which need not exist. */
+#define PRIVATE_FILES_VARIABLE "MPISIM_PRIVATE_FILES"
+
+#endif

@@ -1,0 +1,192 @@
+/* Requests in a steered run: what each proves when it completes, and which one a call returns. */
+#include "libmpi_sim/core/request.h"
+#include "libmpi_sim/watch/watch.h"
+#include "model/hash.h"
+
+#include <stdlib.h>
+#include <sys/single_threaded.h>
+
+enum { POLLING_SITES = 512 };
+
+void steered_begin(struct request *request)
+{
+    const struct steering *steering = process->steering;
+    request->started_at = ++steering->clock[process->host.rank];
+    request->knowledge =
+        allocate_copy(steering->clock, (size_t)steering->width, sizeof *steering->clock);
+    request->lenient = NULL;
+    request->offered_since = 0;
+    claims_hand_over(request, NULL);
+}
+
+static bool is_lenient(const struct request *request)
+{
+    return request->knowledge && request->lenient && !request->lenient->done;
+}
+
+void steered_await(const struct request *request)
+{
+    if (is_lenient(request))
+        process->steering->await(request->lenient);
+}
+
+void steered_observe(struct request *request)
+{
+    const struct steering *steering = process->steering;
+    if (request->offered_since)
+        steering->note_late_option(request->offered_as, request->offered_since, request->knowledge);
+    request->offered_since = 0;
+    claims_end(request);
+    clock_join(steering->clock, request->knowledge, steering->width);
+}
+
+/* A loop could poll in vain any number of times, so only a line's first poll may miss by choice. */
+static bool is_first_poll_here(void)
+{
+    static uint64_t sites[POLLING_SITES];
+    uint64_t site = current_call->origin.word, first = hash_pair(site, 0);
+    for (uint64_t i = 0; i < POLLING_SITES; i++) {
+        uint64_t *slot = &sites[(first + i) % POLLING_SITES];
+        if (*slot == site)
+            return false;
+        if (!*slot)
+            return (*slot = site) != 0;
+    }
+    return false;
+}
+
+/* A rank has one offer, so its threads cannot make them side by side. */
+static bool can_offer(void)
+{
+    return !current_call->outer &&
+           (process->thread_level != MPI_THREAD_MULTIPLE || __libc_single_threaded);
+}
+
+static void begin_offer(struct offer *offer, enum choice choice, enum patience patience)
+{
+    offer->choice = choice;
+    offer->origin = current_call->origin;
+    offer->is_probe = false;
+    offer->may_find_nothing = patience == POLLING && is_first_poll_here();
+}
+
+static struct request *active_at(const MPI_Request handles[], int index)
+{
+    struct request *request = object_find(handles[index], HANDLE_REQUEST);
+    return request && request->active ? request : NULL;
+}
+
+static void add_options(struct offer *offer, int count, const MPI_Request handles[],
+                        bool wants_complete)
+{
+    for (int i = 0; i < count && offer->count < MOST_OPTIONS; i++) {
+        struct request *request = active_at(handles, i);
+        if (request && (request_outstanding(request) == 0 ? wants_complete
+                                                          : !wants_complete && is_lenient(request)))
+            offer->options[offer->count++] = request->started_at;
+    }
+}
+
+static void fill_offer(struct offer *offer, bool needs_all, int active, int count,
+                       const MPI_Request handles[])
+{
+    offer->count = 0;
+    add_options(offer, count, handles, true);
+    offer->certain = offer->count;
+    add_options(offer, count, handles, false);
+    if (needs_all) {
+        offer->certain = offer->certain == active;
+        offer->count = offer->count == active;
+        offer->options[0] = 0;
+    }
+}
+
+static void note_offered(bool needs_all, int count, const MPI_Request handles[])
+{
+    for (int i = 0; i < count; i++) {
+        struct request *request = active_at(handles, i);
+        if (!request)
+            continue;
+        request_mark_awaited(request);
+        request->offered_as = needs_all ? 0 : request->started_at;
+        if (!request->offered_since)
+            request->offered_since = process->steering->clock[process->host.rank] + 1;
+    }
+}
+
+static int carry_out(uint32_t option, int count, const MPI_Request handles[])
+{
+    const struct steering *steering = process->steering;
+    uint32_t needs[steering->width];
+    int picked = PICKED_NOTHING;
+    for (int rank = 0; rank < steering->width; rank++)
+        needs[rank] = 0;
+    for (int i = 0; i < count; i++) {
+        struct request *request = active_at(handles, i);
+        if (request && request->offered_as == option) {
+            if (is_lenient(request))
+                steering->release(request->lenient);
+            clock_join(needs, request->knowledge, steering->width);
+            picked = i;
+        } else if (request && option != OPTION_NOTHING) {
+            request->awaited = false;
+        }
+    }
+    if (picked >= 0)
+        steering->resolve(needs, active_at(handles, picked)->origin);
+    return picked;
+}
+
+int steered_pick(enum patience patience, bool needs_all, int count, const MPI_Request handles[])
+{
+    struct offer offer;
+    int active = 0;
+    for (int i = 0; i < count; i++)
+        active += active_at(handles, i) != NULL;
+    if (active > MOST_OPTIONS)
+        watch_note_blind_spot(BLIND_TO_DECISIONS);
+    if (active == 0 || active > MOST_OPTIONS || !can_offer())
+        return PICKED_AS_USUAL;
+    begin_offer(&offer, CHOICE_COMPLETION, patience);
+    if (!offer.may_find_nothing && (needs_all || active == 1))
+        return PICKED_AS_USUAL;
+    for (bool has_polled = false;; progress_advance()) {
+        fill_offer(&offer, needs_all, active, count, handles);
+        note_offered(needs_all, count, handles);
+        if (patience == POLLING && !offer.may_find_nothing && offer.certain == 0) {
+            if (has_polled)
+                return PICKED_NOTHING;
+            progress_poll();
+            has_polled = true;
+            continue;
+        }
+        uint32_t option = process->steering->offer(&offer);
+        if (option != OPTION_RETRY)
+            return carry_out(option, count, handles);
+    }
+}
+
+int steered_probe(enum patience patience, struct envelope wanted)
+{
+    struct offer offer;
+    if (!can_offer())
+        return PICKED_AS_USUAL;
+    begin_offer(&offer, CHOICE_MATCH, patience);
+    offer.is_probe = true;
+    offer.wanted = wanted;
+    if (!offer.may_find_nothing && wanted.source != ANY_RANK)
+        return PICKED_AS_USUAL;
+    for (bool has_polled = false;; progress_advance()) {
+        process->steering->list_senders(&offer);
+        if (patience == POLLING && !offer.may_find_nothing && offer.certain == 0) {
+            if (has_polled)
+                return PICKED_NOTHING;
+            progress_poll();
+            has_polled = true;
+            continue;
+        }
+        uint32_t option = process->steering->offer(&offer);
+        if (option != OPTION_RETRY)
+            return option == OPTION_NOTHING ? PICKED_NOTHING : (int)option;
+    }
+}

@@ -1,0 +1,122 @@
+/* A rank's own loads and stores in its windows, gathered into runs for each line of the program. */
+#include "libmpi_sim/rma/ordering.h"
+#include "libmpi_sim/watch/watch.h"
+#include "model/hash.h"
+
+#include <sys/param.h>
+
+enum { OPEN_RUNS = 64 };
+
+static struct open_run {
+    const struct window *window;
+    struct origin origin;
+    bool is_store;
+    struct byte_runs runs;
+} open_runs[OPEN_RUNS];
+static bool has_open_runs;
+
+void ordering_expose(const struct window *window, uintptr_t start, MPI_Aint bytes, int change)
+{
+    if (!process->steering || window->is_internal)
+        return;
+    ordering_flush_local();
+    touches_cover(&(struct byte_runs){(int64_t)start, bytes, 1, bytes}, true, change);
+}
+
+static void close_run(struct open_run *open)
+{
+    if (open->window)
+        ordering_record(open->window, open->window->comm->rank,
+                        (struct access_record){.kind = open->is_store ? ACCESS_STORE : ACCESS_LOAD,
+                                               .origin = open->origin,
+                                               .runs = open->runs});
+    open->window = NULL;
+}
+
+void ordering_flush_local(void)
+{
+    for (int i = 0; has_open_runs && i < OPEN_RUNS; i++)
+        close_run(&open_runs[i]);
+    has_open_runs = false;
+}
+
+static bool extend(struct byte_runs *runs, const struct byte_runs *next)
+{
+    int64_t step = next->start - (runs->start + (runs->count - 1) * runs->stride),
+            end = byte_runs_end(runs);
+    if (next->count > 1)
+        return false;
+    if (runs->count == 1 && next->start <= end && next->start + next->bytes >= runs->start) {
+        runs->start = MIN(runs->start, next->start);
+        runs->bytes = runs->stride = MAX(end, next->start + next->bytes) - runs->start;
+        return true;
+    }
+    if (next->bytes != runs->bytes ||
+        (runs->count == 1 ? step < 0 : step != runs->stride && step != 0))
+        return false;
+    runs->stride = step ? step : runs->stride;
+    runs->count += step != 0;
+    return true;
+}
+
+static bool overlaps(const struct byte_runs *runs, uintptr_t start, MPI_Aint bytes)
+{
+    return runs->start < (int64_t)start + bytes && (int64_t)start < byte_runs_end(runs) &&
+           bytes > 0;
+}
+
+static bool is_in(const struct window *window, const struct byte_runs *runs)
+{
+    for (const struct attachment *at = window->attachments; at; at = at->next)
+        if (overlaps(runs, at->start, at->size))
+            return true;
+    return !window->is_internal && overlaps(runs, (uintptr_t)window->base, window->size);
+}
+
+void ordering_note_local(const struct byte_runs *runs, bool is_store, struct origin origin)
+{
+    const struct window *window;
+    LIST_FOREACH (window, &process->windows, link) {
+        if (!is_in(window, runs) || window->lost_at.word)
+            continue;
+        struct byte_runs inside = *runs;
+        inside.start -= (int64_t)window->base;
+        struct open_run *open =
+            &open_runs[hash_pair(origin.word + is_store, (uintptr_t)window->comm->identity) %
+                       OPEN_RUNS];
+        if (open->window == window && open->origin.word == origin.word &&
+            open->is_store == is_store && extend(&open->runs, &inside))
+            continue;
+        close_run(open);
+        *open = (struct open_run){window, origin, is_store, inside};
+        has_open_runs = true;
+    }
+}
+
+void ordering_note_loss(const struct byte_runs *runs, struct origin loser, bool is_freed)
+{
+    struct window *window;
+    LIST_FOREACH (window, &process->windows, link) {
+        if (window->flavor != MPI_WIN_FLAVOR_CREATE || !is_in(window, runs) || window->lost_at.word)
+            continue;
+        window->lost_at = loser;
+        window->was_freed = is_freed;
+    }
+}
+
+void ordering_check_memory(const struct window *window)
+{
+    if (!window->lost_at.word)
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_BUFFER_IN_USE, SEVERITY_ERROR,
+                     phrase("a window's memory is given up before MPI_Win_free"));
+    finding.places[0].detail = phrase("still uses the window");
+    finding_add_place(&finding, process->host.rank, window->lost_at,
+                      window->was_freed ? phrase("frees the buffer")
+                                        : phrase("returns, which ends the variable"));
+    finding.why =
+        phrase("until MPI_Win_free has returned, other ranks may read and write that memory.");
+    finding.fix = phrase("free the window first, or let MPI_Win_allocate provide the memory.");
+    report_and_stop(&finding);
+}

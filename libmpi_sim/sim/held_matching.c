@@ -1,0 +1,180 @@
+/* Matching while wildcard receives wait for their decisions. */
+#include "libmpi_sim/sim/helm.h"
+#include "model/hash.h"
+
+#include <string.h>
+
+static struct mailbox *mailbox_of(int rank)
+{
+    return &sim.world->mailboxes[rank];
+}
+
+static const uint32_t *knowledge_of(const struct message *message)
+{
+    return message->knowledge ? arena_at(message->knowledge) : NULL;
+}
+
+bool matching_is_steered(const struct ticket *receive)
+{
+    return receive->envelope.source == ANY_RANK && receive->knowledge && !receive->is_hidden &&
+           !receive->message;
+}
+
+bool matching_is_claimed(const struct message *message, const struct ticket *receive)
+{
+    const struct mailbox *mailbox = mailbox_of(message->to);
+    for (const struct ticket *ahead = NULL;
+         (ahead = queue_after(&mailbox->expected, ahead)) && ahead != receive;)
+        if (envelope_matches(ahead->envelope, message->arrival.envelope))
+            return true;
+    return false;
+}
+
+/* The first message that matches, from `sender` unless that is ANY_RANK. */
+static struct message *first_from(int rank, struct envelope wanted, int sender, void **previous)
+{
+    *previous = NULL;
+    for (struct message *message; (message = queue_after(&mailbox_of(rank)->unexpected, *previous));
+         *previous = message)
+        if (envelope_matches(wanted, message->arrival.envelope) &&
+            (sender == ANY_RANK || message->from == sender))
+            return message;
+    return NULL;
+}
+
+static int list_senders(int rank, struct envelope wanted, const struct ticket *receive,
+                        uint32_t senders[MOST_OPTIONS])
+{
+    bool is_seen[sim.settings->size];
+    int count = 0;
+    memset(is_seen, 0, sizeof is_seen);
+    for (const struct message *message = NULL;
+         count < MOST_OPTIONS && (message = queue_after(&mailbox_of(rank)->unexpected, message));) {
+        if (is_seen[message->from] || !envelope_matches(wanted, message->arrival.envelope))
+            continue;
+        is_seen[message->from] = true;
+        if (!matching_is_claimed(message, receive))
+            senders[count++] = (uint32_t)message->from;
+    }
+    return count;
+}
+
+void matching_list_senders(struct offer *offer)
+{
+    if (sim.posts_ahead > 0)
+        turn_yield(ACTION_RESUME);
+    offer->certain = offer->count = list_senders(sim.rank, offer->wanted, NULL, offer->options);
+}
+
+/* Even a message that an earlier wildcard could take may be left for this one. */
+void matching_note_waiting_senders(struct decision *decision, int rank)
+{
+    for (const struct message *message = NULL;
+         (message = queue_after(&mailbox_of(rank)->unexpected, message));)
+        if (envelope_matches(decision->wanted, message->arrival.envelope))
+            decision_note_option(decision, (uint32_t)message->from);
+}
+
+/* A message that does not depend on an earlier decision could have been there in time for it. */
+void matching_note_arrival(const struct message *message)
+{
+    if (message->is_hidden || context_is_collective(message->arrival.envelope.context) ||
+        message->to >= helm()->width || message->from >= helm()->width)
+        return;
+    struct berth *receiver = berth_of(message->to), *sender = berth_of(message->from);
+    struct envelope envelope = message->arrival.envelope;
+    bool is_like_last =
+        sender->compared.to == message->to && envelope_matches(sender->compared.envelope, envelope);
+    ref end = is_like_last ? sender->compared.newest : 0;
+    for (ref at = receiver->decisions; at != end;) {
+        struct decision *decision = arena_at(at);
+        if (decision->number < MOST_DECISIONS && decision->is_by_envelope &&
+            envelope_matches(decision->wanted, envelope) &&
+            !decision_precedes(decision, knowledge_of(message)))
+            decision_note_option(decision, (uint32_t)message->from);
+        at = decision->older;
+    }
+    sender->compared.to = message->to;
+    sender->compared.envelope = envelope;
+    sender->compared.newest = receiver->decisions;
+}
+
+static bool try_to_match(struct ticket *receive, struct ticket *before)
+{
+    struct decision *decision = receive->decision ? arena_at(receive->decision) : NULL;
+    if (matching_is_steered(receive) && !decision)
+        return false;
+    void *previous;
+    struct message *message = first_from(receive->rank, receive->envelope,
+                                         decision ? (int)decision->option : ANY_RANK, &previous);
+    if (!message || matching_is_claimed(message, receive))
+        return false;
+    if (decision) {
+        mailbox_of(receive->rank)->undecided--;
+        helm()->held--;
+        message->arrival.decision = receive->decision;
+        decision_resolve(decision, knowledge_of(message), message->arrival.origin);
+    }
+    queue_remove_after(&mailbox_of(receive->rank)->expected, before);
+    protocol_remove_unexpected(message, previous);
+    protocol_match(message, receive, message->is_held_back ? MATCH_ON_ARRIVAL : MATCH_ON_POST);
+    return true;
+}
+
+void matching_settle(int rank)
+{
+    struct mailbox *mailbox = mailbox_of(rank);
+    /* A match can uncover the message that an earlier receive waits for. */
+    for (bool has_matched = true; has_matched;) {
+        struct ticket *before = NULL;
+        has_matched = false;
+        for (struct ticket *receive; (receive = queue_after(&mailbox->expected, before));)
+            if (try_to_match(receive, before))
+                has_matched = true;
+            else
+                before = receive;
+    }
+    turn_wake_waiters(rank, WAKE_MESSAGE_QUEUED);
+    for (struct message *message = NULL;
+         sim.settings->traced && (message = queue_after(&mailbox->unexpected, message));) {
+        if (message->is_held_back && !matching_is_claimed(message, NULL)) {
+            message->is_held_back = false;
+            protocol_trace(EVENT_QUEUED, rank, sim.world->now_ns, message, NULL, 0);
+        }
+    }
+}
+
+bool matching_decide(int rank)
+{
+    const struct mailbox *mailbox = mailbox_of(rank);
+    struct berth *berth = berth_of(rank);
+    uint32_t senders[MOST_OPTIONS];
+    for (struct ticket *receive = NULL;
+         mailbox->undecided > 0 && (receive = queue_after(&mailbox->expected, receive));) {
+        int count = matching_is_steered(receive) && !receive->decision
+                        ? list_senders(rank, receive->envelope, receive, senders)
+                        : 0;
+        if (count == 0)
+            continue;
+        uint64_t key = hash_pair(hash_pair(CHOICE_MATCH, (uint64_t)rank),
+                                 ((uint32_t *)arena_at(receive->knowledge))[rank]);
+        struct decision *decision = decision_open(
+            &(struct question){CHOICE_MATCH, rank, key, receive->origin, senders, count, count},
+            &berth->decisions);
+        decision->is_by_envelope = true;
+        decision->wanted = receive->envelope;
+        matching_note_waiting_senders(decision, rank);
+        receive->decision = arena_ref(decision);
+        helm()->held++;
+        matching_settle(rank);
+        return true;
+    }
+    return false;
+}
+
+void matching_observe(const struct transfer *receive)
+{
+    struct decision *decision = arena_at(receive->arrival.decision);
+    if (!decision->observed_at)
+        decision_observe(decision, sim.rank);
+}

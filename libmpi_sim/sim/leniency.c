@@ -1,0 +1,93 @@
+/* What MPI may end early but need not: standard sends, and collective calls that others have not
+ * reached. Under steering they last as long as they may, until they are released. */
+#include "libmpi_sim/sim/helm.h"
+
+#include <string.h>
+
+void leniency_meet(struct transfer *transfer, uint64_t key, int members)
+{
+    struct shared *meeting = helm_shared(key);
+    transfer->done = ++meeting->arrived == members;
+    if (transfer->done) {
+        for (struct ticket *ticket; (ticket = queue_remove_after(&meeting->waiting, NULL));)
+            protocol_finish(ticket);
+        helm_forget(meeting);
+        return;
+    }
+    struct ticket *ticket = arena_take(sizeof *ticket);
+    *ticket = (struct ticket){.rank = sim.rank, .transfer = transfer};
+    transfer->device_data = arena_ref(ticket);
+    queue_append(&meeting->waiting, ticket);
+}
+
+void leniency_await(struct transfer *transfer)
+{
+    ((struct ticket *)arena_at((ref)transfer->device_data))->is_awaited = true;
+}
+
+/* Which tickets to look for, and what to do with them. */
+struct sweep {
+    int rank;                  /* releases those that it awaits */
+    const struct ticket *only; /* or just this one */
+    bool *is_waiting;          /* or marks their ranks */
+};
+
+static bool should_release(const struct sweep *sweep, const struct ticket *ticket)
+{
+    if (sweep->is_waiting)
+        sweep->is_waiting[ticket->rank] |= ticket->is_awaited;
+    return sweep->only ? ticket == sweep->only : ticket->is_awaited && ticket->rank == sweep->rank;
+}
+
+static void sweep_meeting(const struct sweep *sweep, struct shared *meeting)
+{
+    struct ticket *before = NULL;
+    for (struct ticket *ticket; (ticket = queue_after(&meeting->waiting, before));) {
+        if (!should_release(sweep, ticket)) {
+            before = ticket;
+            continue;
+        }
+        host_trace(sim.host, &(struct event){.time_ns = sim.world->now_ns,
+                                             .bytes = 2,
+                                             .rank = ticket->rank,
+                                             .tag = 1,
+                                             .kind = EVENT_CHOICE,
+                                             .detail = CHOICE_BUFFERING});
+        protocol_finish(queue_remove_after(&meeting->waiting, before));
+    }
+}
+
+static void sweep_all(const struct sweep *sweep)
+{
+    for (int rank = 0; rank < sim.settings->size; rank++)
+        for (struct message *message = NULL;
+             (message = queue_after(&sim.world->mailboxes[rank].unexpected, message));)
+            if (message->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE && !message->is_buffered &&
+                should_release(sweep, arena_at(message->send)))
+                protocol_buffer(message);
+    for (int bucket = 0; bucket < SHARED_BUCKETS; bucket++)
+        for (ref at = helm()->buckets[bucket]; at; at = ((struct shared *)arena_at(at))->next)
+            sweep_meeting(sweep, arena_at(at));
+}
+
+void leniency_release(struct transfer *transfer)
+{
+    sweep_all(&(struct sweep){ANY_RANK, arena_at((ref)transfer->device_data), NULL});
+}
+
+int leniency_list(uint32_t ranks[])
+{
+    bool is_waiting[sim.settings->size];
+    int count = 0;
+    memset(is_waiting, 0, sizeof is_waiting);
+    sweep_all(&(struct sweep){ANY_RANK, NULL, is_waiting});
+    for (int rank = 0; rank < steered_ranks(); rank++)
+        if (is_waiting[rank] && !sim.host->job->ranks[rank].ended)
+            ranks[count++] = (uint32_t)rank;
+    return count;
+}
+
+void leniency_release_rank(int rank)
+{
+    sweep_all(&(struct sweep){rank, NULL, NULL});
+}

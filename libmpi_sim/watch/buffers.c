@@ -1,0 +1,192 @@
+/* Holds each buffer against the heap, and writes it down for the checker, which knows the
+ * variables. */
+#include "libmpi_sim/datatype/number.h"
+#include "libmpi_sim/watch/watch.h"
+#include "model/hash.h"
+#include "model/units.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unwind.h>
+
+enum { MOST_NOTES = 4, REMEMBERED_BUFFERS = 1 << 12, RECORDS_PER_SITE = 64, SITES = 256 };
+
+/* What the compiler saw of an argument of the call that is about to be made. */
+static _Thread_local struct note {
+    const void *buffer;
+    int pointee;
+    size_t array_bytes;
+} notes[MOST_NOTES];
+static _Thread_local int note_count;
+
+static bool is_name(const char *text)
+{
+    return !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+}
+
+HOOK void *MPIX_Sim_note_buffer(const volatile void *buffer, const char *text, int pointee,
+                                size_t array_bytes, size_t pointee_bytes)
+{
+    /* A row or a member may stand for all that follows it; only a whole variable has an end. */
+    size_t bytes = is_name(text)                       ? array_bytes
+                   : *text == '&' && is_name(text + 1) ? pointee_bytes
+                                                       : 0;
+    notes[note_count++ % MOST_NOTES] = (struct note){(const void *)buffer, pointee, bytes};
+    return (void *)buffer;
+}
+
+void buffer_forget_notes(void)
+{
+    note_count = 0;
+}
+
+static void take_note(struct buffer_record *record)
+{
+#define POINTEE(number, type, is_floating) \
+    [number] = {(is_floating) ? VALUE_FLOATING : VALUE_INTEGER, sizeof(type), #type},
+    static const struct value_type pointees[] = {MPISIM_POINTEES(POINTEE)};
+    int matches = 0;
+    for (int i = 0; i < MIN(note_count, MOST_NOTES); i++) {
+        if ((uintptr_t)notes[i].buffer != record->anchor)
+            continue;
+        record->pointee = pointees[matches++ ? 0 : notes[i].pointee];
+        record->array_bytes = MAX(record->array_bytes, notes[i].array_bytes);
+    }
+}
+
+static struct value_type value_type_of(const struct datatype *basic)
+{
+    struct value_type type = {VALUE_INTEGER, (int32_t)basic->size, ""};
+    const struct datatype *named = datatype_of_element(basic->element);
+    enum family family = named && named->number ? named->number->family : FAMILY_BYTE;
+    snprintf(type.name, sizeof type.name, "%s", named ? datatype_name(named) : "");
+    /* Programs commonly move anything as characters. */
+    type.class = basic->size == 1 || family & (FAMILY_BYTE | FAMILY_PAIR) ? VALUE_ANY
+                 : family & (FAMILY_FLOATING | FAMILY_COMPLEX)            ? VALUE_FLOATING
+                                                                          : VALUE_INTEGER;
+    type.bytes /= family == FAMILY_COMPLEX ? 2 : 1;
+    return type;
+}
+
+static void add_items(struct walker *walker, struct runs runs)
+{
+    struct buffer_record *record = (struct buffer_record *)walker->packed;
+    /* The second element of a run shows when it passes from one member into the next. */
+    for (MPI_Count at = 0;
+         at < MIN(runs.bytes, 4 * runs.type->size) && record->item_count < MOST_BUFFER_ITEMS;
+         at += runs.type->size) {
+        record->items[record->item_count].address = runs.address + (uintptr_t)at;
+        record->items[record->item_count++].type = value_type_of(runs.type);
+    }
+}
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *subject)
+{
+    struct buffer_record *record = subject;
+    /* The unwinder gives a function's frame address when it has reached the caller. */
+    if (record->frame_count > 0)
+        record->frames[record->frame_count - 1].frame = _Unwind_GetCFA(context);
+    if (record->frame_count == 0 && _Unwind_GetIP(context) != record->origin.return_address)
+        return _URC_NO_REASON;
+    if (record->frame_count == MOST_BUFFER_FRAMES ||
+        (record->frame_count > 0 && _Unwind_GetCFA(context) > record->anchor))
+        return _URC_END_OF_STACK;
+    record->frames[record->frame_count++].address = _Unwind_GetIP(context);
+    return _URC_NO_REASON;
+}
+
+/* With displacements in bytes, one item may gather several variables. */
+static bool may_span_variables(const struct datatype *type)
+{
+    int combiner = type->recipe.combiner;
+    bool may_span = combiner == MPI_COMBINER_STRUCT || combiner == MPI_COMBINER_HINDEXED ||
+                    combiner == MPI_COMBINER_HINDEXED_BLOCK || combiner == MPI_COMBINER_HVECTOR;
+    for (int i = 0; i < type->recipe.type_count && !may_span; i++)
+        may_span = may_span_variables(type->recipe.types[i]);
+    return may_span;
+}
+
+static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
+                                         const struct heap_block *block)
+{
+    const char *function = function_name(record->origin.function);
+    struct finding_record finding =
+        finding_here(FINDING_BUFFER_OVERRUN, SEVERITY_ERROR,
+                     phrase("in %s, %s runs past its allocation", function, record->parameter));
+    finding.places[0].detail = phrase("uses bytes %ld to %ld", (long)(record->low - block->start),
+                                      (long)(record->high - block->start) - 1);
+    if (block->freed_at.word) {
+        finding.message = phrase("in %s, %s has already been freed", function, record->parameter);
+        finding_add_place(&finding, record->rank, block->freed_at, phrase("freed it here"));
+        finding.fix = phrase("free the memory only after its last use.");
+    } else {
+        finding_add_place(&finding, record->rank, block->allocated_at,
+                          phrase("allocated %s here", size_phrase(block->bytes).text));
+        finding.why =
+            phrase("MPI trusts the count and the datatype, and cannot see where the memory ends.");
+        finding.fix =
+            phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), for "
+                   "every rank's share where the call has one for each.");
+    }
+    report_and_stop(&finding);
+}
+
+static bool is_on_heap(const struct buffer_record *record)
+{
+    struct heap_block block;
+    if (!heap_find(record->anchor, &block))
+        return false;
+    uint64_t end = block.start + block.bytes;
+    bool spans_blocks = record->first_item_high &&
+                        (record->first_item_high > block.reach || record->low < block.start);
+    if (block.freed_at.word || (!spans_blocks && (record->high > end || record->low < block.start)))
+        refuse_heap_buffer(record, &block);
+    return true;
+}
+
+/* A loop over an array gives ever new buffers; of those, the ones that reach further count. */
+static bool is_worth_recording(const struct buffer_record *record, uint32_t element, bool on_heap)
+{
+    static uint64_t seen[REMEMBERED_BUFFERS];
+    static struct {
+        uint64_t count, highest;
+    } sites[SITES];
+    uint64_t site = hash_pair(record->origin.word, hash_text(record->parameter));
+    uint64_t key = hash_pair(hash_pair(site, on_heap ? 0 : record->low),
+                             on_heap ? element : record->high + ((uint64_t)element << 48));
+    if (seen[key % REMEMBERED_BUFFERS] == key)
+        return false;
+    seen[key % REMEMBERED_BUFFERS] = key;
+    bool reaches_further = record->high > sites[site % SITES].highest;
+    sites[site % SITES].highest = MAX(record->high, sites[site % SITES].highest);
+    return ++sites[site % SITES].count <= RECORDS_PER_SITE || reaches_further;
+}
+
+void buffer_inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes)
+{
+    const struct datatype *type = stream.type;
+    if (bytes <= 0 || !current_call->origin.function)
+        return;
+    MPI_Aint later_items = (bytes / type->size - 1) * type->extent;
+    uintptr_t first = stream.base + (uintptr_t)type->true_lb;
+    struct buffer_record record = {
+        process->host.rank,
+        current_call->origin,
+        process->device->now_ns(),
+        .anchor = may_span_variables(type) && type->true_lb != 0 ? first : (uintptr_t)anchor,
+        .low = first + (uintptr_t)MIN(0, later_items),
+        .high = first + (uintptr_t)(type->true_extent + MAX(0, later_items)),
+        .first_item_high = may_span_variables(type) ? first + (uintptr_t)type->true_extent : 0,
+    };
+    snprintf(record.parameter, sizeof record.parameter, "%s", name);
+    bool on_heap = is_on_heap(&record);
+    if (!is_worth_recording(&record, type->element, on_heap))
+        return;
+    take_note(&record);
+    stream_walk(stream, MIN(bytes, MAX(type->size, 64)),
+                &(struct walker){add_items, true, (char *)&record});
+    if (!on_heap && record.anchor > (uintptr_t)&record)
+        _Unwind_Backtrace(add_frame, &record);
+    process_record(RECORD_BUFFER, &record, sizeof record);
+}

@@ -1,0 +1,119 @@
+/* The program's allocations, and the latest that it has freed. */
+#include "libmpi_sim/watch/watch.h"
+
+#include <malloc.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum { MOST_KEPT_BYTES = 64 << 20, COST_OF_KEEPING = 256 };
+
+static void *blocks;
+static struct heap_block *oldest_freed, *newest_freed;
+static size_t kept_bytes;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+/* The tree's own allocations come back here. */
+static _Thread_local bool is_inside;
+
+static bool enter(void)
+{
+    if (!process->steering || is_inside)
+        return false;
+    is_inside = true;
+    pthread_mutex_lock(&mutex);
+    return true;
+}
+
+static void leave(void)
+{
+    pthread_mutex_unlock(&mutex);
+    is_inside = false;
+}
+
+static int compare_blocks(const void *left, const void *right)
+{
+    const struct heap_block *first = left, *second = right;
+    return (first->start >= second->reach) - (second->start >= first->reach);
+}
+
+static struct heap_block *block_at(uintptr_t address)
+{
+    struct heap_block **node = tfind(&(struct heap_block){.start = address, .reach = address + 1},
+                                     &blocks, compare_blocks);
+    return node ? *node : NULL;
+}
+
+bool heap_find(uintptr_t address, struct heap_block *found)
+{
+    if (!enter())
+        return false;
+    const struct heap_block *block = block_at(address);
+    if (block)
+        *found = *block;
+    leave();
+    return block != NULL;
+}
+
+void heap_note(void *memory, size_t bytes, struct origin origin)
+{
+    if (!memory || !enter())
+        return;
+    struct heap_block *block = allocate(1, sizeof *block);
+    *block = (struct heap_block){(uintptr_t)memory,
+                                 (uintptr_t)memory + malloc_usable_size(memory) + sizeof(size_t),
+                                 bytes,
+                                 origin,
+                                 {{0}},
+                                 NULL};
+    struct heap_block **node = tsearch(block, &blocks, compare_blocks);
+    if (!node || *node != block)
+        free(block);
+    leave();
+}
+
+HOOK void MPIX_Sim_allocated(void *block, size_t bytes, const void *code)
+{
+    process->sees_frees = true;
+    if (!current_call)
+        heap_note(block, bytes, origin_at(code, 0));
+}
+
+static void forget(struct heap_block *block)
+{
+    tdelete(block, &blocks, compare_blocks);
+    free(block);
+}
+
+static void keep(struct heap_block *block)
+{
+    *(newest_freed ? &newest_freed->next_freed : &oldest_freed) = block;
+    newest_freed = block;
+    for (kept_bytes += block->bytes + COST_OF_KEEPING;
+         kept_bytes > MOST_KEPT_BYTES && oldest_freed != block;) {
+        struct heap_block *oldest = oldest_freed;
+        oldest_freed = oldest->next_freed;
+        kept_bytes -= oldest->bytes + COST_OF_KEEPING;
+        free((void *)oldest->start);
+        forget(oldest);
+    }
+}
+
+HOOK bool MPIX_Sim_freed(void *memory, bool may_keep, const void *code)
+{
+    if (!memory || !enter())
+        return false;
+    struct heap_block *block = block_at((uintptr_t)memory);
+    bool is_known = block && block->start == (uintptr_t)memory,
+         is_freed_twice = is_known && block->freed_at.word;
+    if (is_known && !is_freed_twice) {
+        touches_note_free(block->start, block->bytes, code);
+        block->freed_at = current_call ? current_call->origin : origin_at(code, 0);
+        if (may_keep)
+            keep(block);
+        else
+            forget(block);
+    }
+    leave();
+    if (is_freed_twice)
+        abort(); /* as the C library would */
+    return is_known && may_keep;
+}

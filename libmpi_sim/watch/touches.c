@@ -1,0 +1,75 @@
+/* The loads and stores of an instrumented program, as far as they come near watched memory. */
+#include "libmpi_sim/rma/ordering.h"
+#include "libmpi_sim/watch/watch.h"
+
+#include <sys/param.h>
+
+static struct watch_filter *filter;
+
+HOOK void MPIX_Sim_watch_with(struct watch_filter *programs)
+{
+    filter = programs;
+    process->any_source = MPISIM_WATCHED_ANY_SOURCE;
+    process->any_tag = MPISIM_WATCHED_ANY_TAG;
+}
+
+bool touches_are_seen(void)
+{
+    return filter != NULL;
+}
+
+static void cover_slots(uintptr_t start, uintptr_t bytes, bool also_loads, int change)
+{
+    uintptr_t count = MIN(WATCH_SLOTS, (start + bytes - 1) / WATCH_GRAIN - start / WATCH_GRAIN + 1);
+    for (uintptr_t i = 0; i < count; i++) {
+        size_t slot = watch_slot(start + i * WATCH_GRAIN);
+        filter->stores[slot] = (uint16_t)(filter->stores[slot] + change);
+        if (also_loads)
+            filter->loads[slot] = (uint16_t)(filter->loads[slot] + change);
+    }
+}
+
+void touches_cover(const struct byte_runs *runs, bool also_loads, int change)
+{
+    if (!filter || runs->bytes == 0)
+        return;
+    filter->stretches += change;
+    for (int64_t i = 0; i < runs->count; i++)
+        cover_slots((uintptr_t)(runs->start + i * runs->stride), (uintptr_t)runs->bytes, also_loads,
+                    change);
+}
+
+/* Other threads run beside MPI calls that change the claims. A user's reduction runs inside one. */
+static bool is_watching(void)
+{
+    return filter && filter->stretches && !current_call && process->phase == RANK_INITIALIZED &&
+           pthread_equal(pthread_self(), process->main_thread) && !process->has_other_callers;
+}
+
+HOOK void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const void *code)
+{
+    if (bytes == 0 || !is_watching())
+        return;
+    struct byte_runs runs = {(int64_t)address, (int64_t)bytes, 1, (int64_t)bytes};
+    claims_check_touch(&runs, is_store ? USE_WRITE : USE_READ, origin_at(code, 0));
+    ordering_note_local(&runs, is_store, origin_at(code, 0));
+}
+
+static void lose(uintptr_t start, uintptr_t bytes, const void *code, bool is_freed)
+{
+    struct byte_runs runs = {(int64_t)start, (int64_t)bytes, 1, (int64_t)bytes};
+    claims_check_loss(&runs, origin_at(code, 0), is_freed);
+    ordering_note_loss(&runs, origin_at(code, 0), is_freed);
+}
+
+HOOK void MPIX_Sim_leave_frame(const void *low, const void *high, const void *code)
+{
+    if (is_watching() && low < high)
+        lose((uintptr_t)low, (uintptr_t)high - (uintptr_t)low, code, false);
+}
+
+void touches_note_free(uintptr_t start, size_t bytes, const void *code)
+{
+    if (bytes > 0 && is_watching())
+        lose(start, bytes, code, true);
+}

@@ -1,0 +1,76 @@
+/* The course of one execution of the checker's search: what the simulator is told to decide.
+ *
+ * Decisions are numbered as they come up, and each has a usual outcome. An execution is therefore
+ * named by the few decisions that it takes otherwise, and that list is its replay token. */
+#ifndef MODEL_COURSE_H
+#define MODEL_COURSE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    MOST_STEERED_RANKS = 1024,
+    SPAWNED_RANKS_FOLLOWED = 16,
+    MOST_DETOURS = 4096,
+    MOST_DECISIONS = 1 << 16, /* later ones are taken as usual, and not searched */
+    MOST_GUIDE_TICKS = 1 << 20,
+    TOKEN_BYTES = 16 * MOST_DETOURS,
+};
+
+/* The outcome of a poll that finds nothing. Others are a rank, or a request's number. */
+#define OPTION_NOTHING UINT32_MAX
+
+struct detour {
+    uint32_t decision, option;
+};
+
+struct route {
+    bool stops_at_hang; /* or else buffering ends a hang wherever it can */
+    uint32_t count;
+    struct detour detours[MOST_DETOURS];
+};
+
+/* A decision of an earlier execution, to be taken again with as little buffering as it needs. */
+struct guide {
+    uint64_t key;
+    uint32_t option;
+    uint32_t needs; /* index in `guide_ticks` of how far each rank must get first */
+};
+
+/* What an execution could not follow. */
+enum blind_spot {
+    BLIND_TO_THREADS = 1,
+    BLIND_TO_DECISIONS = 2,
+    BLIND_TO_ACCESSES = 4,
+    BLIND_TO_MEMORY = 8,
+    BLIND_TO_OUTPUT = 16,
+};
+
+struct course {
+    struct route route;
+    bool skews_clock; /* which shows what in the output is a timing */
+    uint32_t guide_count, guide_tick_count;
+    struct guide guides[MOST_DECISIONS]; /* by key */
+    uint32_t guide_ticks[MOST_GUIDE_TICKS];
+
+    /* Set by the execution. */
+    bool has_hung; /* in a way that buffering can end */
+    bool buffered_for_detour;
+    uint64_t hang_ns;
+    uint32_t detours_taken, blind_spots;
+    uint64_t digest; /* of who sent how much to whom */
+};
+
+/* The number of ranks in a vector clock. */
+static inline int clock_width(int first_size)
+{
+    return first_size + SPAWNED_RANKS_FOLLOWED;
+}
+
+void route_to_token(const struct route *route, char token[TOKEN_BYTES]);
+bool route_from_token(struct route *route, const char *token);
+
+/* Copies the part that an execution is told. */
+void course_copy(struct course *to, const struct course *from);
+
+#endif

@@ -1,0 +1,94 @@
+/* What a steered execution adds to the journal. Clocks have clock_width() ticks. */
+#ifndef TRACER_SEARCH_RECORDS_H
+#define TRACER_SEARCH_RECORDS_H
+
+#include "model/byte_runs.h"
+#include "model/choice.h"
+#include "model/message.h"
+
+struct decision_record {
+    uint32_t number;
+    int32_t rank;
+    enum choice choice;
+    uint32_t option, usual, option_count;
+    uint64_t key; /* names it in any execution, whatever its number there */
+    struct origin origin;
+};
+
+/* Another way in which a decision may be able to go. */
+struct alternative_record {
+    uint32_t decision, option;
+};
+
+/* The decision has been carried out, which took all that the clock has seen. */
+struct resolution_record {
+    uint32_t decision;
+    struct origin partner; /* the send that was matched, or the call that made the request */
+    uint32_t clock[];
+};
+
+enum { MOST_BUFFER_FRAMES = 12, MOST_BUFFER_ITEMS = 16, TYPE_NAME_BYTES = 32 };
+
+/* What a basic datatype and a C type must have in common. */
+enum value_class { VALUE_ANY, VALUE_INTEGER, VALUE_FLOATING, VALUE_POINTER };
+
+struct value_type {
+    enum value_class class;
+    int32_t bytes;
+    char name[TYPE_NAME_BYTES];
+};
+
+/* A buffer that an MPI call was given, to be held against the program's variables. */
+struct buffer_record {
+    int32_t rank;
+    struct origin origin;
+    uint64_t time_ns;
+    char parameter[16];
+    uint64_t anchor; /* an address in the variable that is meant */
+    uint64_t low, high;
+    uint64_t first_item_high; /* if the type may span several variables, else 0 */
+    /* What the compiler saw of the argument, or else zeros. */
+    struct value_type pointee;
+    uint64_t array_bytes;
+    int32_t item_count, frame_count;
+    struct {
+        uint64_t address;
+        struct value_type type;
+    } items[MOST_BUFFER_ITEMS];
+    struct {
+        uint64_t address, frame;
+    } frames[MOST_BUFFER_FRAMES];
+};
+
+enum access_kind {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_GET,
+    ACCESS_PUT,
+    ACCESS_ACCUMULATE,
+    ACCESS_ATOMIC,
+    ACCESS_ATOMIC_READ
+};
+
+/* An access to `target`'s part of a window. Loads and stores are the target's own. */
+struct access_record {
+    int32_t rank, target;
+    enum access_kind kind;
+    int32_t operation;
+    bool is_under_lock;
+    uint64_t window, time_ns;
+    struct origin origin;
+    struct byte_runs runs;
+    uint32_t clock[];
+};
+
+/* The rank's accesses that began at the ticks from `since` to `until` are complete at `tick`. */
+struct completion_record {
+    int32_t rank, target; /* or ANY_RANK for all */
+    bool only_reads;
+    bool is_sync; /* completes nothing, but says that the rank may poll its window */
+    uint64_t window;
+    uint32_t since, until, tick;
+};
+
+#endif

@@ -1,0 +1,21 @@
+/* The program's variables on the stack and in static memory, from its debug information. */
+#ifndef TRACER_VARIABLES_H
+#define TRACER_VARIABLES_H
+
+#include "tracer/facts.h"
+
+#include <elfutils/libdw.h>
+
+struct variable {
+    const char *name;
+    uint64_t start, bytes;
+    Dwarf_Die type;
+};
+
+/* The variable that holds the buffer's anchor. It lasts as long as the resolver. */
+bool variable_find(struct site_resolver *resolver, const struct buffer_record *buffer,
+                   struct variable *found);
+/* The basic type of what lies at an address in it. */
+struct value_type variable_type_at(const struct variable *variable, uint64_t address);
+
+#endif
