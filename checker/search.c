@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BRANCHES = 1 << 20 };
+enum { MOST_BRANCHES = 1 << 20, POSITIONS_TOLD_APART = 64 };
 
 /* Taking turns between two orders spreads a limited budget over the tree. */
 enum order { EARLIEST_FIRST, FEWEST_DETOURS_FIRST, ORDER_COUNT };
@@ -107,7 +107,9 @@ static void note_pairings(struct search *search, const struct facts *facts)
         uint64_t other_line =
             hash_pair(facts_code_offset(facts, partner, resolution->partner.return_address),
                       (uint64_t)partner);
-        if (g_hash_table_add(search->pairings, GSIZE_TO_POINTER(hash_pair(line, other_line))))
+        uint64_t position = MIN(resolution->decision, POSITIONS_TOLD_APART);
+        if (g_hash_table_add(search->pairings,
+                             GSIZE_TO_POINTER(hash_pair(line + position, other_line))))
             search->last_news = search->executions;
     }
 }

@@ -16,7 +16,7 @@ struct search_progress {
     guint waiting;
     bool has_dropped_some;
     double estimate;     /* of the number of all executions */
-    uint64_t since_news; /* executions since a line last matched a new partner */
+    uint64_t since_news; /* executions since a line last matched a new partner, or at a new point */
 };
 
 struct search_progress search_progress(const struct search *search);

@@ -21,6 +21,7 @@ struct program {
     char *executable;
     char *folder; /* in which a spawned one starts */
     bool is_compiled_here;
+    bool is_linked_with_us;      /* and so is not a script that starts the real program */
     bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
 };
 
@@ -32,9 +33,10 @@ struct options {
     const char *algorithms, *compiler_flags, *host_file, *launcher_flags, *trace_path, *report_path;
     enum foreign_launcher launcher;
     double time_limit;
-    struct course *course;       /* of a replay, or of the check's present execution */
-    struct rehearsal *rehearsal; /* in a check */
-    double budget;               /* in seconds; 0 for the default */
+    struct course *course;             /* of a replay, or of the check's present execution */
+    struct rehearsal *rehearsal;       /* in a check */
+    struct understudies *understudies; /* likewise, after its first execution */
+    double budget;                     /* in seconds; 0 for the default */
     uint64_t most_executions;
     bool is_strict, tags_output, is_unbound;
 };

@@ -225,8 +225,7 @@ static void collect_journals(struct facts *facts, const char *count_path, GArray
 {
     struct stat count;
     if (stat(count_path, &count) == 0)
-        facts->settings.size =
-            (int)MAX(facts->settings.size, MIN(count.st_size, MOST_LOCAL_PROCESSES));
+        facts_resize(facts, (int)MIN(count.st_size, MOST_LOCAL_PROCESSES));
     for (int rank = 0; rank < facts->settings.size; rank++) {
         g_autofree char *path = g_strdup_printf("%s/%d", job_folder, rank);
         int file = open(path, O_RDWR | O_CLOEXEC);

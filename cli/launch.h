@@ -43,7 +43,7 @@ bool rank_start(struct launch *launch, int rank);
 char **rank_environment(char **environment, const struct options *options,
                         const struct program *program);
 /* Ends whatever the ranks started and left running. */
-void ranks_sweep_orphans(void);
+void ranks_sweep_orphans(const struct understudies *spared);
 
 /* spawning.c */
 void spawning_answer(struct launch *launch);

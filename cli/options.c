@@ -6,6 +6,8 @@
 #include "model/units.h"
 
 enum { MOST_REAL_RANKS = 1 << SOURCE_BITS, HELP_COLUMN = 26, HELP_WIDTH = 80 };
+/* Smaller than the usual one, because a check spends it in many executions. */
+enum { STEERED_POLL_BUDGET = 5000000 };
 
 const char *const launcher_names[LAUNCHER_COUNT] = {"auto", "local", "srun", "mpirun", "prterun"};
 
@@ -54,8 +56,9 @@ static const struct option {
                    N_("a collective's algorithm, as in allreduce=ring")},
     [COMPUTE] = {"--compute", NULL, "CLOCK",
                  N_("what computing costs in virtual time: counted, measured or free (counted)")},
-    [POLL_BUDGET] = {"--poll-budget", NULL, "N",
-                     N_("fruitless polls before a loop is called endless (20000000)")},
+    [POLL_BUDGET] =
+        {"--poll-budget", NULL, "N",
+         N_("fruitless polls before a loop is called endless (20000000; in check, 5000000)")},
     [CFLAGS] = {"--cflags", NULL, "FLAGS", N_("more flags for compiling a source file")},
     [EXPORT] = {"-x", NULL, "NAME[=VALUE]", N_("an environment variable for the ranks")},
     [TIMEOUT] = {"--timeout", NULL, "SECONDS",
@@ -174,6 +177,8 @@ static void steer(struct options *options, const char *token)
     struct phrase problem;
     options->course = options->course ? options->course : g_new0(struct course, 1);
     options->settings.is_steered = true;
+    if (options->settings.poll_budget == default_job_settings.poll_budget)
+        options->settings.poll_budget = STEERED_POLL_BUDGET;
     if (!route_from_token(&options->course->route, token))
         refuse(phrase("--replay takes a token that mpisim check gave, not '%s'", token));
     /* In a tree, a rank would wait for another whose data it does not need. */

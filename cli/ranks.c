@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/check/rehearsal.h"
+#include "cli/check/understudies.h"
 #include "cli/launch.h"
 
 enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
@@ -44,10 +45,12 @@ void ranks_add_world(struct launch *launch, int first, int size, int parent)
         slot->world_first = first;
         slot->world_size = size;
         slot->parent = parent;
+        launch->pids[slot - job->ranks] = 0;
     }
     sched_getaffinity(0, sizeof cores, &cores);
     job->settings.shares_cores = launch->running + size > CPU_COUNT(&cores);
-    job->settings.size = launch->facts->settings.size = first + size;
+    facts_resize(launch->facts, first + size);
+    job->settings.size = first + size;
 
     struct rlimit files;
     if (job->settings.output_is_piped && getrlimit(RLIMIT_NOFILE, &files) == 0)
@@ -75,6 +78,7 @@ struct birth {
     const char *executable, *folder;
     char **arguments, **environment;
     int streams[3], job_file;
+    int also_inherited; /* or 0 */
     cpu_set_t cores;
     pid_t launcher;
 };
@@ -95,9 +99,40 @@ static _Noreturn void become_rank(const struct birth *birth)
     for (int stream = 0; stream < 3; stream++)
         dup2(birth->streams[stream], stream);
     fcntl(birth->job_file, F_SETFD, 0);
+    if (birth->also_inherited)
+        fcntl(birth->also_inherited, F_SETFD, 0);
     if (!birth->folder || chdir(birth->folder) == 0)
         execve(birth->executable, birth->arguments, birth->environment);
     _exit(STATUS_CANNOT_RUN);
+}
+
+static pid_t start_process(const struct birth *birth)
+{
+    pid_t pid = fork();
+    if (pid == 0)
+        become_rank(birth);
+    return pid;
+}
+
+static pid_t start_copy(struct understudies *all, int rank, const struct birth *birth)
+{
+    struct understudy *understudy = &all->ranks[rank];
+    if (understudy->pid <= 0) {
+        struct birth own = *birth;
+        own.job_file = understudy_connect(understudy);
+        own.also_inherited = all->reports[1];
+        own.streams[STDIN_FILENO] = own.streams[STDOUT_FILENO] = own.streams[STDERR_FILENO];
+        g_autofree char *description = g_strdup_printf("%d,%d", own.job_file, own.also_inherited);
+        own.environment =
+            g_environ_setenv(g_strdupv(birth->environment), UNDERSTUDY_VARIABLE, description, true);
+        understudy->pid = own.job_file < 0 ? -1 : start_process(&own);
+        g_strfreev(own.environment);
+        close(own.job_file);
+    }
+    return understudy->pid < 0
+               ? -1
+               : understudy_perform(understudy, (int[]){birth->streams[0], birth->streams[1],
+                                                        birth->streams[2], birth->job_file});
 }
 
 /* Returns the child's id, or -1 with errno set. */
@@ -111,10 +146,12 @@ static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
     for (int stream = 0; stream < 3 && launch->options->rehearsal; stream++)
         birth->streams[stream] =
             rehearsal_stream(launch->options->rehearsal, rank, stream, birth->streams[stream]);
-    pid_t pid =
-        birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1 : fork();
-    if (pid == 0)
-        become_rank(birth);
+    bool has_understudy = launch->options->understudies &&
+                          rank < MIN(launch->options->settings.size, MOST_UNDERSTUDIES) &&
+                          launch->programs[rank]->is_linked_with_us;
+    pid_t pid = birth->streams[0] < 0 || birth->streams[1] < 0 || birth->streams[2] < 0 ? -1
+                : has_understudy ? start_copy(launch->options->understudies, rank, birth)
+                                 : start_process(birth);
     int error = errno;
     for (int stream = 0; stream < 3; stream++)
         if (birth->streams[stream] > STDERR_FILENO)
@@ -158,18 +195,22 @@ bool rank_start(struct launch *launch, int rank)
     return true;
 }
 
-void ranks_sweep_orphans(void)
+void ranks_sweep_orphans(const struct understudies *spared)
 {
     g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
     /* Killing one makes its own children ours. */
-    for (bool found = true; found;) {
+    for (bool has_killed = true; has_killed;) {
         g_autofree char *children = NULL;
-        found = g_file_get_contents(path, &children, NULL, NULL) && *children;
+        has_killed = false;
+        g_file_get_contents(path, &children, NULL, NULL);
         char *rest = children;
-        for (pid_t pid; found && (pid = (pid_t)strtol(rest, &rest, 10)) > 0;) {
+        for (pid_t pid; children && (pid = (pid_t)strtol(rest, &rest, 10)) > 0;) {
+            if (understudies_include(spared, pid))
+                continue;
             if (kill(pid, SIGKILL) != 0)
                 return;
             waitpid(pid, NULL, 0);
+            has_killed = true;
         }
     }
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "cli/check/rehearsal.h"
+#include "cli/check/understudies.h"
 #include "cli/launch.h"
 
 enum {
@@ -95,7 +96,8 @@ static void reap(struct supervision *self)
 {
     struct launch *launch = &self->launch;
     int status;
-    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+    for (pid_t pid; (pid = understudies_reap(launch->options->understudies, &status)) > 0 ||
+                    (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
         int rank =
             GPOINTER_TO_INT(g_hash_table_lookup(launch->ranks_by_pid, GINT_TO_POINTER(pid))) - 1;
         if (rank < 0 || launch->pids[rank] != pid)
@@ -113,7 +115,8 @@ static void reap(struct supervision *self)
 static void start_others(struct launch *launch)
 {
     struct job *job = launch->memory.job;
-    while (launch->started < job->settings.size && job->ranks[0].phase != RANK_ABSENT &&
+    while (launch->started < job->settings.size &&
+           (job->ranks[0].phase != RANK_ABSENT || launch->options->understudies) &&
            job->stop == JOB_RUNNING)
         if (!rank_start(launch, launch->started++))
             job_stop(job, JOB_FAILED);
@@ -143,6 +146,12 @@ static void on_signal(evutil_socket_t number, short what, void *context)
         job_stop(self->launch.memory.job, JOB_INTERRUPTED);
     }
     review(self, false);
+}
+
+static void on_understudy_report(evutil_socket_t pipe, short what, void *context)
+{
+    (void)pipe, (void)what;
+    review(context, false);
 }
 
 static void on_tick(evutil_socket_t unused, short what, void *context)
@@ -206,7 +215,7 @@ static const struct pmix_server *start_server(int size)
 static void assign_programs(struct launch *launch)
 {
     int rank = 0;
-    launch->programs = g_new0(const struct program *, MOST_LOCAL_PROCESSES);
+    launch->programs = g_new(const struct program *, MOST_LOCAL_PROCESSES);
     launch->spawned_programs = g_ptr_array_new_with_free_func(spawned_program_free);
     for (guint application = 0; application < launch->options->programs->len; application++) {
         const struct program *program = program_at(launch->options, application);
@@ -232,6 +241,7 @@ static void prepare(struct launch *launch)
     if (launch->options->course)
         course_copy(&launch->memory.job->course, launch->options->course);
     assign_programs(launch);
+    launch->pids = g_new(pid_t, MOST_LOCAL_PROCESSES);
     ranks_add_world(launch, 0, settings.size, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
@@ -242,14 +252,14 @@ static void prepare(struct launch *launch)
     launch->forwarder = settings.output_is_piped
                             ? forwarder_new(launch->events, launch->options->tags_output)
                             : NULL;
-    launch->pids = g_new0(pid_t, MOST_LOCAL_PROCESSES);
+
     launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
     launch->started_at_us = g_get_monotonic_time();
 }
 
 static void tidy_up(struct launch *launch)
 {
-    ranks_sweep_orphans();
+    ranks_sweep_orphans(launch->options->understudies);
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);
 
@@ -271,12 +281,20 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
     GPtrArray *watches = watch_signals(launch->events, on_signal, &self);
     struct event *tick = event_new(launch->events, -1, EV_PERSIST, on_tick, &self);
     event_add(tick, &(struct timeval){0, TICK_US});
+    if (options->understudies) {
+        struct event *reports = event_new(launch->events, options->understudies->reports[0],
+                                          EV_READ | EV_PERSIST, on_understudy_report, &self);
+        event_add(reports, NULL);
+        g_ptr_array_add(watches, reports);
+    }
     /* A check holds signals back between its executions. */
     sigset_t none, held;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, &held);
-    if (rank_start(launch, launch->started++))
+    if (rank_start(launch, launch->started++)) {
+        start_others(launch);
         event_base_dispatch(launch->events);
+    }
     sigprocmask(SIG_SETMASK, &held, NULL);
     if (options->rehearsal)
         event_base_loop(launch->events, EVLOOP_NONBLOCK);

@@ -6,7 +6,7 @@ TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
 	$(filter-out %/harness.c,$(wildcard tests/library/*.c)))
 PRODUCT_SOURCES := $(sort $(shell find checker cli libmpi_sim model tracer visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
-C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] bench/workloads/*.c)
+C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
 PYTHON_SOURCES := model/generate_bindings.py tests/score-cases bench/compare-real
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local

@@ -129,14 +129,17 @@ class Shell:
     def mpisim(self, *words, **options):
         return self.command(MPISIM, *words, **options)
 
-    def run(self, *words, **options):
+    def run(self, *words, command="run", **options):
         """Also gives the result a `report` and its `verdict`."""
         self.report.unlink(missing_ok=True)
-        result = self.mpisim("run", "--report", self.report, *words, **options)
+        result = self.mpisim(command, "--report", self.report, *words, **options)
         assert self.report.exists(), result.stderr
         result.report = json.loads(self.report.read_text())
         result.verdict = result.report["verdict"]
         return result
+
+    def check(self, *words, **options):
+        return self.run(*words, command="check", **options)
 
     def output(self, *words, **options):
         result = self.run(*words, **options)

@@ -4,15 +4,21 @@ struct facts *facts_new(const struct job_settings *settings)
 {
     struct facts *facts = g_new0(struct facts, 1);
     facts->settings = *settings;
-    facts->ranks =
-        g_new0(struct rank_facts,
-               (size_t)MAX(settings->size, MOST_LOCAL_PROCESSES)); /* room for spawned ones */
+    facts->ranks = g_new0(struct rank_facts, (size_t)settings->size);
     facts->findings = g_ptr_array_new();
     facts->first_size = settings->size;
     for (int kind = RECORD_DECISION; kind < RECORD_KIND_COUNT; kind++)
         facts->search_records[kind] = g_ptr_array_new();
     facts->events = g_array_new(false, false, sizeof(struct event));
     return facts;
+}
+
+void facts_resize(struct facts *facts, int size)
+{
+    facts->ranks =
+        g_renew(struct rank_facts, facts->ranks, (size_t)MAX(size, facts->settings.size));
+    while (facts->settings.size < size)
+        facts->ranks[facts->settings.size++] = (struct rank_facts){0};
 }
 
 void facts_free(struct facts *facts)

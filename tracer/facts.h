@@ -46,6 +46,8 @@ struct facts {
 
 struct facts *facts_new(const struct job_settings *settings);
 void facts_free(struct facts *facts);
+/* Makes room for spawned ranks. */
+void facts_resize(struct facts *facts, int size);
 /* Reads a job's memory, whose slots belong to the ranks from `first_rank` on. */
 void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots);
 

@@ -109,6 +109,8 @@ int command_check(char **words)
 
     hold_signals();
     options->rehearsal = rehearsal_new();
+    if (understudies_open(&check.understudies) != 0)
+        refuse(phrase("cannot start rank %d: %s", 0, g_strerror(errno)));
     while (!coverage_is_enough(&check) && search_next(check.search, &options->course->route)) {
         try_route(&check);
         coverage_show_progress(&check, false);
@@ -122,6 +124,7 @@ int command_check(char **words)
     if (options->trace_path)
         save_trace(&check, g_steal_pointer(&options->trace_path));
 
+    understudies_dismiss(&check.understudies);
     rehearsal_free(options->rehearsal);
     execution_free(check.baseline);
     search_free(check.search);

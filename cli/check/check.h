@@ -3,6 +3,7 @@
 #define CLI_CHECK_CHECK_H
 
 #include "checker/search.h"
+#include "cli/check/understudies.h"
 #include "cli/cli.h"
 
 /* One run of the program, judged. */
@@ -18,6 +19,7 @@ struct execution {
 struct check {
     struct options options;
     struct search *search;
+    struct understudies understudies;
     struct trace *summary;
     GHashTable *sound_buffers;
     double seconds, budget;

@@ -4,9 +4,9 @@
 
 #include <unistd.h>
 
-/* With no budget given, a search that is far from able to finish stops once it has gone stale. */
+/* With no budget given, a large search stops once it has found an error or has gone stale. */
 #define LEAST_SECONDS 1.2
-enum { LEAST_EXECUTIONS = 200, HOPELESS_FACTOR = 3 };
+enum { LEAST_EXECUTIONS = 100, LARGE_SEARCH = 1000 };
 
 #define PROGRESS_SECONDS 0.2
 
@@ -17,13 +17,13 @@ bool coverage_is_enough(const struct check *check)
         return true;
     if (options->most_executions)
         return check->executions >= options->most_executions;
-    if (options->budget > 0 || check->seconds < LEAST_SECONDS)
+    if (options->budget > 0 || options->is_strict || check->seconds < LEAST_SECONDS)
         return false;
     struct search_progress progress = search_progress(check->search);
-    double affordable = (double)check->executions * check->budget / check->seconds;
+
     bool is_stale =
-        check->executions >= LEAST_EXECUTIONS && progress.since_news >= check->executions / 4 * 3;
-    return progress.estimate > HOPELESS_FACTOR * affordable && (is_stale || check->has_error);
+        check->executions >= LEAST_EXECUTIONS && progress.since_news >= check->executions / 2;
+    return progress.estimate > LARGE_SEARCH && (is_stale || check->has_error);
 }
 
 void coverage_show_progress(const struct check *check, bool is_last)

@@ -17,6 +17,7 @@ struct execution *execution_run(struct check *check, double time_limit, bool is_
         time_limit > 0 ? time_limit : 2 * check->seconds + 2;
     self->facts->sound_buffers = check->sound_buffers;
     options.settings.output_is_piped &= is_shown;
+    options.understudies = is_shown ? NULL : &check->understudies;
     rehearsal_set_shown(options.rehearsal, is_shown);
     launch_locally(&options, self->facts, self->memories);
 

@@ -15,6 +15,7 @@
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/process.h"
 #include "libmpi_sim/core/request.h"
+#include "model/understudy.h"
 #include "model/units.h"
 
 static struct process only_process;
@@ -104,6 +105,8 @@ static void join_launched_job(const char *description)
     char *comma;
     process->host.rank = (int)strtol(description, &comma, 10);
     int file = (int)strtol(comma + (*comma == ','), NULL, 10);
+    if (getenv(UNDERSTUDY_VARIABLE))
+        file = understudy_wait_for_cue(getenv(UNDERSTUDY_VARIABLE));
     if (!job_attach(&process->memory, file))
         refuse_to_start(errno == EPROTO ? phrase("the program's MPI library and the mpisim command "
                                                  "come from different builds")

@@ -65,7 +65,9 @@ static void spend_budget(void)
     if (world->pending_work > 0 || sim.mailbox->finished.first)
         return;
     world->vain_polling += spent;
-    if (world->vain_polling / IDLE_POLL_COST < sim.settings->poll_budget)
+    /* Loops that have outlasted the budget once need not do so again after a send is buffered. */
+    uint64_t budget = sim.settings->poll_budget / (world->helm && course()->has_hung ? 16 : 1);
+    if (world->vain_polling / IDLE_POLL_COST < budget)
         return;
     for (int rank = 0; rank < sim.settings->size; rank++) {
         const struct job_rank *slot = &sim.host->job->ranks[rank];

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 #include <unwind.h>
 
-enum { MOST_NOTES = 4, REMEMBERED_BUFFERS = 1 << 12, RECORDS_PER_SITE = 64, SITES = 256 };
+enum { MOST_NOTES = 4, REMEMBERED_BUFFERS = 1 << 9, RECORDS_PER_SITE = 64, SITES = 128 };
 
 /* What the compiler saw of an argument of the call that is about to be made. */
 static _Thread_local struct note {

@@ -1,0 +1,42 @@
+"""The search finds exactly what brute force finds. SEARCH_PROGRAMS sets how many programs are tried."""
+
+import os
+
+import pytest
+from enumerator import ANY, Enumerator, as_arguments, generate
+from support import ROOT, SANITIZED
+
+PROGRAMS = int(os.environ.get("SEARCH_PROGRAMS", 12 if SANITIZED else 60))
+PARTS = 4
+HANGS_ONLY_IF_ONE_SEND_IS_BUFFERED = [
+    [("recv", ANY, 0), ("send", 1, 0), ("recv", ANY, 0)],
+    [("send", 0, 0), ("recv", ANY, 0), ("recv", ANY, 0)],
+    [("send", 1, 0), ("send", 0, 0)],
+]
+
+
+def compare(shell, program):
+    finishes, kinds = Enumerator(program).outcomes()
+    with open(shell.folder / "log", "w+") as log:
+        result = shell.check("-n", len(program), "--budget", 150, "./program", log.fileno(), *as_arguments(program), pass_fds=[log.fileno()])
+        log.seek(0)
+        found = {frozenset(tuple(map(int, word.split(","))) for word in line.split()) for line in log}
+    found_kinds = {finding["kind"] for finding in result.report["findings"] if finding["severity"] == "error"}
+    assert (result.report["complete"], found, found_kinds) == (True, finishes, kinds), as_arguments(program)
+    return kinds
+
+
+@pytest.fixture
+def interpreter(shell):
+    shell.build(ROOT / "tests/search/interpreter.c", "-D_GNU_SOURCE")
+    return shell
+
+
+def test_buffering_is_a_choice_for_each_send(interpreter):
+    assert compare(interpreter, HANGS_ONLY_IF_ONE_SEND_IS_BUFFERED) == {"unsafe"}
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_random_programs(interpreter, part):
+    for seed in range(part, PROGRAMS, PARTS):
+        compare(interpreter, generate(seed))
