@@ -20,6 +20,12 @@ def test_example_does_what_its_header_says(shell, device, example):
         assert wanted["prints"] in shell.output(*options, "--eager-limit", 0, example)
 
 
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_check_agrees_with_the_header(shell, example):
+    wanted = header(example)
+    assert shell.check("-n", wanted["ranks"], example).verdict == wanted.get("check", wanted["verdict"])
+
+
 @pytest.mark.parametrize("case", CORRECT_CASES, ids=lambda path: path.stem)
 def test_correct_case(shell, device, case):
     result = shell.command(ROOT / "tests/score-cases", "real" if device else "run", case, env={"MPISIM": str(MPISIM)})

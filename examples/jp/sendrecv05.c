@@ -6,6 +6,7 @@
  *
  * ranks: 2
  * verdict: deadlock
+ * check: unsafe
  */
 #include <mpi.h>
 #include <stdio.h>

@@ -4,6 +4,7 @@
 
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/errhandler.h"
+#include "libmpi_sim/core/request.h"
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/watch/watch.h"
 
@@ -122,6 +123,7 @@ static OUT_OF_LINE void begin_watching(void)
 
 static OUT_OF_LINE void end_watching(void)
 {
+    steered_sweep_abandoned();
     if (current_call->holds_device)
         claims_call_ends();
     else

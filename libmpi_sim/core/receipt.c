@@ -52,9 +52,9 @@ static RARELY void report_other_types(const struct typed_transfer *receive, cons
 {
     if (!finding_is_new(FINDING_TYPE_MISMATCH))
         return;
-    struct finding_record finding =
-        about_both_sides(receive, comm, FINDING_TYPE_MISMATCH, SEVERITY_WARNING,
-                         phrase("a message is received as other types than it was sent as"));
+    struct finding_record finding = about_both_sides(
+        receive, comm, FINDING_TYPE_MISMATCH, process->steering ? SEVERITY_ERROR : SEVERITY_WARNING,
+        phrase("a message is received as other types than it was sent as"));
     finding.why =
         phrase("MPI copies the bytes and does not convert them from one type to another.");
     finding.fix = phrase("use the same sequence of basic datatypes on both sides.");

@@ -51,7 +51,8 @@ static void abandon(struct request *abandoned)
     TAILQ_REMOVE(&process->requests, abandoned, link);
     TAILQ_INSERT_TAIL(&process->abandoned, abandoned, link);
     abandoned->awaited = false;
-    claims_end(abandoned); /* the program can now only learn of its end in other ways */
+    if (abandoned->knowledge)
+        steered_abandon(abandoned);
     object_hold(abandoned);
     if (++process->abandoned_count <= process->abandoned_sweep_at)
         return;
@@ -62,6 +63,7 @@ static void abandon(struct request *abandoned)
             continue;
         TAILQ_REMOVE(&process->abandoned, request, link);
         process->abandoned_count--;
+        claims_end(request);
         free(request->knowledge);
         object_release(request);
     }

@@ -55,6 +55,9 @@ OUT_OF_LINE void steered_begin(struct request *request);
 OUT_OF_LINE void steered_await(const struct request *request);
 /* The program learns that the request is complete. */
 OUT_OF_LINE void steered_observe(struct request *request);
+OUT_OF_LINE void steered_abandon(const struct request *request);
+/* A freed request owns its buffer until it has really ended, which a reply can prove. */
+void steered_sweep_abandoned(void);
 enum { PICKED_NOTHING = -1, PICKED_AS_USUAL = -2 };
 /* Which of the requests a call completes. With `needs_all`, any index means all of them. */
 OUT_OF_LINE int steered_pick(enum patience patience, bool needs_all, int count,

@@ -40,6 +40,32 @@ void steered_observe(struct request *request)
     clock_join(steering->clock, request->knowledge, steering->width);
 }
 
+void steered_abandon(const struct request *request)
+{
+    if (!finding_is_new(FINDING_LEAK))
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_LEAK, SEVERITY_NOTE,
+                     phrase("a request from %s is freed without having been completed",
+                            function_name(request->origin.function)));
+    finding_add_place(&finding, process->host.rank, request->origin, phrase("started it here"));
+    finding.why = phrase("MPI allows that, but then only a reply can show that the operation has "
+                         "ended, and its errors are lost.");
+    report(&finding);
+}
+
+void steered_sweep_abandoned(void)
+{
+    struct request *request;
+    TAILQ_FOREACH (request, &process->abandoned, link) {
+        if (request->knowledge && request_outstanding(request) == 0) {
+            claims_end(request);
+            free(request->knowledge);
+            request->knowledge = NULL;
+        }
+    }
+}
+
 /* A loop could poll in vain any number of times, so only a line's first poll may miss by choice. */
 static bool is_first_poll_here(void)
 {

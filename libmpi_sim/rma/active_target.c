@@ -22,6 +22,10 @@ int epoch_fence(int assertion, struct window *window)
                           phrase("leave that flag out of a fence that closes an epoch."));
     window->unfenced_transfer = (struct origin){0};
     RETURN_IF_ERROR(epoch_check_none_open(window, false, false));
+    if (process->steering && window->locked_after_fence.function &&
+        !(assertion & MPI_MODE_NOPRECEDE))
+        epoch_note_lock_between_fences(window);
+    window->locked_after_fence = (struct origin){0};
     for (int rank = 0; rank < window_member_count(window); rank++)
         window_send_through(window, rank, NOTICE_FLUSH);
     int error = window_await_answers(window, 0, window_member_count(window));

@@ -98,3 +98,17 @@ void epoch_warn_of_those_left_open(void)
         report(failure());
     }
 }
+
+void epoch_note_lock_between_fences(const struct window *window)
+{
+    if (!finding_is_new(FINDING_RMA_SYNC))
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_RMA_SYNC, SEVERITY_NOTE, phrase("a lock is taken between two fences"));
+    finding_add_place(&finding, process->host.rank, window->locked_after_fence,
+                      phrase("took the lock here"));
+    finding.why = phrase("common libraries accept that, but by a strict reading of MPI the fences "
+                         "enclose an epoch of their own, which no other may overlap.");
+    finding.fix = phrase("give the first fence MPI_MODE_NOSUCCEED, or use MPI_Barrier.");
+    report(&finding);
+}

@@ -6,6 +6,8 @@
 
 static void lock_members(struct window *window, int kind, int assertion, int first, int end)
 {
+    if (window->fence_is_open && !window->is_internal)
+        window->locked_after_fence = current_call->origin;
     window->fence_is_open = false;
     for (int rank = first; rank < end; rank++) {
         struct member_state *member = &window->members[rank];

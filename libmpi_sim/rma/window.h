@@ -119,7 +119,7 @@ struct window {
     uint64_t fences;
     bool fence_is_open, is_started, is_exposed, is_locked_whole;
     int locks_held;
-    struct origin epoch_opened_at, unfenced_transfer, stray_transfer;
+    struct origin epoch_opened_at, locked_after_fence, unfenced_transfer, stray_transfer;
     struct window_wait exposure;
     struct origin lost_at; /* where the program gave up the memory */
     bool was_freed, has_synced;
@@ -224,6 +224,7 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request);
 int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
 int epoch_fail(struct phrase problem, struct phrase fix);
 void epoch_warn_of_those_left_open(void);
+void epoch_note_lock_between_fences(const struct window *window);
 
 /* active_target.c */
 void epoch_trace(const struct window *window, enum epoch_step step, int rank);

@@ -151,6 +151,9 @@ bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival)
         learn(sim_steering.clock, message->knowledge);
     if (take) {
         arrival->taken = arena_ref(message);
+        /* Out of the queue, it could not be buffered later. */
+        if (message->protocol == PROTOCOL_RENDEZVOUS_BY_CHOICE && !message->is_buffered)
+            protocol_buffer(message);
         protocol_remove_unexpected(message, previous);
         protocol_trace(EVENT_MATCH, sim.rank, sim.clock_ns, message, NULL, MATCH_BY_PROBE);
     }

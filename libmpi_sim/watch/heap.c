@@ -105,8 +105,8 @@ HOOK bool MPIX_Sim_freed(void *memory, bool may_keep, const void *code)
     bool is_known = block && block->start == (uintptr_t)memory,
          is_freed_twice = is_known && block->freed_at.word;
     if (is_known && !is_freed_twice) {
-        touches_note_free(block->start, block->bytes, code);
         block->freed_at = current_call ? current_call->origin : origin_at(code, 0);
+        touches_note_free(block->start, block->bytes, block->freed_at);
         if (may_keep)
             keep(block);
         else

@@ -42,7 +42,9 @@ void touches_cover(const struct byte_runs *runs, bool also_loads, int change)
 /* Other threads run beside MPI calls that change the claims. A user's reduction runs inside one. */
 static bool is_watching(void)
 {
-    return filter && filter->stretches && !current_call && process->phase == RANK_INITIALIZED &&
+    return filter && filter->stretches &&
+           (!current_call || current_call->origin.function == FUNCTION_FREE_MEM) &&
+           process->phase == RANK_INITIALIZED &&
            pthread_equal(pthread_self(), process->main_thread) && !process->has_other_callers;
 }
 
@@ -55,21 +57,21 @@ HOOK void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const
     ordering_note_local(&runs, is_store, origin_at(code, 0));
 }
 
-static void lose(uintptr_t start, uintptr_t bytes, const void *code, bool is_freed)
+static void lose(uintptr_t start, uintptr_t bytes, struct origin loser, bool is_freed)
 {
     struct byte_runs runs = {(int64_t)start, (int64_t)bytes, 1, (int64_t)bytes};
-    claims_check_loss(&runs, origin_at(code, 0), is_freed);
-    ordering_note_loss(&runs, origin_at(code, 0), is_freed);
+    claims_check_loss(&runs, loser, is_freed);
+    ordering_note_loss(&runs, loser, is_freed);
 }
 
 HOOK void MPIX_Sim_leave_frame(const void *low, const void *high, const void *code)
 {
     if (is_watching() && low < high)
-        lose((uintptr_t)low, (uintptr_t)high - (uintptr_t)low, code, false);
+        lose((uintptr_t)low, (uintptr_t)high - (uintptr_t)low, origin_at(code, 0), false);
 }
 
-void touches_note_free(uintptr_t start, size_t bytes, const void *code)
+void touches_note_free(uintptr_t start, size_t bytes, struct origin freer)
 {
     if (bytes > 0 && is_watching())
-        lose(start, bytes, code, true);
+        lose(start, bytes, freer, true);
 }

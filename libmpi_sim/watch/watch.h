@@ -22,7 +22,7 @@ static inline void watch_note_blind_spot(enum blind_spot spot)
 /* Adds 1 or -1 to the runs' cover. Stores are always watched there. */
 void touches_cover(const struct byte_runs *runs, bool also_loads, int change);
 bool touches_are_seen(void);
-void touches_note_free(uintptr_t start, size_t bytes, const void *code);
+void touches_note_free(uintptr_t start, size_t bytes, struct origin freer);
 
 /* claims.c: the memory that unfinished operations own. */
 /* The current call uses it, until the call ends or `claims_hand_over` names another owner. */

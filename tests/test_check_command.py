@@ -1,0 +1,132 @@
+"""What `check` promises besides its findings: coverage, input, files, replay and explanations."""
+
+import os
+import re
+import signal
+import textwrap
+
+import pytest
+from support import EXCHANGE, MPISIM, ROOT, SANITIZED, read_trace, wait_until
+
+GATHER = """if (rank) MPI_Send(&rank, 1, MPI_INT, 0, 0, W);
+    for (int i = 0; !rank && i < size - 1; i++) MPI_Recv(&data[i], 1, MPI_INT, MPI_ANY_SOURCE, 0, W, &status);"""
+KINDS = re.findall(r'\[FINDING_\w+\] = "([\w-]+)"', (ROOT / "tracer/trace.c").read_text())
+
+
+def notes(result):
+    return " ".join(finding["message"] for finding in result.report["findings"] if finding["kind"] == "unchecked")
+
+
+@pytest.mark.skipif(SANITIZED, reason="the heap is the sanitizer's")
+def test_cases(shell):
+    result = shell.command(ROOT / "tests/score-cases", "check", *sorted(ROOT.glob("tests/cases/*.c")), env={"MPISIM": str(MPISIM)})
+    assert result.returncode == 0, result.stdout
+
+
+def test_coverage_is_stated(shell):
+    source = shell.source(GATHER)
+    assert "all 24 executions checked" in shell.check("-n", 5, "--budget", 100, source).stderr
+    result = shell.check("-n", 5, "--max-executions", 7, "--strict", source)
+    assert (result.returncode, result.verdict, result.report["complete"], result.report["executions"]) == (3, "ok", False, 7)
+
+
+def test_small_budget_reaches_far_corners(shell):
+    source = shell.source(GATHER + "if (!rank && data[0] == 9 && data[8] == 1) abort();")
+    assert shell.check("-n", 10, "--max-executions", 60, source).verdict == "crash"
+
+
+def test_endless_program_uses_up_the_budget(shell):
+    source = shell.source("for (;;) data[0]++;")
+    result = shell.check("--budget", 0.3, source)
+    assert (result.returncode, result.report["complete"], result.report["executions"]) == (0, False, 0)
+    assert shell.check("--timeout", 0.3, source).returncode == 124
+
+
+def test_input_is_replayed_and_output_shown_once(shell):
+    source = shell.source("""long sum = 0; while (!rank && scanf("%d", data) == 1) sum += data[0];
+        if (!rank && sum != 70000) abort(); else if (!rank) puts("read");""" + GATHER)
+    result = shell.check("-n", 4, source, input="1\n" * 70000)
+    assert (result.verdict, result.report["executions"], result.stdout) == ("ok", 6, "read\n")
+    (shell.folder / "input").write_text("70000")
+    assert shell.command("sh", "-c", '"$0" check -n 4 program.c <input', MPISIM).returncode == 0
+
+
+def test_files_are_left_alone(shell):
+    for name in ("log", "gone", "old"):
+        (shell.folder / name).write_text("mine")
+    (shell.folder / "link").symlink_to("log")
+    source = shell.source("""char text[20] = ""; MPI_File file;
+        if (!rank) { FILE *out = fopen("link", "a"); fputs("+", out); fclose(out);
+            int in = open("log", O_RDONLY); read(in, text, 19); close(in);
+            if (strcmp(text, "mine+") || remove("gone") || fopen("gone", "r") || rename("old", "new") || !access("old", F_OK)) abort();
+            if (mkdir("results", 0700) || system("echo >results/a && echo >made") || access("results/a", F_OK)) abort(); }
+        if (MPI_File_open(W, "shared", MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_RDWR, MPI_INFO_NULL, &file)) abort();
+        MPI_File_write_at_all(file, rank * 4, &rank, 1, MPI_INT, &status); MPI_File_close(&file);""" + GATHER, "#include <sys/stat.h>")
+    before = {path.name: path.read_text() for path in shell.folder.iterdir()}
+    result = shell.check("-n", 3, source)
+    assert (result.verdict, result.report["executions"]) == ("ok", 2), result.stderr
+    assert {path.name: path.read_text() for path in shell.folder.iterdir()} == before
+    assert not list(shell.temporary.iterdir())
+
+
+def test_unrepeatable_program_is_named(shell):
+    result = shell.check(shell.source("if (rank) SEND(1, 0, getpid()); else RECV(1, 1, MPI_ANY_TAG);"))
+    assert (result.verdict, result.report["complete"], result.report["repeatable"]) == ("ok", False, False)
+    result = shell.check("-n", 3, shell.source(GATHER + r'printf("%d\n", getpid());'))
+    assert result.verdict == "ok" and "output is not repeatable" in notes(result)
+
+
+@pytest.mark.parametrize("call", ["MPI_Isend", "MPI_Irecv"])
+def test_executable_gets_checksums(shell, call):
+    other = "RECV" if call == "MPI_Isend" else "SEND"
+    result = shell.check(shell.build(shell.source(f"""if (rank) {other}(1, 0, 0);
+        else {{ {call}(data, 1, MPI_INT, 1, 0, W, &request); data[0]++; MPI_Wait(&request, &status); }}""")))
+    assert result.verdict == "buffer-in-use" and "only in part" in notes(result)
+
+
+def test_run_warns_of_a_changed_send_buffer(shell, device):
+    result = shell.run(*device, shell.source("""if (rank) RECV(1, 0, 0);
+        else { MPI_Isend(data, 1, MPI_INT, 1, 0, W, &request); data[0]++; MPI_Wait(&request, &status); }"""))
+    assert (result.returncode, result.verdict) == (0, "buffer-in-use")
+
+
+@pytest.mark.parametrize("name, flags, compiler", [("a.c", "-O2", "cc"), ("a.cpp", "", "cc"), ("a.c", "", "clang")])
+def test_other_compilers_and_languages(shell, name, flags, compiler):
+    if SANITIZED and compiler == "clang":
+        pytest.skip("the sanitizer's runtime is gcc's")
+    source = shell.source("""int pair[2] = {0}; MPI_Irecv(data, 1, MPI_INT, 0, 0, W, &request); data[0] += size;
+        MPI_Send(pair + 2 - size, 1, MPI_INT, 0, 0, W); MPI_Wait(&request, &status); MPI_Bcast(pair + 1, 1, MPI_FLOAT, 0, W);""", name=name)
+    result = shell.check("-n", 1, "--cflags", flags, source, env={"MPISIM_CC": compiler})
+    assert [finding["kind"] for finding in result.report["findings"]] == ["buffer-in-use", "type-mismatch"], result.stderr
+
+
+def test_race_replays_both_outputs(shell):
+    source = shell.source(GATHER + r'if (!rank) printf("first %d\n", data[0]);')
+    shown = re.findall(r'--replay (\w+) prints "(.*?)"', shell.check("-n", 3, "--trace", "trace", source).stderr)
+    assert len({output for _, output in shown}) == 2 and read_trace(shell.folder / "trace")[1]
+    assert all(shell.output("--replay", token, "-n", 3, source) == output + "\n" for token, output in shown)
+    assert "can match rank 0's wildcard" in shell.mpisim("view", "--replay", shown[1][0], "-n", 3, source).stdout
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["run", "--replay", "r!"], "takes a token"), (["run", "--replay", "rab"], "does not fit"), (["check", "--real"], "leave out --real"),
+    (["check", "-n", 1025], "the limit is 1024"), (["run", "--budget", 1], "are for check"), (["check", "--replay", "r"], "run and view")])
+def test_bad_request_is_named(shell, words, cause):
+    result = shell.mpisim(*words, EXCHANGE)
+    assert result.returncode == 2 and cause in result.stderr
+
+
+def test_interrupted_check_reports_and_cleans_up(shell):
+    with shell.start(MPISIM, "check", "-n", 12, "--budget", 100, shell.source(GATHER + 'if (!rank) puts("begun");')) as child:
+        child.stdout.readline()
+        os.kill(child.pid, signal.SIGINT)
+        assert "not complete" in child.communicate(timeout=60)[1] and child.returncode == 130
+    wait_until(lambda: not list(shell.temporary.iterdir()))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_explanation_is_true(shell, kind):
+    text = shell.mpisim("explain", kind).stdout
+    assert text.startswith(kind) and max(map(len, text.splitlines())) <= 80
+    for code, verdict in zip(re.findall(r"(?:^    .*\n)+", text, re.M), [kind, "ok"]):
+        assert shell.check("-n", 3 if "three ranks" in code else 2, shell.source(textwrap.dedent(code))).verdict == verdict

@@ -1,0 +1,216 @@
+"""`check` gives each mistake its kind and lines (marked `here`), and leaves correct programs alone."""
+
+import pytest
+from support import SANITIZED, WINDOW
+
+ANY = "MPI_ANY_SOURCE"
+MACROS = """#define ISEND(buffer, count, to) MPI_Isend(buffer, count, MPI_INT, to, 0, W, &request)
+#define IRECV(buffer, count, from) MPI_Irecv(buffer, count, MPI_INT, from, 0, W, &request)
+#define WAIT MPI_Wait(&request, &status)
+#define FENCE MPI_Win_fence(0, win)
+#define UNLOCK(on) MPI_Win_unlock(on, win)
+#define GET(into, from) MPI_Get(into, 1, MPI_INT, from, 0, 1, MPI_INT, win)
+int flag, value;
+struct item { int id; double mass[2]; };
+static void start(void) { int local = 1; ISEND(&local, 1, 0); }
+static void share(void *buffer, int count) { MPI_Bcast(buffer, count, MPI_INT, 0, W); }
+static MPI_Datatype column(void) { MPI_Datatype t; MPI_Type_vector(4, 1, 4, MPI_INT, &t); MPI_Type_commit(&t); return t; }
+static MPI_Datatype item_type(MPI_Datatype second) { MPI_Datatype t;
+    MPI_Type_create_struct(2, (int[]){1, 2}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_INT, second}, &t);
+    MPI_Type_commit(&t); return t; }
+"""
+
+# name: (ranks, verdict, program, what the text must say)
+FAULTY = {
+    "tags in another order": (2, "unsafe", """if (rank == 0) { SEND(1, 1, 1); // here
+        SEND(1, 1, 2); } else { RECV(1, 0, 2); RECV(1, 0, 1); }""", ["never has to"]),
+    "send across a broadcast": (2, "unsafe", """if (rank == 1) RECV(1, 0, 0);
+        MPI_Bcast(data, 1, MPI_INT, 0, W); // here
+        if (rank == 0) SEND(1, 1, 0);""", ["if MPI_Bcast synchronises"]),
+    "polling for a buffered send": (2, "unsafe", """ISEND(&value, 1, 1 - rank);
+        while (!flag) MPI_Test(&request, &flag, &status); // here
+        RECV(1, 1 - rank, 0);""", []),
+    "message sent after another match": (4, "deadlock", f"""if (rank == 0) {{ RECV(1, {ANY}, 0);
+        RECV(1, 2, 0); }} // here
+        if (rank == 1) SEND(1, 0, 0);
+        if (rank == 2) {{ RECV(1, {ANY}, 0); sleep(5); SEND(1, 0, 0); }}
+        if (rank == 3) SEND(1, 2, 0);""", []),
+    "probe and receive both wild": (3, "truncation", f"""if (rank) SEND(rank, 0, 0);
+        for (int i = 0; !rank && i < 2; i++) {{ MPI_Probe({ANY}, 0, W, &status); MPI_Get_count(&status, MPI_INT, &value);
+        RECV(value, {ANY}, 0); }} // here""", []),
+    "test taken for a wait": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { sleep(1); IRECV(&value, 1, 1);
+        MPI_Test(&request, &flag, &status);
+        size = value; // here
+        WAIT; }""", []),
+    "iprobe taken for a probe": (2, "leak", """if (rank) SEND(1, 0, 0); // here
+        else { sleep(1); MPI_Iprobe(1, 0, W, &flag, &status); if (flag) RECV(1, 1, 0); }""", []),
+    "only the first of waitsome": (3, "crash", """MPI_Request r[2]; int at[2];
+        if (rank) SEND(1, 0, 0); else { for (int i = 0; i < 2; i++) MPI_Irecv(data + i, 1, MPI_INT, i + 1, 0, W, r + i);
+        MPI_Waitsome(2, r, &value, at, MPI_STATUSES_IGNORE);
+        if (value == 1 && at[0] == 1) abort(); // here
+        MPI_Waitall(2, r, MPI_STATUSES_IGNORE); }""", []),
+    "locks in another order": (2, "deadlock", WINDOW + """LOCK(rank);
+        LOCK(1 - rank); // here
+        UNLOCK(0); UNLOCK(1); MPI_Win_free(&win);""", []),
+    "lost update": (2, "abort", WINDOW + """LOCK(0); GET(&value, 0); UNLOCK(0); value++;
+        LOCK(0); MPI_Put(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win); UNLOCK(0); MPI_Win_free(&win);
+        if (!rank && data[0] != 1) MPI_Abort(W, 3); // here""", []),
+    "sum in arrival order": (4, "race", f"""double x = (double[]){{0, 1e16, 1, -1e16}}[rank], sum = 0, start = MPI_Wtime();
+        if (rank) MPI_Send(&x, 1, MPI_DOUBLE, 0, 0, W);
+        for (int i = 0; !rank && i < 3; i++, sum += x) MPI_Recv(&x, 1, MPI_DOUBLE, {ANY}, 0, W, &status); // here
+        if (!rank) printf("%g in %g s\\n", sum, MPI_Wtime() - start);""", ['prints "0 in', 'prints "1 in']),
+    "ready send after a sleep": (2, "invalid-argument", """if (rank) RECV(1, 0, 0);
+        else { sleep(1); MPI_Rsend(data, 1, MPI_INT, 1, 0, W); } // here""", []),
+    "left neighbour of rank 0": (2, "invalid-argument", """if (rank) SEND(1, 0, 0);
+        else RECV(1, rank - 1, 0); // here""", ["source is -1", "not the constant"]),
+    "blocks that overlap": (2, "invalid-argument", """int counts[] = {2, 2}, at[] = {0, 1};
+        MPI_Gatherv(data + 9, 2, MPI_INT, data, counts, at, MPI_INT, 0, W); // here""", []),
+    "array in a caller": (2, "buffer-overrun", "int three[3] = {0}; share(three + 1, 3);", ["past three", "bytes 4 to 15"]),
+    "static array": (1, "buffer-overrun", """static int two[2];
+        MPI_Bcast(two, sizeof two, MPI_INT, 0, W); // here""", ["past two"]),
+    "array of a variable length": (3, "buffer-overrun", """int all[size - 1];
+        MPI_Gather(&rank, 1, MPI_INT, all, 1, MPI_INT, 0, W); // here""", []),
+    "column of the last row": (1, "buffer-overrun", """int grid[4][4] = {0};
+        MPI_Bcast(&grid[1][0], 1, column(), 0, W); // here""", []),
+    "displacement in bytes": (2, "buffer-overrun", """int all[2], counts[] = {1, 1}, at[] = {0, 4};
+        MPI_Gatherv(&rank, 1, MPI_INT, all, counts, at, MPI_INT, 0, W); // here""", []),
+    "address of a pointer": (1, "buffer-overrun", """int *p = data;
+        MPI_Bcast(&p, 4, MPI_INT, 0, W); // here""", ["without a further &"]),
+    "long as int": (1, "type-mismatch", """long *p = (long *)calloc(2, 8);
+        MPI_Bcast(p, 2, MPI_INT, 0, W); // here
+        free(p);""", ["holds long"]),
+    "member of another type": (1, "type-mismatch", """struct item it = {0};
+        MPI_Bcast(&it, 1, item_type(MPI_FLOAT), 0, W); // here""", ["holds double"]),
+    "longer type than the receive's": (2, "type-mismatch", """double x = 0;
+        if (rank) MPI_Send(&x, 1, MPI_DOUBLE, 0, 0, W); else RECV(1, 1, 0); // here""", []),
+    "memset of a send buffer": (1, "buffer-in-use", """ISEND(data, 4, 0);
+        memset(data, 0, 8); // here
+        MPI_Recv(data + 4, 4, MPI_INT, 0, 0, W, &status); WAIT;""", []),
+    "scanning into a send buffer": (1, "buffer-in-use", """ISEND(&value, 1, 0); // here
+        sscanf("5", "%d", &value); RECV(1, 0, 0); WAIT;""", ["has changed"]),
+    "printing a pending string": (1, "buffer-in-use", """char text[8] = ""; MPI_Irecv(text, 8, MPI_CHAR, 0, 0, W, &request);
+        printf("%d %g %s\\n", 1, 2.0, text); // here
+        MPI_Send("hi", 3, MPI_CHAR, 0, 0, W); WAIT;""", []),
+    "two receives into one buffer": (1, "buffer-in-use", """IRECV(data, 2, 0); MPI_Request first = request;
+        IRECV(data + 1, 2, 0); // here
+        for (int i = 0; i < 2; i++) MPI_Send(&value, 1, MPI_INT, 0, 0, W);
+        WAIT; MPI_Wait(&first, &status);""", ["also receives into"]),
+    "variable that ends first": (1, "buffer-in-use", "start(); RECV(1, 0, 0); WAIT;", ["a function returns"]),
+    "freed request's buffer": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { IRECV(&value, 1, 1); MPI_Request_free(&request);
+        size = value; } // here
+        MPI_Barrier(W);""", []),
+    "nonblocking reduction's result": (2, "buffer-in-use", """MPI_Iallreduce(&rank, &value, 1, MPI_INT, MPI_SUM, W, &request);
+        size = value; // here
+        WAIT;""", []),
+    "get used before the fence": (2, "buffer-in-use", WINDOW + """FENCE; GET(&value, 1 - rank);
+        size = value; // here
+        FENCE; MPI_Win_free(&win);""", []),
+    "load in the epoch of a put": (2, "rma-race", WINDOW + """FENCE; if (rank) PUT(0, 3); // here
+        for (int i = 0; !rank && i < 10; i++) value += data[i]; // here
+        FENCE; MPI_Win_free(&win);""", ["reads byte 12"]),
+    "barrier in place of a flush": (2, "rma-race", WINDOW + """MPI_Win_lock_all(0, win); if (rank) PUT(0, 0); // here
+        MPI_Barrier(W); if (!rank) value = data[0]; // here
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);""", []),
+    "put and get in one epoch": (2, "rma-race", WINDOW + """if (rank) { LOCK(0); PUT(0, 0); // here
+        GET(&value, 0); // here
+        UNLOCK(0); } MPI_Win_free(&win);""", []),
+    "accumulates of two kinds": (2, "rma-race", WINDOW + """FENCE;
+        MPI_Accumulate(&size, 1, MPI_INT, 0, 0, 1, MPI_INT, rank ? MPI_SUM : MPI_PROD, win); // here
+        FENCE; MPI_Win_free(&win);""", []),
+    "message never received": (2, "leak", "if (rank) SEND(1, 0, 0); // here", []),
+    "taken message never received": (2, "leak", """MPI_Message m; if (rank) MPI_Send(0, 0, MPI_INT, 0, 0, W);
+        else MPI_Mprobe(1, 0, W, &m, &status); // here""", []),
+    "broadcast on the root only": (2, "collective-mismatch", "if (!rank) MPI_Bcast(data, 1, MPI_INT, 0, W); // here", []),
+    "thread without a level": (1, "lifecycle", """void *ask(void *unused) { MPI_Barrier(W); return unused; } // here
+        pthread_t t; pthread_create(&t, 0, ask, 0); pthread_join(t, 0);""", ["MPI_THREAD_SINGLE"]),
+}
+ON_THE_HEAP = {
+    "freed buffer": (1, "buffer-overrun", """int *p = malloc(8); free(p);
+        MPI_Bcast(p, 2, MPI_INT, 0, W); // here""", ["already been freed"]),
+    "freed before the wait": (1, "buffer-in-use", """int *p = calloc(2, 4); ISEND(p, 2, 0);
+        free(p); // here
+        RECV(2, 0, 0); WAIT;""", []),
+    "window on freed memory": (1, "buffer-in-use", """MPI_Win win; int *p; MPI_Alloc_mem(8, MPI_INFO_NULL, &p);
+        MPI_Win_create(p, 8, 4, MPI_INFO_NULL, W, &win);
+        MPI_Free_mem(p); // here
+        MPI_Win_free(&win);""", []),
+}
+# name: (ranks, executions or None, program)
+CORRECT = {
+    "no choices": (4, 1, "MPI_Sendrecv_replace(data, 9, MPI_INT, (rank + 1) % 4, 0, (rank + 3) % 4, 0, W, &status);"),
+    "lines in any order, with timings": (4, 6, f"""double start = MPI_Wtime(); if (rank) {{ usleep(rank * 1000); SEND(1, 0, 0); }}
+        for (int i = 0; !rank && i < 3; i++) {{ RECV(1, {ANY}, 0); printf("%d after %9.3g\\n", status.MPI_SOURCE, MPI_Wtime() - start); }}"""),
+    "wildcard in a variable": (2, 1, f"""int from = {ANY}, tag = MPI_ANY_TAG; if (rank) SEND(1, 0, 0); else RECV(1, from, tag);
+        request = MPI_REQUEST_NULL; WAIT; if (status.MPI_SOURCE != from || status.MPI_TAG != tag) abort();"""),
+    "counting polls": (2, 2, """if (rank) SEND(1, 0, 0); else { IRECV(data, 1, 1);
+        for (; !flag; value++) MPI_Test(&request, &flag, &status);
+        printf("%d\\n", value); }"""),
+    "ready send after a barrier": (2, 1, """if (rank) IRECV(data, 1, 0);
+        MPI_Barrier(W); if (rank) WAIT; else MPI_Rsend(data, 1, MPI_INT, 1, 0, W);"""),
+    "interleaved halos": (1, 1, """int grid[4][4] = {0}; MPI_Request r[2]; MPI_Datatype c = column();
+        MPI_Irecv(&grid[0][0], 1, c, 0, 0, W, r); MPI_Isend(&grid[0][1], 1, c, 0, 0, W, r + 1);
+        for (int i = 0; i < 4; i++) grid[i][2] = grid[i][3] + grid[i][1];
+        MPI_Waitall(2, r, MPI_STATUSES_IGNORE);"""),
+    "whole matrix from its first row": (1, 1, "int grid[4][4] = {0}; MPI_Bcast(grid[0], 16, MPI_INT, 0, W);"),
+    "structures, as bytes too": (2, 1, """struct item items[3] = {0}; MPI_Bcast(&items[0].id, 3, item_type(MPI_DOUBLE), 0, W);
+        MPI_Bcast(items, sizeof items, MPI_CHAR, 0, W); double _Complex z = 0; MPI_Bcast(&z, 2, MPI_DOUBLE, 0, W);
+        struct { double d; int i; } pair = {0}; MPI_Allreduce(MPI_IN_PLACE, &pair, 1, MPI_DOUBLE_INT, MPI_MAXLOC, W);"""),
+    "separate variables in one type": (2, 1, """int a = 0; double b = 0; MPI_Aint at[2]; MPI_Datatype t;
+        MPI_Get_address(&a, at); MPI_Get_address(&b, at + 1); at[1] -= at[0]; at[0] = 0;
+        MPI_Type_create_struct(2, (int[]){1, 1}, at, (MPI_Datatype[]){MPI_INT, MPI_DOUBLE}, &t); MPI_Type_commit(&t);
+        MPI_Bcast(&a, 1, t, 0, W);"""),
+    "literal as a buffer": (1, 1, "MPI_Bcast((int[]){1, 2}, 2, MPI_INT, 0, W);"),
+    "buffers that do not count": (2, 1, """MPI_Gather(&rank, 1, MPI_INT, rank ? &value : data, 1, MPI_INT, 0, W);
+        MPI_Recv(&value, 99, MPI_INT, MPI_PROC_NULL, 0, W, &status);"""),
+    "freed request and a reply": (2, 1, """if (rank) { RECV(1, 0, 0); SEND(1, 0, 0); }
+        else { ISEND(&value, 1, 1); MPI_Request_free(&request); RECV(1, 1, 0); value++; }"""),
+    "cancelled wildcard": (1, 1, f"IRECV(data, 1, {ANY}); MPI_Cancel(&request); WAIT;"),
+    "buffered exchange": (2, 1, """static char room[999]; MPI_Buffer_attach(room, 999); MPI_Bsend(data, 1, MPI_INT, 1 - rank, 0, W);
+        data[0]++; RECV(1, 1 - rank, 0); void *p; MPI_Buffer_detach(&p, &value);"""),
+    "post and start": (2, 1, WINDOW + """data[0] = 1; MPI_Win_post(other, 0, win); MPI_Win_start(other, 0, win); PUT(1 - rank, 0);
+        data[1] = 2; MPI_Win_complete(win); MPI_Win_wait(win); value = data[0]; MPI_Win_free(&win);"""),
+    "flush and a message": (2, 1, WINDOW + """MPI_Win_lock_all(0, win);
+        if (rank) { PUT(0, 0); MPI_Win_flush(0, win); size++; MPI_Send(0, 0, MPI_INT, 0, 0, W); }
+        else { MPI_Recv(0, 0, MPI_INT, 1, 0, W, &status); data[0]++; }
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "atomic tickets": (3, 6, WINDOW + """MPI_Win_lock_all(0, win); MPI_Fetch_and_op(&size, &value, MPI_INT, 0, 0, MPI_SUM, win);
+        MPI_Win_unlock_all(win); printf("%d has %d\\n", rank, value); MPI_Win_free(&win);"""),
+    "polling one's own window": (2, 1, WINDOW + """MPI_Win_lock_all(0, win);
+        if (rank) { PUT(0, 0); MPI_Win_flush(0, win); } else do MPI_Win_sync(win); while (!data[0]);
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "polling one's own window without a first sync": (2, 1, WINDOW + """MPI_Win_lock_all(0, win);
+        if (rank) { PUT(0, 0); MPI_Win_flush(0, win); } else while (!data[0]) MPI_Win_sync(win);
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "lock made of swaps": (2, None, WINDOW + """MPI_Win_lock_all(0, win);
+        do { MPI_Compare_and_swap(&size, &flag, &value, MPI_INT, 0, 1, win); MPI_Win_flush(0, win); } while (value);
+        PUT(0, 0); MPI_Win_flush(0, win); MPI_Accumulate(&flag, 1, MPI_INT, 0, 1, 1, MPI_INT, MPI_REPLACE, win);
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "request-based get": (2, 1, WINDOW + """MPI_Win_lock_all(0, win); MPI_Rget(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win, &request);
+        WAIT; size = value; MPI_Barrier(W); data[0] = 1; MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "spawned worker": (1, 1, """MPI_Comm other; MPI_Comm_get_parent(&other);
+        if (other == MPI_COMM_NULL) { MPI_Comm_spawn("program", 0, 1, MPI_INFO_NULL, 0, W, &other, 0); MPI_Send(data, 1, MPI_INT, 0, 0, other); }
+        else MPI_Recv(data, 1, MPI_INT, MPI_ANY_SOURCE, 0, other, &status);
+        MPI_Comm_disconnect(&other);"""),
+}
+
+
+@pytest.mark.parametrize("name", {**FAULTY, **({} if SANITIZED else ON_THE_HEAP)})
+def test_mistake(shell, name):
+    ranks, verdict, body, phrases = {**FAULTY, **ON_THE_HEAP}[name]
+    source = shell.source(body + "\n", MACROS)
+    result = shell.check("-n", ranks, "--poll-budget", 20000, source)
+    assert (result.verdict, result.returncode) == (verdict, 0 if verdict == "race" else 3), result.stderr
+    finding, *others = [finding for finding in result.report["findings"] if finding["severity"] != "note"]
+    marked = {number for number, line in enumerate((shell.folder / source).read_text().splitlines(), 1) if "// here" in line}
+    assert marked <= {place["line"] for place in finding["where"]} and not others, result.stderr
+    assert all(phrase in result.stderr for phrase in phrases), result.stderr
+    replayed = shell.run("--replay", finding["replay"], "-n", ranks, "--poll-budget", 20000, source)
+    assert replayed.verdict == ("ok" if verdict == "race" else verdict), replayed.stderr
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_no_false_alarm(shell, name):
+    ranks, executions, body = CORRECT[name]
+    result = shell.check("-n", ranks, "--max-executions", 30, shell.source(body, MACROS))
+    assert (result.verdict, result.returncode) == ("ok", 0), result.stderr
+    assert not executions or (result.report["complete"], result.report["executions"]) == (True, executions), result.stderr
