@@ -7,7 +7,8 @@ TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
 PRODUCT_SOURCES := $(sort $(shell find checker cli libmpi_sim model tracer visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
-PYTHON_SOURCES := model/generate_bindings.py tests/score-cases bench/compare-real
+BENCHMARKS := bench/time-check bench/compare-real
+PYTHON_SOURCES := model/generate_bindings.py tests/score-cases $(BENCHMARKS)
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
 # storage of modules such as theirs, unless it is told not to follow it.
@@ -25,7 +26,7 @@ test-cluster: all $(TEST_PROGRAMS)
 	$(RUN_PYTEST) tests/cluster
 
 bench: all
-	MPISIM=$(MPISIM) bench/compare-real
+	status=0; for script in $(BENCHMARKS); do MPISIM=$(MPISIM) $$script || status=1; done; exit $$status
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

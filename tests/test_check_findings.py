@@ -133,7 +133,7 @@ ON_THE_HEAP = {
     "window on freed memory": (1, "buffer-in-use", """MPI_Win win; int *p; MPI_Alloc_mem(8, MPI_INFO_NULL, &p);
         MPI_Win_create(p, 8, 4, MPI_INFO_NULL, W, &win);
         MPI_Free_mem(p); // here
-        MPI_Win_free(&win);""", []),
+        FENCE; MPI_Win_free(&win);""", []),
 }
 # name: (ranks, executions or None, program)
 CORRECT = {
@@ -187,6 +187,11 @@ CORRECT = {
         MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
     "request-based get": (2, 1, WINDOW + """MPI_Win_lock_all(0, win); MPI_Rget(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win, &request);
         WAIT; size = value; MPI_Barrier(W); data[0] = 1; MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "collective file read": (3, 1, """MPI_File file; MPI_File_open(W, "f", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+        MPI_File_write_at_all(file, rank * 8, data, 2, MPI_INT, &status); MPI_File_read_all(file, data, 6, MPI_INT, &status); MPI_File_close(&file);"""),
+    "test of a receive from nobody": (1, 1, "IRECV(data, 1, MPI_PROC_NULL); MPI_Test(&request, &flag, &status);"),
+    "memory freed just before its window": (2, 1, """MPI_Win win; int *p = malloc(8); MPI_Win_create(p, 8, 4, MPI_INFO_NULL, W, &win);
+        FENCE; MPI_Put(&size, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, win); FENCE; free(p); MPI_Win_free(&win);"""),
     "spawned worker": (1, 1, """MPI_Comm other; MPI_Comm_get_parent(&other);
         if (other == MPI_COMM_NULL) { MPI_Comm_spawn("program", 0, 1, MPI_INFO_NULL, 0, W, &other, 0); MPI_Send(data, 1, MPI_INT, 0, 0, other); }
         else MPI_Recv(data, 1, MPI_INT, MPI_ANY_SOURCE, 0, other, &status);

@@ -126,6 +126,15 @@ void execution_report(struct check *check, const struct execution *self)
     }
     for (guint i = 0; i < self->trace->findings->len; i++)
         report_finding(check, self, self->trace->findings->pdata[i]);
-    if (!check->status && self->facts->stop == JOB_RUNNING)
-        check->status = self->status;
+    if (check->status || !self->status || self->facts->stop != JOB_RUNNING)
+        return;
+    check->status = self->status;
+    const char *token = token_of(self);
+    if (check->executions > 0 && token)
+        trace_add_finding(
+            check->summary, FINDING_ABORT, SEVERITY_NOTE, 0,
+            phrase("in another execution (--replay %s) the program ends with status %d", token,
+                   self->status)
+                .text)
+            ->replay = g_intern_string(token);
 }

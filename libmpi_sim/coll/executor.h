@@ -4,6 +4,7 @@
 
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/transfer.h"
+#include "libmpi_sim/watch/watch.h"
 
 /* The send or the receive buffer. Its blocks follow one another in `whole`, unless listed. */
 struct side {
@@ -47,6 +48,14 @@ static inline struct stream plan_stream(const struct plan *plan, struct region r
     struct stream stream = side->listed ? side->listed[region.block] : side->whole;
     stream.offset = region.offset + (side->listed ? 0 : region.block * blocks->bytes);
     return stream;
+}
+
+/* The library's own calls work on behalf of one that has claimed the memory already. */
+static inline void plan_claim(const struct plan *plan, struct stream stream, MPI_Count bytes,
+                              enum use use)
+{
+    if (process->steering && !plan->comm->is_private)
+        claim_add(stream, bytes, use);
 }
 
 #endif

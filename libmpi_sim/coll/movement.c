@@ -114,7 +114,7 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
                                      (MPI_Count)given->count * block_count, type));
         side->whole = stream_of(given->buffer, object_hold(type));
         blocks_of(plan, which)->bytes = given->count * type->size;
-        claim(side->whole, given->count * type->size * block_count, use_of(plan, which));
+        plan_claim(plan, side->whole, given->count * type->size * block_count, use_of(plan, which));
         return MPI_SUCCESS;
     }
     RETURN_IF_ERROR(check_array(names->counts, given->counts, block_count));
@@ -127,7 +127,7 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
     side->listed_count = block_count;
     for (int i = 0; i < block_count; i++) {
         RETURN_IF_ERROR(read_block(given, names, i, type, &side->listed[i], &bytes[i]));
-        claim(side->listed[i], bytes[i], use_of(plan, which));
+        plan_claim(plan, side->listed[i], bytes[i], use_of(plan, which));
     }
     return MPI_SUCCESS;
 }

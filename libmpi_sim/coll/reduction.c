@@ -30,8 +30,9 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
         fail_suggest("use two buffers, or pass MPI_IN_PLACE as %s.", "sendbuf");
         return MPI_ERR_BUFFER;
     }
-    claim(send, call->in_place ? 0 : given.send_count * type->size, USE_READ);
-    claim(receive, (call->in_place ? given.count : given.receive_count) * type->size, USE_WRITE);
+    plan_claim(plan, send, call->in_place ? 0 : given.send_count * type->size, USE_READ);
+    plan_claim(plan, receive, (call->in_place ? given.count : given.receive_count) * type->size,
+               USE_WRITE);
     plan->sides[BUFFER_SEND].whole = send;
     plan->sides[BUFFER_RECEIVE].whole = receive;
     object_hold(object_hold(type));

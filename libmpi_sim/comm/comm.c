@@ -162,15 +162,14 @@ int comm_set_info(void)
 
 static const int *predefined_attribute(int key)
 {
-    static const int largest_tag = LARGEST_TAG, nobody = MPI_PROC_NULL, anybody = MPI_ANY_SOURCE,
-                     no = 0;
+    static const int largest_tag = LARGEST_TAG, nobody = MPI_PROC_NULL, no = 0;
     switch (key) {
     case MPI_TAG_UB:
         return &largest_tag;
     case MPI_HOST:
         return &nobody;
     case MPI_IO:
-        return &anybody;
+        return &process->any_source;
     case MPI_WTIME_IS_GLOBAL:
         return &no;
     case MPI_APPNUM:

@@ -149,6 +149,7 @@ static inline int start(struct p2p_request *self, uintptr_t taken)
         claim_add(self->typed.stream, (MPI_Count)transfer->bytes,
                   transfer->is_send ? USE_READ : USE_WRITE);
     request_activate(&self->request, &p2p_class, self->request.comm);
+    self->request.is_known_complete = self->is_null;
     transfer->knowledge = self->request.knowledge;
     self->request.lenient = transfer->is_send && transfer->mode == SEND_STANDARD ? transfer : NULL;
     if (!transfer->done && transfer->is_send)

@@ -34,6 +34,7 @@ struct request {
     uint32_t *knowledge;      /* what its completion will prove */
     struct transfer *lenient; /* all that it waits for, if MPI may end that early */
     uint32_t started_at, offered_since, offered_as;
+    bool is_known_complete; /* so that no test may miss it */
     TAILQ_ENTRY(request) link, background_link;
 };
 

@@ -15,6 +15,7 @@ void steered_begin(struct request *request)
     request->knowledge =
         allocate_copy(steering->clock, (size_t)steering->width, sizeof *steering->clock);
     request->lenient = NULL;
+    request->is_known_complete = false;
     request->offered_since = 0;
     claims_hand_over(request, NULL);
 }
@@ -36,6 +37,7 @@ void steered_observe(struct request *request)
     if (request->offered_since)
         steering->note_late_option(request->offered_as, request->offered_since, request->knowledge);
     request->offered_since = 0;
+    request->is_known_complete = true;
     claims_end(request);
     clock_join(steering->clock, request->knowledge, steering->width);
 }
@@ -166,12 +168,15 @@ static int carry_out(uint32_t option, int count, const MPI_Request handles[])
 int steered_pick(enum patience patience, bool needs_all, int count, const MPI_Request handles[])
 {
     struct offer offer;
-    int active = 0;
-    for (int i = 0; i < count; i++)
-        active += active_at(handles, i) != NULL;
+    int active = 0, known = 0;
+    for (int i = 0; i < count; i++) {
+        const struct request *request = active_at(handles, i);
+        active += request != NULL;
+        known += request && request->is_known_complete;
+    }
     if (active > MOST_OPTIONS)
         watch_note_blind_spot(BLIND_TO_DECISIONS);
-    if (active == 0 || active > MOST_OPTIONS || !can_offer())
+    if (active == known || active > MOST_OPTIONS || !can_offer())
         return PICKED_AS_USUAL;
     begin_offer(&offer, CHOICE_COMPLETION, patience);
     if (!offer.may_find_nothing && (needs_all || active == 1))

@@ -96,6 +96,7 @@ void ordering_note_local(const struct byte_runs *runs, bool is_store, struct ori
 void ordering_note_loss(const struct byte_runs *runs, struct origin loser, bool is_freed)
 {
     struct window *window;
+    ordering_note_local(runs, true, loser); /* a transfer that may come later races with it */
     LIST_FOREACH (window, &process->windows, link) {
         if (window->flavor != MPI_WIN_FLAVOR_CREATE || !is_in(window, runs) || window->lost_at.word)
             continue;
@@ -106,10 +107,11 @@ void ordering_note_loss(const struct byte_runs *runs, struct origin loser, bool 
 
 void ordering_check_memory(const struct window *window)
 {
-    if (!window->lost_at.word)
+    bool is_last_use = current_call->origin.function == FUNCTION_WIN_FREE;
+    if (!window->lost_at.word || !(is_last_use || current_call->flags & CALL_TRACED))
         return;
     struct finding_record finding =
-        finding_here(FINDING_BUFFER_IN_USE, SEVERITY_ERROR,
+        finding_here(FINDING_BUFFER_IN_USE, is_last_use ? SEVERITY_NOTE : SEVERITY_ERROR,
                      phrase("a window's memory is given up before MPI_Win_free"));
     finding.places[0].detail = phrase("still uses the window");
     finding_add_place(&finding, process->host.rank, window->lost_at,
@@ -118,5 +120,8 @@ void ordering_check_memory(const struct window *window)
     finding.why =
         phrase("until MPI_Win_free has returned, other ranks may read and write that memory.");
     finding.fix = phrase("free the window first, or let MPI_Win_allocate provide the memory.");
-    report_and_stop(&finding);
+    if (!is_last_use)
+        report_and_stop(&finding);
+    if (finding_is_new(finding.kind))
+        report(&finding);
 }

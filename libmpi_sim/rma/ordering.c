@@ -100,7 +100,10 @@ void ordering_issue(struct window *window, const struct access_call *call,
         return;
     struct member_state *member = &window->members[call->rank];
     if (kind_of(call) >= ACCESS_ACCUMULATE)
-        order_atomic(window, call, stretches->items->offset);
+        order_atomic(window, call,
+                     window->flavor == MPI_WIN_FLAVOR_DYNAMIC
+                         ? 0
+                         : stretches->items->offset); /* addresses vary */
     claim(stream_of(call->source.start, call->source.type), bytes_in(call->source), USE_READ);
     claim(stream_of(call->result.start, call->result.type), bytes_in(call->result), USE_WRITE);
     claims_hand_over(request ? (void *)request : member, member);

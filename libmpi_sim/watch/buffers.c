@@ -135,7 +135,9 @@ static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
 static bool is_on_heap(const struct buffer_record *record)
 {
     struct heap_block block;
-    if (!heap_find(record->anchor, &block))
+    /* A displacement may be the distance to another allocation. */
+    if (!(heap_find(record->low, &block) && block.start == record->low) &&
+        !heap_find(record->anchor, &block))
         return false;
     uint64_t end = block.start + block.bytes;
     bool spans_blocks = record->first_item_high &&
