@@ -188,6 +188,41 @@ static void steer(struct options *options, const char *token)
             options->settings.algorithms.of[i] = direct.of[i];
 }
 
+/* The options that the ranks need not know. */
+static void apply_to_launcher(struct options *options, enum key key, const char *name,
+                              const char *value)
+{
+    switch (key) {
+    case HOSTFILE:
+        options->host_file = value;
+        break;
+    case LAUNCHER:
+        options->launcher = one_of(name, value, launcher_names, LAUNCHER_COUNT);
+        break;
+    case LAUNCHER_FLAGS:
+        options->launcher_flags = value;
+        break;
+    case BIND_TO:
+        options->is_unbound = one_of(name, value, (const char *[]){"core", "none"}, 2);
+        break;
+    case TAG_OUTPUT:
+        options->tags_output = true;
+        break;
+    case TRACE:
+        options->trace_path = value;
+        break;
+    case REPORT:
+        options->report_path = value;
+        break;
+    case STRICT:
+        options->is_strict = true;
+        break;
+    default:
+        options_print_help();
+        exit(0);
+    }
+}
+
 static void apply(struct options *options, struct program *program, enum key key, const char *name,
                   const char *value)
 {
@@ -238,33 +273,8 @@ static void apply(struct options *options, struct program *program, enum key key
     case MAXTIME:
         options->time_limit = 60 * duration(name, value);
         break;
-    case HOSTFILE:
-        options->host_file = value;
-        break;
-    case LAUNCHER:
-        options->launcher = one_of(name, value, launcher_names, LAUNCHER_COUNT);
-        break;
-    case LAUNCHER_FLAGS:
-        options->launcher_flags = value;
-        break;
-    case BIND_TO:
-        options->is_unbound = one_of(name, value, (const char *[]){"core", "none"}, 2);
-        break;
-    case TAG_OUTPUT:
-        options->tags_output = true;
-        break;
-    case TRACE:
-        options->trace_path = value;
-        break;
-    case REPORT:
-        options->report_path = value;
-        break;
-    case STRICT:
-        options->is_strict = true;
-        break;
     default:
-        options_print_help();
-        exit(0);
+        apply_to_launcher(options, key, name, value);
     }
 }
 

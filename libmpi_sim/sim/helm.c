@@ -227,6 +227,6 @@ bool helm_step(void)
         return true;
     /* A thread outside MPI may be about to end the wait, so there is no telling a hang. */
     if (has_free_threads())
-        return release_all() | wake_idle_ranks();
+        return release_all() || wake_idle_ranks();
     return wake_idle_ranks() || helm_end_hang();
 }
