@@ -44,8 +44,8 @@ struct collective_call {
     int rank, size, root;
     int remote_size; /* of an intercommunicator, whose rank r is peer size + r; otherwise 0 */
     struct blocks send, receive;
+    bool in_place;      /* apart from the other flag, or reading both at once would stall */
     int64_t item_bytes; /* a reduction's data may be split only between items */
-    bool in_place;
     bool order_matters; /* the reduction does not commute */
     const struct neighbors *neighbors;
 };

@@ -7,4 +7,7 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define RARELY __attribute__((cold, noinline))
 
+/* Passing a structure through memory that was just stored field by field would stall. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #endif

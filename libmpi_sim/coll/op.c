@@ -60,7 +60,7 @@ static struct operand operand_in(struct stream stream, struct datatype *type, MP
 void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to,
               MPI_Count bytes)
 {
-    MPI_Count count = bytes / type->size;
+    MPI_Count count = bytes == type->size ? 1 : bytes / type->size; /* dividing is slow */
     struct operand in = operand_in(from, type, count), inout = operand_in(to, type, count);
     if (op->predefined) {
         op->predefined->loops[type->number->representation](in.buffer, inout.buffer, count);
@@ -70,8 +70,10 @@ void op_apply(const struct op *op, struct datatype *type, struct stream from, st
     }
     if (inout.copy)
         stream_copy(stream_of(inout.buffer, type), to, bytes);
-    free(in.copy);
-    free(inout.copy);
+    if (in.copy || inout.copy) {
+        free(in.copy);
+        free(inout.copy);
+    }
     process->device->spend((uint64_t)bytes);
 }
 

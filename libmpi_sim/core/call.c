@@ -134,13 +134,16 @@ static OUT_OF_LINE void end_watching(void)
 
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
-    *call = (struct call){
-        .origin = origin_at(return_address, function),
-        .flags = flags,
-        .thread = thread_number(),
-        .outer = current_call,
-        .holds_device = !current_call && process->device,
-    };
+    /* Field by field: clearing it whole would stall the reads that follow. */
+    call->origin = origin_at(return_address, function);
+    call->flags = flags;
+    call->thread = thread_number();
+    call->found_nothing = false;
+    call->holds_device = !current_call && process->device;
+    call->outer = current_call;
+    call->error_target = NULL;
+    call->failure = NULL;
+    call->probe = NULL;
     if (call->holds_device) {
         if (!process->device->is_unguarded)
             process->device->enter();

@@ -123,7 +123,7 @@ static inline struct stream stream_of(const void *buffer, struct datatype *type)
     return (struct stream){(uintptr_t)buffer, type, 0};
 }
 
-static inline bool stream_is_contiguous(struct stream stream, MPI_Count bytes)
+static ALWAYS_INLINE bool stream_is_contiguous(struct stream stream, MPI_Count bytes)
 {
     const struct datatype *type = stream.type;
     return datatype_is_contiguous(type) || bytes == 0 ||
@@ -131,7 +131,7 @@ static inline bool stream_is_contiguous(struct stream stream, MPI_Count bytes)
 }
 
 /* Where a contiguous stream's data starts. */
-static inline void *stream_address(struct stream stream)
+static ALWAYS_INLINE void *stream_address(struct stream stream)
 {
     const struct datatype *type = stream.type;
     MPI_Aint gaps = type->extent == type->size || type->size == 0

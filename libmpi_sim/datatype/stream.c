@@ -114,10 +114,8 @@ void stream_walk(struct stream stream, MPI_Count bytes, struct walker *walker)
     walk_items(walker, stream.type, stream.base, (struct span){stream.offset, bytes});
 }
 
-static inline __attribute__((always_inline)) void copy_series(char *to, MPI_Aint to_stride,
-                                                              const char *from,
-                                                              MPI_Aint from_stride, size_t bytes,
-                                                              MPI_Count count)
+static ALWAYS_INLINE void copy_series(char *to, MPI_Aint to_stride, const char *from,
+                                      MPI_Aint from_stride, size_t bytes, MPI_Count count)
 {
 #pragma GCC unroll 4
     for (MPI_Count i = 0; i < count; i++)
@@ -125,8 +123,8 @@ static inline __attribute__((always_inline)) void copy_series(char *to, MPI_Aint
 }
 
 /* With a constant size the compiler turns each copy into one load and one store. */
-static inline __attribute__((always_inline)) void
-copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride, struct runs runs)
+static ALWAYS_INLINE void copy_runs(char *to, MPI_Aint to_stride, const char *from,
+                                    MPI_Aint from_stride, struct runs runs)
 {
     if (runs.bytes == 4)
         copy_series(to, to_stride, from, from_stride, 4, runs.count);
@@ -197,7 +195,7 @@ uintptr_t stream_first_byte(struct stream stream)
 }
 
 /* All of a contiguous stream, and the first byte of any other. */
-static struct runs known_part(struct stream stream, MPI_Count bytes)
+static ALWAYS_INLINE struct runs known_part(struct stream stream, MPI_Count bytes)
 {
     if (stream_is_contiguous(stream, bytes))
         return (struct runs){.address = (uintptr_t)stream_address(stream), .bytes = bytes};
