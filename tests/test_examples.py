@@ -1,29 +1,86 @@
+"""Every example does what its opening comment says. The keys of that comment:
+
+ranks, verdict, prints  how to run it, the simulator's verdict, and a piece of its output
+check                   the verdict of `mpisim check`, where that is another
+cflags                  more flags for the compiler
+spawns, spawned         the program that it starts; or that it is such a program
+real, openmpi           "no, ..." if it cannot run there; "differs, ..." if it rightly prints something else
+"""
+
+import os
+import re
+import shutil
+
 import pytest
-from support import DEADLOCK, MPISIM, ROOT, header
+from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header
 
-EXAMPLES = sorted((ROOT / "examples").glob("*/*.c"))
+EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c")) if "spawned" not in header(path)]
 CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c")) if header(case)["verdict"] == "ok"]
+STRICT_C = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+# Naming the components keeps Open MPI on shared memory and loopback, and spares it a slow search for networks.
+OPEN_MPI = ("mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --timeout 60 --mca pml ob1 "
+            "--mca btl self,vader,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
+            "--mca osc sm,pt2pt --mca mpi_yield_when_idle 1").split()
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example_does_what_its_header_says(shell, device, example):
+def build(shell, example, *compiler):
+    """Gives the command, which ends with the path of any program that it spawns."""
     wanted = header(example)
-    options = [*device, "-n", wanted["ranks"]]
-    patience = ["--timeout", 3] if device else []
-    if wanted["verdict"] == "deadlock":
-        assert shell.run(*options, *patience, example).verdict == "deadlock"
-        return
-    assert wanted["prints"] in shell.output(*options, example)
-    if wanted["verdict"] == "unsafe":
-        assert shell.run(*options, *patience, "--eager-limit", 0, example).verdict == "deadlock"
+    sources = [example, example.with_name(wanted["spawns"])] if "spawns" in wanted else [example]
+    for source in sources:
+        result = shell.command(*compiler, *wanted.get("cflags", "").split(), "-o", source.stem, source, "-lm")
+        assert result.returncode == 0, result.stderr
+    return [f"./{source.stem}" for source in sources]
+
+
+def steady_lines(output):
+    return sorted(line for line in output.splitlines() if not re.search(r"\d (us|MB/s)\b|\bhost\b", line))
+
+
+def run_as_promised(shell, wanted, *words, patience=()):
+    """Gives the output, if the program is meant to end."""
+    if wanted["verdict"] == "ok":
+        output = shell.output(*words)
+    elif wanted["verdict"] == "unsafe":
+        output = shell.output(*words)
+        assert shell.run(*patience, "--eager-limit", 0, *words).verdict == "deadlock"
     else:
-        assert wanted["prints"] in shell.output(*options, "--eager-limit", 0, example)
+        assert shell.run(*patience, *words).verdict == wanted["verdict"]
+        return ""
+    assert wanted["prints"] in output
+    return output
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_check_agrees_with_the_header(shell, example):
+@pytest.mark.parametrize("example", EXAMPLES[::4] if SANITIZED else EXAMPLES, ids=lambda path: path.stem)
+def test_example(shell, example):
     wanted = header(example)
-    assert shell.check("-n", wanted["ranks"], example).verdict == wanted.get("check", wanted["verdict"])
+    ranks, judgement = ["-n", wanted["ranks"]], wanted.get("check", wanted["verdict"])
+    command = build(shell, example, MPISIM, "cc", *([] if SANITIZED else STRICT_C))
+    files = sorted(shell.folder.iterdir())
+    simulated = steady_lines(run_as_promised(shell, wanted, *ranks, *command))
+    if SANITIZED:
+        return
+
+    # Only a source file gets all of the checks on memory.
+    checked = shell.check(*ranks, "--max-executions", 20, "--cflags", wanted.get("cflags", ""), example, *command[1:])
+    assert checked.verdict == judgement, checked.stderr
+    if judgement == "ok":
+        assert (checked.returncode, checked.report["findings"]) == (0, []) or "notes" in wanted, checked.stderr
+
+    def compare(place, output):
+        assert judgement != "ok" or place in wanted or steady_lines(output) == simulated
+        assert sorted(shell.folder.iterdir()) == files
+
+    if not wanted.get("real", "").startswith("no"):
+        compare("real", run_as_promised(shell, wanted, "--real", *ranks, *command, patience=["--timeout", 2]))
+
+    if judgement == "ok" and not wanted.get("openmpi", "").startswith("no"):
+        if not shutil.which("mpicc.openmpi"):
+            pytest.skip("all but the comparison with Open MPI passed: install libopenmpi-dev")
+        build(shell, example, "mpicc.openmpi")
+        result = shell.command(*OPEN_MPI, *ranks, *command, env={"HWLOC_PLUGINS_PATH": os.devnull})
+        assert result.returncode == 0 and wanted["prints"] in result.stdout, result.stderr
+        compare("openmpi", result.stdout)
 
 
 @pytest.mark.parametrize("case", CORRECT_CASES, ids=lambda path: path.stem)
