@@ -1,0 +1,56 @@
+/* MPI_Probe does not reserve the message. Two threads see the same one; one of them takes it,
+ * and the other receives a message that it never probed. Had that been longer, the result would
+ * be MPI_ERR_TRUNCATE. Each call is legal, but the logic is wrong: mprobe.c is the cure.
+ *
+ * MPI_Probe はメッセージを予約しない。2 つのスレッドが同じメッセージを見て一方がそれを
+ * 受信すると、他方は別のメッセージを受信してしまう。そちらの方が長ければ
+ * MPI_ERR_TRUNCATE になる。個々の呼出しは規格どおりだが、プログラムとしては誤りである。対策は
+ * mprobe.c を参照。
+ *
+ * ranks: 2
+ * verdict: ok
+ * prints: a thread probed 5 ints and received 3
+ * cflags: -fopenmp
+ */
+#include <mpi.h>
+#include <stdio.h>
+
+static void receive_one(void)
+{
+    MPI_Status status;
+    int probed, received, *rbuf;
+    MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status);
+    MPI_Get_count(&status, MPI_INT, &probed);
+    MPI_Alloc_mem(probed * sizeof(int), MPI_INFO_NULL, &rbuf);
+/* Forces the unlucky order, which otherwise comes only now and then. */
+#pragma omp barrier
+    MPI_Recv(rbuf, probed, MPI_INT, status.MPI_SOURCE, status.MPI_TAG, MPI_COMM_WORLD, &status);
+    MPI_Get_count(&status, MPI_INT, &received);
+    printf("a thread probed %d ints and received %d\n", probed, received);
+    MPI_Free_mem(rbuf);
+}
+
+int main(int argc, char **argv)
+{
+    int rank, provided;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (provided < MPI_THREAD_MULTIPLE) {
+        fprintf(stderr, "this needs MPI_THREAD_MULTIPLE\n");
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+
+    if (rank == 0) {
+#pragma omp parallel num_threads(2)
+        receive_one();
+    } else if (rank == 1) {
+        const int sbuf[5] = {0};
+        MPI_Request requests[2];
+        MPI_Isend(sbuf, 5, MPI_INT, 0, 9, MPI_COMM_WORLD, &requests[0]);
+        MPI_Isend(sbuf, 3, MPI_INT, 0, 9, MPI_COMM_WORLD, &requests[1]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    }
+
+    MPI_Finalize();
+    return 0;
+}
