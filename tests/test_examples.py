@@ -2,8 +2,10 @@
 
 ranks, verdict, prints  how to run it, the simulator's verdict, and a piece of its output
 check                   the verdict of `mpisim check`, where that is another
+notes                   the kinds of note that it draws on purpose
 cflags                  more flags for the compiler
 spawns, spawned         the program that it starts; or that it is such a program
+beside, started         the ranks and name of a second program in its job; or that it is such a program
 real, openmpi           "no, ..." if it cannot run there; "differs, ..." if it rightly prints something else
 """
 
@@ -14,7 +16,8 @@ import shutil
 import pytest
 from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header
 
-EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c")) if "spawned" not in header(path)]
+EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
+            if not {"spawned", "started"} & set(header(path))]
 CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c")) if header(case)["verdict"] == "ok"]
 STRICT_C = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror"]
 # Naming the components keeps Open MPI on shared memory and loopback, and spares it a slow search for networks.
@@ -23,14 +26,25 @@ OPEN_MPI = ("mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none -
             "--mca osc sm,pt2pt --mca mpi_yield_when_idle 1").split()
 
 
-def build(shell, example, *compiler):
-    """Gives the command, which ends with the path of any program that it spawns."""
+def job(example, prepare):
+    """The launcher's words, with each source file replaced by what `prepare` makes of it."""
     wanted = header(example)
-    sources = [example, example.with_name(wanted["spawns"])] if "spawns" in wanted else [example]
-    for source in sources:
-        result = shell.command(*compiler, *wanted.get("cflags", "").split(), "-o", source.stem, source, "-lm")
+    words = ["-n", wanted["ranks"], prepare(example)]
+    if "spawns" in wanted:
+        # mpisim finds the source of a missing executable by itself.
+        words.append(str(prepare(example.with_name(wanted["spawns"]))).removesuffix(".c"))
+    if "beside" in wanted:
+        ranks, name = wanted["beside"].split()
+        words += [":", "-n", ranks, prepare(example.with_name(name))]
+    return words
+
+
+def build(shell, example, *compiler):
+    def compile(source):
+        result = shell.command(*compiler, *header(source).get("cflags", "").split(), "-o", source.stem, source, "-lm")
         assert result.returncode == 0, result.stderr
-    return [f"./{source.stem}" for source in sources]
+        return f"./{source.stem}"
+    return job(example, compile)
 
 
 def steady_lines(output):
@@ -54,31 +68,34 @@ def run_as_promised(shell, wanted, *words, patience=()):
 @pytest.mark.parametrize("example", EXAMPLES[::4] if SANITIZED else EXAMPLES, ids=lambda path: path.stem)
 def test_example(shell, example):
     wanted = header(example)
-    ranks, judgement = ["-n", wanted["ranks"]], wanted.get("check", wanted["verdict"])
+    judgement = wanted.get("check", wanted["verdict"])
     command = build(shell, example, MPISIM, "cc", *([] if SANITIZED else STRICT_C))
     files = sorted(shell.folder.iterdir())
-    simulated = steady_lines(run_as_promised(shell, wanted, *ranks, *command))
+    simulated = steady_lines(run_as_promised(shell, wanted, *command))
+    assert sorted(shell.folder.iterdir()) == files
     if SANITIZED:
         return
 
     # Only a source file gets all of the checks on memory.
-    checked = shell.check(*ranks, "--max-executions", 20, "--cflags", wanted.get("cflags", ""), example, *command[1:])
+    checked = shell.check("--max-executions", 20, "--cflags", wanted.get("cflags", ""), *job(example, str))
     assert checked.verdict == judgement, checked.stderr
     if judgement == "ok":
-        assert (checked.returncode, checked.report["findings"]) == (0, []) or "notes" in wanted, checked.stderr
+        # An unfreed handle is only a note, but an example must not set that example.
+        notes = {finding["kind"] for finding in checked.report["findings"]} - {"unchecked"}
+        assert (checked.returncode, notes) == (0, set(wanted.get("notes", "").split())), checked.stderr
 
     def compare(place, output):
         assert judgement != "ok" or place in wanted or steady_lines(output) == simulated
         assert sorted(shell.folder.iterdir()) == files
 
     if not wanted.get("real", "").startswith("no"):
-        compare("real", run_as_promised(shell, wanted, "--real", *ranks, *command, patience=["--timeout", 2]))
+        compare("real", run_as_promised(shell, wanted, "--real", *command, patience=["--timeout", 2]))
 
     if judgement == "ok" and not wanted.get("openmpi", "").startswith("no"):
         if not shutil.which("mpicc.openmpi"):
             pytest.skip("all but the comparison with Open MPI passed: install libopenmpi-dev")
         build(shell, example, "mpicc.openmpi")
-        result = shell.command(*OPEN_MPI, *ranks, *command, env={"HWLOC_PLUGINS_PATH": os.devnull})
+        result = shell.command(*OPEN_MPI, *command, env={"HWLOC_PLUGINS_PATH": os.devnull})
         assert result.returncode == 0 and wanted["prints"] in result.stdout, result.stderr
         compare("openmpi", result.stdout)
 
@@ -105,3 +122,39 @@ def test_issend_beats_bsend_which_beats_one_bsend(shell):
     issend, bsend, one_bsend = (shell.run("-n", 3, ROOT / f"examples/jp/mode0{n}.c").report["virtual_seconds"]
                                 for n in (5, 4, 3))
     assert issend < bsend < one_bsend
+
+
+@pytest.mark.parametrize("name, faster, slower", [
+    ("protocols", r"b\).*Send took", r"d\).*Send took"),
+    ("ibarrier", "rank 0 with MPI_Ibarrier: idle", "rank 0 with MPI_Barrier: idle"),
+    ("overlap", "with Test, Wait", "Allreduce, compute"),
+    ("file_subarray", "collective:", "independent:"),
+    ("jacobi2d5poverlap", "overlapped: 20 steps took", "waiting first: 20 steps took")])
+def test_example_saves_the_time_that_it_claims(shell, name, faster, slower):
+    output = shell.output(*job(ROOT / f"examples/jp/{name}.c", str))
+    short, long = (float(re.search(rf"\b{label} +([\d.]+) us", output)[1]) for label in (faster, slower))
+    assert short < 0.95 * long
+
+
+def test_scaling_estimates_recover_alpha(shell):
+    output = shell.output("-n", 4, ROOT / "examples/jp/scaling_estimates.c")
+    assert [float(alpha) for alpha in re.findall(r"alpha ([\d.]+)", output)] == pytest.approx([0.05, 0.1], rel=0.05)
+
+
+def test_machinefile_names_the_granted_coprocessors(shell):
+    (shell.folder / "nodes").write_text("cn331\ncn332\n")
+    qstat = shell.folder / "qstat"
+    qstat.write_text("""#!/bin/sh
+printf '%b\\n' 'Job Id: 7[1].server' '    exec_vnode = (cn331[0]:ncpus=1:nmics=1+cn331[1]:nmics=1)+(cn3' \\
+    '\\t32[1]:ncpus=1:nmics=1)' '    Job_Name = other[0]'
+""")
+    qstat.chmod(0o755)
+    result = shell.command(ROOT / "examples/ru/make_machinefile.sh", 3, env={
+        "PATH": f"{shell.folder}:{os.environ['PATH']}", "PBS_NODEFILE": "nodes", "PBS_JOBID": "7[1].server"})
+    assert result.stdout.split() == ["cn331", "cn332", "cn331-mic0:3", "cn331-mic1:3", "cn332-mic1:3"], result.stderr
+
+
+def test_batch_script(shell):
+    result = shell.command(ROOT / "examples/ru/batch_run.sh", ROOT / "examples/ru/vector_lecture.c",
+                           env={"PATH": f"{MPISIM.parent}:{os.environ['PATH']}"})
+    assert result.returncode == 0 and "equal to the serial result" in result.stdout, result.stderr
