@@ -1,11 +1,13 @@
 /* MPI between processes, OpenMP within each. Only the main thread calls MPI, so
- * MPI_THREAD_FUNNELED is enough. Set OMP_NUM_THREADS, and start it with --bind-to none or with
- * several cores for each rank; otherwise a rank's threads may share one core.
+ * MPI_THREAD_FUNNELED is enough. Build it with -fopenmp (for a source file, mpisim run --cflags
+ * -fopenmp). Set OMP_NUM_THREADS, and start it with --bind-to none or with several cores for
+ * each rank; otherwise a rank's threads may share one core.
  *
  * プロセス間は MPI、プロセス内は OpenMP で並列化するハイブリッド並列。MPI を呼ぶのは
- * マスタースレッドだけなので MPI_THREAD_FUNNELED で足りる。OMP_NUM_THREADS を設定し、--bind-to
- * none を付けるか、各プロセスに複数のコアを割り当てて起動する。そうしないと全スレッドが 1 つの
- * コアに載ることがある。
+ * マスタースレッドだけなので MPI_THREAD_FUNNELED で足りる。-fopenmp を付けてコンパイルする
+ * （ソースを直接実行するなら mpisim run --cflags -fopenmp）。OMP_NUM_THREADS を設定し、
+ * --bind-to none を付けるか、各プロセスに複数のコアを割り当てて起動する。そうしないと
+ * 全スレッドが 1 つのコアに載ることがある。
  *
  * ranks: 2
  * verdict: ok

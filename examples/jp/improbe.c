@@ -8,12 +8,13 @@
  * ranks: 2
  * verdict: ok
  * prints: a thread probed 3 ints and received 3
- * cflags: -fopenmp
+ * cflags: -pthread
  */
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 
-static void receive_one(void)
+static void *receive_one(void *unused)
 {
     MPI_Message message;
     MPI_Status status;
@@ -30,21 +31,26 @@ static void receive_one(void)
     MPI_Get_count(&status, MPI_INT, &received);
     printf("a thread probed %d ints and received %d\n", probed, received);
     MPI_Free_mem(rbuf);
+    return unused;
 }
 
 int main(int argc, char **argv)
 {
-    int rank, provided;
+    int rank, size, provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (provided < MPI_THREAD_MULTIPLE) {
-        fprintf(stderr, "this needs MPI_THREAD_MULTIPLE\n");
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size < 2 || provided < MPI_THREAD_MULTIPLE) {
+        fprintf(stderr, "this needs 2 ranks and MPI_THREAD_MULTIPLE\n");
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
 
     if (rank == 0) {
-#pragma omp parallel num_threads(2)
-        receive_one();
+        pthread_t other;
+        if (pthread_create(&other, NULL, receive_one, NULL) != 0)
+            MPI_Abort(MPI_COMM_WORLD, 1);
+        receive_one(NULL);
+        pthread_join(other, NULL);
     } else if (rank == 1) {
         const int sbuf[5] = {0};
         MPI_Request requests[2];

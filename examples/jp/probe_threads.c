@@ -10,39 +10,50 @@
  * ranks: 2
  * verdict: ok
  * prints: a thread probed 5 ints and received 3
- * cflags: -fopenmp
+ * cflags: -pthread
  */
+#define _POSIX_C_SOURCE 200809L /* for pthread_barrier_t */
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 
-static void receive_one(void)
+static pthread_barrier_t both_probed;
+
+static void *receive_one(void *unused)
 {
     MPI_Status status;
     int probed, received, *rbuf;
     MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status);
     MPI_Get_count(&status, MPI_INT, &probed);
     MPI_Alloc_mem(probed * sizeof(int), MPI_INFO_NULL, &rbuf);
-/* Forces the unlucky order, which otherwise comes only now and then. */
-#pragma omp barrier
+    /* Forces the unlucky order, which otherwise comes only now and then. */
+    pthread_barrier_wait(&both_probed);
     MPI_Recv(rbuf, probed, MPI_INT, status.MPI_SOURCE, status.MPI_TAG, MPI_COMM_WORLD, &status);
     MPI_Get_count(&status, MPI_INT, &received);
     printf("a thread probed %d ints and received %d\n", probed, received);
     MPI_Free_mem(rbuf);
+    return unused;
 }
 
 int main(int argc, char **argv)
 {
-    int rank, provided;
+    int rank, size, provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (provided < MPI_THREAD_MULTIPLE) {
-        fprintf(stderr, "this needs MPI_THREAD_MULTIPLE\n");
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size < 2 || provided < MPI_THREAD_MULTIPLE) {
+        fprintf(stderr, "this needs 2 ranks and MPI_THREAD_MULTIPLE\n");
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
 
     if (rank == 0) {
-#pragma omp parallel num_threads(2)
-        receive_one();
+        pthread_t other;
+        pthread_barrier_init(&both_probed, NULL, 2);
+        if (pthread_create(&other, NULL, receive_one, NULL) != 0)
+            MPI_Abort(MPI_COMM_WORLD, 1);
+        receive_one(NULL);
+        pthread_join(other, NULL);
+        pthread_barrier_destroy(&both_probed);
     } else if (rank == 1) {
         const int sbuf[5] = {0};
         MPI_Request requests[2];

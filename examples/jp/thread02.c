@@ -1,8 +1,10 @@
 /* Code that did not initialise MPI itself can ask for the thread level, and whether it runs on
- * the main thread: the one that called MPI_Init_thread.
+ * the main thread: the one that called MPI_Init_thread. Build it with -fopenmp (for a source
+ * file, mpisim run --cflags -fopenmp), or it has one thread.
  *
  * MPI を自分で初期化していないコードでも、スレッドのレベルと、自分がマスタースレッド
- * （MPI_Init_thread を呼んだスレッド）かどうかを問い合わせられる。
+ * （MPI_Init_thread を呼んだスレッド）かどうかを問い合わせられる。-fopenmp を付けて
+ * コンパイルする（ソースを直接実行するなら mpisim run --cflags -fopenmp）。
  *
  * ranks: 2
  * verdict: ok
