@@ -19,6 +19,7 @@ from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header
 EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
             if not {"spawned", "started"} & set(header(path))]
 CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c")) if header(case)["verdict"] == "ok"]
+PLAIN_BUILD_ONLY = pytest.mark.skipif(SANITIZED, reason="tests an example, not the library")
 STRICT_C = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror"]
 # Naming the components keeps Open MPI on shared memory and loopback, and spares it a slow search for networks.
 OPEN_MPI = ("mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --timeout 60 --mca pml ob1 "
@@ -80,7 +81,7 @@ def test_example(shell, example):
     checked = shell.check("--max-executions", 20, "--cflags", wanted.get("cflags", ""), *job(example, str))
     assert checked.verdict == judgement, checked.stderr
     if judgement == "ok":
-        # An unfreed handle is only a note, but an example must not set that example.
+        # An unfreed handle is only a note, but students copy what they see.
         notes = {finding["kind"] for finding in checked.report["findings"]} - {"unchecked"}
         assert (checked.returncode, notes) == (0, set(wanted.get("notes", "").split())), checked.stderr
 
@@ -124,6 +125,7 @@ def test_issend_beats_bsend_which_beats_one_bsend(shell):
     assert issend < bsend < one_bsend
 
 
+@PLAIN_BUILD_ONLY
 @pytest.mark.parametrize("name, faster, slower", [
     ("protocols", r"b\).*Send took", r"d\).*Send took"),
     ("ibarrier", "rank 0 with MPI_Ibarrier: idle", "rank 0 with MPI_Barrier: idle"),
@@ -136,11 +138,13 @@ def test_example_saves_the_time_that_it_claims(shell, name, faster, slower):
     assert short < 0.95 * long
 
 
+@PLAIN_BUILD_ONLY
 def test_scaling_estimates_recover_alpha(shell):
     output = shell.output("-n", 4, ROOT / "examples/jp/scaling_estimates.c")
     assert [float(alpha) for alpha in re.findall(r"alpha ([\d.]+)", output)] == pytest.approx([0.05, 0.1], rel=0.05)
 
 
+@PLAIN_BUILD_ONLY
 def test_machinefile_names_the_granted_coprocessors(shell):
     (shell.folder / "nodes").write_text("cn331\ncn332\n")
     qstat = shell.folder / "qstat"
@@ -154,6 +158,7 @@ printf '%b\\n' 'Job Id: 7[1].server' '    exec_vnode = (cn331[0]:ncpus=1:nmics=1
     assert result.stdout.split() == ["cn331", "cn332", "cn331-mic0:3", "cn331-mic1:3", "cn332-mic1:3"], result.stderr
 
 
+@PLAIN_BUILD_ONLY
 def test_batch_script(shell):
     result = shell.command(ROOT / "examples/ru/batch_run.sh", ROOT / "examples/ru/vector_lecture.c",
                            env={"PATH": f"{MPISIM.parent}:{os.environ['PATH']}"})

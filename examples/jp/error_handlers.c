@@ -1,10 +1,12 @@
 /* By default an error on a communicator ends the job. With MPI_ERRORS_RETURN the call returns a
  * code instead, and a handler of our own is called before it does. Codes differ between
- * libraries; their classes are standard. The two bad sends here are deliberate.
+ * libraries; their classes are standard. The two bad sends here are deliberate. MPI 3.1 does
+ * not promise that a program can go on after every error.
  *
  * 既定では、コミュニケータ上のエラーはジョブを終了させる。MPI_ERRORS_RETURN を設定すると
  * エラーコードが返り、独自のエラーハンドラを設定すると復帰の前にそれが呼ばれる。コードの値は
- * 実装依存だが、エラークラスは規格で決まっている。この例の 2 つの送信はわざと誤らせている。
+ * 実装依存だが、エラークラスは規格で決まっている。この例の 2 つの送信はわざと誤らせている。なお
+ * MPI 3.1 は、エラーの後に実行を続けられることまでは保証していない。
  *
  * ranks: 1
  * verdict: ok

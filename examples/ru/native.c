@@ -1,10 +1,10 @@
-/* The native model: the whole computation runs on coprocessors, and no data crosses PCI Express
- * to the host. Normally the machinefile then names only coprocessors; here any ranks on hosts
- * stand aside. Where there is no coprocessor, all ranks compute.
+/* The native model: the whole computation runs on coprocessors, and the hosts take no part in
+ * it. Normally the machinefile then names only coprocessors; here any other ranks stand aside.
+ * Where there is no coprocessor, all ranks compute.
  *
- * Модель Native: всё вычисление идёт на сопроцессорах, и данные не передаются хосту по PCI
- * Express. Обычно в machinefile тогда перечислены только сопроцессоры; здесь процессы на
- * хостах, если они есть, в счёте не участвуют. Если сопроцессоров нет, считают все процессы.
+ * Модель Native: всё вычисление идёт на сопроцессорах, а хосты в нём не участвуют. Обычно в
+ * machinefile тогда перечислены только сопроцессоры; здесь остальные процессы, если они есть,
+ * простаивают. Если сопроцессоров нет, считают все процессы.
  *
  * ranks: 5
  * verdict: ok
