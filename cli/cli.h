@@ -28,8 +28,11 @@ struct program {
 struct options {
     struct job_settings settings;
     GArray *programs;
-    GPtrArray *exports; /* NAME=value */
-    GPtrArray *repeat;  /* the words that make the same run again */
+    GPtrArray *exports;                  /* NAME=value */
+    GPtrArray *repeat;                   /* the words that make the same run again */
+    guint first_program_word;            /* among them */
+    const char *first_step, *first_pane; /* of the viewer */
+
     const char *algorithms, *compiler_flags, *host_file, *launcher_flags, *trace_path, *report_path;
     enum foreign_launcher launcher;
     double time_limit;
@@ -47,10 +50,44 @@ static inline struct program *program_at(const struct options *options, guint in
 }
 
 /* main.c */
+void say(struct phrase remark);
+
 /* Says what is wrong with the user's input, and ends with status 2. */
 _Noreturn void refuse(struct phrase problem);
 /* A file of this installation, named from its top folder. The string is never freed. */
 const char *installed(const char *relative);
+
+/* language.c: `name` is en, ja or ru, or NULL for the locale's. */
+void language_choose(const char *name);
+const char *language_in_use(void);
+
+/* flags.c: the options of the commands that run no program. */
+struct flag {
+    const char *name, *value, *help; /* `value` is NULL for a switch */
+    const char **target;             /* gets the value, or the name of a switch */
+};
+
+/* `flags` ends with a zeroed one. Also takes --lang and --help. Moves the other words to the
+ * front, ends them with NULL, and returns their number. */
+int flags_parse(char **words, const struct flag flags[], const char *usage);
+void flag_print_help(const char *name, const char *value, const char *help);
+/* `known` ends with NULL. */
+_Noreturn void refuse_unknown(struct phrase problem, const char *word, const char *const known[]);
+uint64_t whole_number(const char *name, const char *text, uint64_t least, uint64_t most);
+double positive_number(const char *name, const char *text);
+uint64_t size_in_bytes(const char *name, const char *text);
+int one_of(const char *name, const char *text, const char *const choices[], int count);
+
+/* saving.c: a file that takes its place only once it is whole. "-" is standard output. */
+struct saving {
+    FILE *out;
+    const char *path;
+    char *draft, *target;
+};
+struct saving saving_begin(const char *path);
+/* Refuses if anything went wrong, which `problem` may also say. */
+void saving_end(struct saving saving, struct phrase problem);
+bool is_same_file(const char *first, const char *second);
 
 /* options.c */
 void options_parse(struct options *options, char **words, bool is_check);
@@ -90,8 +127,17 @@ void outcome_save(const char *path, struct outcome *outcome, bool as_report);
 /* Saves what the options ask for, frees both, and returns the status. */
 int conclude(struct options *options, struct outcome outcome);
 int command_run(char **words);
-int command_view(char **words);
+struct outcome execute(const struct options *options);
 int command_report_alone(char **words);
+
+/* view.c */
+int command_view(char **words);
+struct trace *trace_open(const char *path);
+/* Opens a file in the user's editor. Returns false, after saying why, if that fails. */
+bool edit_file(const char *path, int line);
+
+/* export.c */
+int command_export(char **words);
 
 /* check/check.c */
 int command_check(char **words);

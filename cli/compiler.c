@@ -47,9 +47,10 @@ static GPtrArray *begin_command(enum language language)
 static void add_library(GPtrArray *command)
 {
     add(command, "-L", installed("lib/mpisim"));
-    append_words(command, "",
-                 "-Wl,--push-state,--no-as-needed -lmpi_abi -Wl,--pop-state,--enable-new-dtags "
-                 "-Xlinker -rpath -Xlinker");
+    append_words(
+        command, "",
+        "-lmpe -Wl,--push-state,--no-as-needed -lmpi_abi -Wl,--pop-state,--enable-new-dtags "
+        "-Xlinker -rpath -Xlinker");
     add(command, installed("lib/mpisim"), "");
 }
 

@@ -6,7 +6,7 @@
 
 #include "cli/launch.h"
 
-enum { LONGEST_HELD_LINE = 1 << 20 };
+enum { LONGEST_HELD_LINE = 1 << 20, READ_BYTES = 1 << 16 };
 
 struct channel {
     struct forwarder *forwarder;
@@ -17,7 +17,7 @@ struct channel {
 };
 
 struct forwarder {
-    struct event_base *events;
+    const struct launch *launch;
     bool tags_lines, is_closed;
     GPtrArray *channels;
     struct evbuffer *ready;
@@ -54,11 +54,27 @@ static void pass_on(struct channel *channel, bool even_unfinished)
     }
 }
 
+/* A rank does not begin its next piece of output until its pipes are empty. */
+static int read_more(struct channel *channel)
+{
+    const struct launch *launch = channel->forwarder->launch;
+    struct job_rank *slot = &launch->memory.job->ranks[channel->rank];
+    uint32_t piece = slot->output_piece;
+    char bytes[READ_BYTES];
+    slot->has_printed = true;
+    ssize_t count = read(channel->pipe, bytes, sizeof bytes);
+    if (count > 0)
+        evbuffer_add(channel->held, bytes, (size_t)count);
+    if (count > 0 && launch->facts->settings.keeps_output)
+        facts_add_output(launch->facts, channel->rank, piece, bytes, (size_t)count);
+    return (int)count;
+}
+
 static void on_readable(evutil_socket_t pipe, short what, void *context)
 {
-    (void)what;
+    (void)pipe, (void)what;
     struct channel *channel = context;
-    bool has_ended = evbuffer_read(channel->held, pipe, -1) == 0;
+    bool has_ended = read_more(channel) == 0;
     channel->is_quiet = false;
     pass_on(channel, has_ended);
     if (has_ended)
@@ -68,7 +84,7 @@ static void on_readable(evutil_socket_t pipe, short what, void *context)
 static void close_channel(void *closed)
 {
     struct channel *channel = closed;
-    while (evbuffer_read(channel->held, channel->pipe, -1) > 0)
+    while (read_more(channel) > 0)
         continue;
     pass_on(channel, true);
     event_free(channel->readable);
@@ -77,10 +93,10 @@ static void close_channel(void *closed)
     g_free(channel);
 }
 
-struct forwarder *forwarder_new(struct event_base *events, bool tags_lines)
+struct forwarder *forwarder_new(const struct launch *launch)
 {
     struct forwarder *forwarder = g_new(struct forwarder, 1);
-    *forwarder = (struct forwarder){events, tags_lines,
+    *forwarder = (struct forwarder){launch, launch->options->tags_output,
                                     .channels = g_ptr_array_new_with_free_func(close_channel),
                                     .ready = evbuffer_new()};
     return forwarder;
@@ -98,7 +114,7 @@ int forwarder_open(struct forwarder *forwarder, int rank, int stream)
         rank,
         stream,
         ends[0],
-        event_new(forwarder->events, ends[0], EV_READ | EV_PERSIST, on_readable, channel),
+        event_new(forwarder->launch->events, ends[0], EV_READ | EV_PERSIST, on_readable, channel),
         evbuffer_new(),
         false};
     event_add(channel->readable, NULL);

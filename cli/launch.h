@@ -50,7 +50,7 @@ void spawning_answer(struct launch *launch);
 void spawned_program_free(void *program);
 
 /* forwarder.c: passes the ranks' output on in whole lines. */
-struct forwarder *forwarder_new(struct event_base *events, bool tags_lines);
+struct forwarder *forwarder_new(const struct launch *launch);
 /* Returns the descriptor to which the rank should write, or -1. */
 int forwarder_open(struct forwarder *forwarder, int rank, int stream);
 /* Shows a question to which rank 0 awaits the answer. Returns false once nobody reads the output.

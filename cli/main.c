@@ -6,10 +6,15 @@
 #include "cli/cli.h"
 #include "model/version.h"
 
+void say(struct phrase remark)
+{
+    g_autofree char *text = text_of(remark.text);
+    fprintf(stderr, "mpisim: %s\n", text);
+}
+
 _Noreturn void refuse(struct phrase problem)
 {
-    g_autofree char *text = text_of(problem.text);
-    fprintf(stderr, "mpisim: %s\n", text);
+    say(problem);
     quick_exit(STATUS_USAGE); /* in mid-work, with nothing worth freeing */
 }
 
@@ -33,7 +38,8 @@ static int command_cxx(char **words)
 
 static int command_help(char **words)
 {
-    (void)words;
+    if (words[0] && words[1] && strcmp(words[0], "--lang") == 0)
+        language_choose(words[1]);
     options_print_help();
     return 0;
 }
@@ -41,7 +47,10 @@ static int command_help(char **words)
 static int command_explain(char **words)
 {
     enum { PAGE_WIDTH = 80 };
-    if (words[0] && !words[1] && explanation_print(stdout, words[0], PAGE_WIDTH))
+    int count = flags_parse(words, &(struct flag){0},
+                            N_("Usage: mpisim explain KIND\n\nTells what a kind of finding means, "
+                               "with an example.\n\nExample: mpisim explain deadlock\n"));
+    if (count == 1 && explanation_print(stdout, words[0], PAGE_WIDTH))
         return 0;
     g_autoptr(GString) kinds = g_string_new("");
     for (int kind = 0; kind < FINDING_KIND_COUNT; kind++)
@@ -65,6 +74,7 @@ static const struct {
     {"run", command_run},
     {"view", command_view},
     {"check", command_check},
+    {"export", command_export},
     {"explain", command_explain},
     {"help", command_help},
     {"--help", command_help},
@@ -79,12 +89,15 @@ int main(int count, char **words)
     setlocale(LC_NUMERIC, "C");
     bindtextdomain(TEXT_DOMAIN, installed("share/locale"));
     bind_textdomain_codeset(TEXT_DOMAIN, "UTF-8");
+    language_choose(NULL);
     if (count < 2)
         refuse(
             phrase("give a command, as in: mpisim run -n 2 program.c (mpisim --help lists them)"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(words[1], commands[i].name) == 0)
             return commands[i].perform(words + 2);
-    refuse(phrase("'%s' is not a command; the commands are cc, c++, run, view, check and explain",
-                  words[1]));
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i] = commands[i].name;
+    refuse_unknown(phrase("'%s' is not a command", words[1]), words[1], names);
 }

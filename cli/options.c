@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "model/units.h"
 
-enum { MOST_REAL_RANKS = 1 << SOURCE_BITS, HELP_COLUMN = 26, HELP_WIDTH = 80 };
+enum { MOST_REAL_RANKS = 1 << SOURCE_BITS };
 /* Smaller than the usual one, because a check spends it in many executions. */
 enum { STEERED_POLL_BUDGET = 5000000 };
 
@@ -17,7 +17,9 @@ enum key {
     EAGER_LIMIT,
     SYSTEM_BUFFER,
     SEED,
+    SEND_MODE,
     REPLAY,
+    PICK,
     ALGORITHM,
     COMPUTE,
     POLL_BUDGET,
@@ -36,6 +38,9 @@ enum key {
     TRACE,
     REPORT,
     STRICT,
+    STEP,
+    PANE,
+    LANGUAGE,
     HELP,
     KEY_COUNT
 };
@@ -51,7 +56,10 @@ static const struct option {
     [SYSTEM_BUFFER] = {"--system-buffer", NULL, "SIZE",
                        N_("each simulated rank's room for unexpected messages (64M)")},
     [SEED] = {"--seed", NULL, "N", N_("another legal, repeatable order of events (0)")},
+    [SEND_MODE] = {"--send-mode", NULL, "MODE",
+                   N_("treat standard sends as synchronous, buffered or ready")},
     [REPLAY] = {"--replay", NULL, "TOKEN", N_("the execution that check reported")},
+    [PICK] = {"--pick", NULL, "TOKEN", N_("the other match that the viewer's o key picked")},
     [ALGORITHM] = {"--algorithm", NULL, "OP=NAME",
                    N_("a collective's algorithm, as in allreduce=ring")},
     [COMPUTE] = {"--compute", NULL, "CLOCK",
@@ -77,6 +85,12 @@ static const struct option {
     [TRACE] = {"--trace", NULL, "FILE", N_("write the trace")},
     [REPORT] = {"--report", NULL, "FILE", N_("write the result as JSON")},
     [STRICT] = {"--strict", NULL, NULL, N_("a warning also gives status 3")},
+    [STEP] = {"--step", NULL, "N|end|WORDS",
+              N_("open the viewer at this step, or at the first whose English sentence has these "
+                 "words")},
+    [PANE] = {"--pane", NULL, "NAME",
+              N_("open the viewer with this pane, such as data or windows")},
+    [LANGUAGE] = {"--lang", NULL, "en|ja|ru", N_("the language of messages (the locale's)")},
     [HELP] = {"--help", "-h", NULL, N_("show this text")},
 };
 
@@ -86,6 +100,7 @@ void options_print_help(void)
             "       mpisim view [OPTIONS] PROGRAM [ARGS]\n"
             "       mpisim view TRACE\n"
             "       mpisim check [OPTIONS] PROGRAM [ARGS]\n"
+            "       mpisim export --format FORMAT -o OUT TRACE\n"
             "       mpisim explain KIND\n"
             "       mpisim cc|c++ [-show] COMPILER-ARGUMENTS\n\n"
             "run runs an MPI program and explains what goes wrong; view also lets you step\n"
@@ -93,13 +108,8 @@ void options_print_help(void)
             "of a kind of finding. PROGRAM is a C or C++ source file, or was built by\n"
             "mpisim cc.\n\n"),
           stdout);
-    for (const struct option *option = table; option < table + KEY_COUNT; option++) {
-        g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
-        g_autofree char *label = g_strdup_printf("  %-*s", HELP_COLUMN - 2, usage);
-        g_autoptr(GPtrArray) lines = text_wrap(label, _(option->help), HELP_WIDTH);
-        for (guint i = 0; i < lines->len; i++)
-            puts(lines->pdata[i]);
-    }
+    for (const struct option *option = table; option < table + KEY_COUNT; option++)
+        flag_print_help(option->name, option->value, option->help);
     fputs(_("\nExample: mpisim view -n 2 examples/jp/sendrecv05.c\n"), stdout);
 }
 
@@ -112,43 +122,6 @@ void append_words(GPtrArray *command, const char *option, const char *text)
         refuse(phrase("cannot read %s: %s", option, error->message));
     for (char **word = words; word && *word; word++)
         g_ptr_array_add(command, g_strdup(*word));
-}
-
-static uint64_t whole_number(const char *name, const char *text, uint64_t least, uint64_t most)
-{
-    guint64 number;
-    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        refuse(
-            phrase("%s takes a whole number from %lu to %lu, not '%s'", name, least, most, text));
-    return number;
-}
-
-static double duration(const char *name, const char *text)
-{
-    char *end;
-    double number = g_ascii_strtod(text, &end);
-    if (*end || !(number > 0 && number < 1e7))
-        refuse(phrase("%s takes a number above 0 and below ten million, not '%s'", name, text));
-    return number;
-}
-
-static uint64_t size(const char *name, const char *text)
-{
-    uint64_t bytes;
-    if (!size_parse(text, &bytes))
-        refuse(phrase("%s takes a size such as 16384, 16K or inf, not '%s'", name, text));
-    return bytes;
-}
-
-static int one_of(const char *name, const char *text, const char *const choices[], int count)
-{
-    g_autoptr(GString) list = g_string_new("");
-    for (int i = 0; i < count; i++) {
-        if (strcmp(text, choices[i]) == 0)
-            return i;
-        g_string_append_printf(list, "%s%s", i ? ", " : "", choices[i]);
-    }
-    refuse(phrase("%s takes one of %s, not '%s'", name, list->str, text));
 }
 
 static void add_export(struct options *options, const char *text)
@@ -217,6 +190,15 @@ static void apply_to_launcher(struct options *options, enum key key, const char 
     case STRICT:
         options->is_strict = true;
         break;
+    case STEP:
+        options->first_step = value;
+        break;
+    case PANE:
+        options->first_pane = value;
+        break;
+    case LANGUAGE:
+        language_choose(value);
+        break;
     default:
         options_print_help();
         exit(0);
@@ -235,19 +217,29 @@ static void apply(struct options *options, struct program *program, enum key key
         settings->real = true;
         break;
     case EAGER_LIMIT:
-        settings->eager_limit = size(name, value);
+        settings->eager_limit = size_in_bytes(name, value);
         break;
     case SYSTEM_BUFFER:
-        settings->system_buffer = size(name, value);
+        settings->system_buffer = size_in_bytes(name, value);
         break;
     case SEED:
         settings->seed = whole_number(name, value, 0, INT64_MAX);
+        break;
+    case SEND_MODE:
+        settings->standard_mode = one_of(
+            name, value, (const char *[]){"standard", "synchronous", "buffered", "ready"}, 4);
+        break;
+    case PICK:
+        if (!picks_parse(&settings->picks, value))
+            refuse(
+                phrase("--pick takes tokens that the viewer gave, for up to %d messages, not '%s'",
+                       MOST_PICKS, value));
         break;
     case REPLAY:
         steer(options, value);
         break;
     case BUDGET:
-        options->budget = duration(name, value);
+        options->budget = positive_number(name, value);
         break;
     case MAX_EXECUTIONS:
         options->most_executions = whole_number(name, value, 1, INT32_MAX);
@@ -268,26 +260,34 @@ static void apply(struct options *options, struct program *program, enum key key
         add_export(options, value);
         break;
     case TIMEOUT:
-        options->time_limit = duration(name, value);
+        options->time_limit = positive_number(name, value);
         break;
     case MAXTIME:
-        options->time_limit = 60 * duration(name, value);
+        options->time_limit = 60 * positive_number(name, value);
         break;
     default:
         apply_to_launcher(options, key, name, value);
     }
 }
 
+static enum key key_named(const char *name)
+{
+    const char *names[2 * KEY_COUNT + 1] = {0}, **next = names;
+    for (enum key key = 0; key < KEY_COUNT; key++) {
+        if (strcmp(name, table[key].name) == 0 || g_strcmp0(name, table[key].other_name) == 0)
+            return key;
+        *next++ = table[key].name;
+        if (table[key].other_name)
+            *next++ = table[key].other_name;
+    }
+    refuse_unknown(phrase("unknown option '%s'", name), name, names);
+}
+
 /* Returns the words that follow the option. */
 static char **read_option(struct options *options, struct program *program, char **words)
 {
     g_autofree char *name = g_strndup(*words, strcspn(*words, "="));
-    enum key key = 0;
-    while (key < KEY_COUNT && strcmp(name, table[key].name) != 0 &&
-           g_strcmp0(name, table[key].other_name) != 0)
-        key++;
-    if (key == KEY_COUNT)
-        refuse(phrase("unknown option '%s' (mpisim --help lists them)", name));
+    enum key key = key_named(name);
     const char *joined = strchr(*words, '=');
     if (joined && !table[key].value)
         refuse(phrase("%s takes no value", name));
@@ -306,6 +306,8 @@ static char **read_program(struct options *options, char **words)
     while (*words && **words == '-' && strcmp(*words, "--") != 0)
         words = read_option(options, &program, words);
     words += g_strcmp0(*words, "--") == 0;
+    if (options->programs->len == 0)
+        options->first_program_word = options->repeat->len;
     size_t count = 0;
     for (; words[count] && strcmp(words[count], ":") != 0; count++)
         g_ptr_array_add(options->repeat, words[count]);
@@ -322,6 +324,10 @@ static void check_together(const struct options *options)
     const struct job_settings *settings = &options->settings;
     if (settings->is_steered && settings->real)
         refuse(phrase("check and --replay are for the simulator: leave out --real"));
+    if (settings->is_steered && settings->picks.count > 0)
+        refuse(phrase("a replay token fixes every match, so no other can be picked"));
+    if (settings->real && (settings->standard_mode || settings->picks.count > 0))
+        refuse(phrase("--send-mode and --pick are for the simulator: leave out --real"));
     if (settings->is_steered && settings->size > MOST_STEERED_RANKS)
         refuse(phrase("%d ranks are too many to check: the limit is %d", settings->size,
                       MOST_STEERED_RANKS));

@@ -68,7 +68,7 @@ void program_prepare(struct program *program, const struct options *options, con
         return;
     }
     if (trace_file_is_trace(path))
-        refuse(phrase("%s is a trace: open it with mpisim view and no other arguments", name));
+        refuse(phrase("%s is a trace: open it with mpisim view, and no options for a run", name));
     if (access(path, X_OK) != 0)
         refuse(phrase("%s is not an executable, a trace, or a source file ending in .c or .cpp",
                       name));

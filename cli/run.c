@@ -1,18 +1,10 @@
-/* `mpisim run` and `mpisim view`: run the job, diagnose it, and show the result. */
+/* `mpisim run`: runs the job, diagnoses it, and saves what was asked for. */
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/launch.h"
-#include "visualizer/visualizer.h"
-
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat one, other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
 
 /* Checked before the run, which may be long, and without touching what is there. */
 static void check_output_path(const struct options *options, const char *path)
@@ -54,7 +46,7 @@ static struct outcome judge(struct facts *facts, const char *program, bool is_st
     return (struct outcome){trace, status};
 }
 
-static struct outcome execute(const struct options *options)
+struct outcome execute(const struct options *options)
 {
     check_request(options);
     enum foreign_launcher launcher = launcher_for(options);
@@ -73,18 +65,20 @@ static struct outcome execute(const struct options *options)
                            facts->course->detours_taken < facts->course->route.count)))
         refuse(phrase("the replay token does not fit: the program, its input or its options are "
                       "not those that were checked"));
-    return judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
+    g_autofree char *log_path = g_strdup(facts_log_path(facts));
+    struct outcome outcome = judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
+    outcome_save(log_path, &outcome, false);
+    return outcome;
 }
 
 void outcome_save(const char *path, struct outcome *outcome, bool as_report)
 {
     if (!path)
         return;
-    FILE *out = fopen(path, "we");
-    bool is_saved = out && (as_report ? report_write(out, outcome->trace, outcome->status)
-                                      : trace_write(outcome->trace, out));
-    if (!out || fclose(out) != 0 || !is_saved)
-        refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
+    struct saving saving = saving_begin(path);
+    bool is_saved = as_report ? report_write(saving.out, outcome->trace, outcome->status)
+                              : trace_write(outcome->trace, saving.out);
+    saving_end(saving, is_saved ? (struct phrase){""} : phrase("%s", strerror(errno)));
 }
 
 int conclude(struct options *options, struct outcome outcome)
@@ -106,37 +100,6 @@ int command_run(char **words)
     g_autofree char *repeat =
         options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
     findings_print(stderr, outcome.trace, repeat);
-    return conclude(&options, outcome);
-}
-
-static void show(const struct trace *trace)
-{
-    bool is_interactive = isatty(STDOUT_FILENO) && viewer_run(trace);
-    if (!is_interactive)
-        timeline_print(stdout, trace);
-    fflush(stdout);
-    findings_print(stderr, trace, NULL);
-}
-
-int command_view(char **words)
-{
-    if (words[0] && !words[1] && trace_file_is_trace(words[0])) {
-        struct phrase problem;
-        struct trace *trace = trace_read(words[0], &problem);
-        if (!trace)
-            refuse(phrase("cannot open the trace %s: %s", words[0], problem.text));
-        show(trace);
-        trace_free(trace);
-        return 0;
-    }
-    struct options options;
-    options_parse(&options, words, false);
-    options.settings.traced = true;
-    struct outcome outcome = execute(&options);
-    /* Saved first, so that closing the terminal on the viewer loses nothing. */
-    outcome_save(g_steal_pointer(&options.report_path), &outcome, true);
-    outcome_save(g_steal_pointer(&options.trace_path), &outcome, false);
-    show(outcome.trace);
     return conclude(&options, outcome);
 }
 

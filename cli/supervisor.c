@@ -20,6 +20,8 @@ enum {
     LAST_WORDS_US = 700000,
     /* A rank that has not answered the request to stop by then is killed. */
     ANSWER_US = 1000000,
+    /* Keeping their output for a trace takes two pipes each. */
+    MOST_RANKS_WITH_OUTPUT = 256,
 
 };
 
@@ -233,6 +235,11 @@ static void prepare(struct launch *launch)
         refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size,
                       MOST_LOCAL_PROCESSES));
 
+    settings.keeps_output =
+        settings.traced && settings.size <= MOST_RANKS_WITH_OUTPUT && !launch->options->rehearsal;
+    settings.output_is_piped |= settings.keeps_output;
+    launch->facts->settings.keeps_output = settings.keeps_output;
+
     launch->job_file = memfd_create("mpisim-job", MFD_CLOEXEC);
     if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))
         refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
@@ -249,9 +256,7 @@ static void prepare(struct launch *launch)
     launch->events = event_base_new();
     if (launch->options->rehearsal)
         rehearsal_begin(launch->options->rehearsal, launch->events);
-    launch->forwarder = settings.output_is_piped
-                            ? forwarder_new(launch->events, launch->options->tags_output)
-                            : NULL;
+    launch->forwarder = settings.output_is_piped ? forwarder_new(launch) : NULL;
 
     launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
     launch->started_at_us = g_get_monotonic_time();

@@ -36,7 +36,9 @@ struct transfer {
     bool is_send;
     bool is_hidden; /* the library's own business, which traces and findings leave out */
     enum send_mode mode;
-    void *data; /* contiguous, unless there is a `scattered` */
+    uint8_t
+        receives_awaited; /* by a collective since its last send, which gives a trace its rounds */
+    void *data;           /* contiguous, unless there is a `scattered` */
     scatter_function *scattered;
     uint64_t bytes;
     struct origin origin;
@@ -138,6 +140,8 @@ struct device_host {
     void (*give_up)(struct phrase problem);
     /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
     int (*sender_of)(struct envelope envelope);
+
+    uint16_t (*thread_number)(void);
 };
 
 static inline void host_trace(const struct device_host *host, const struct event *event)

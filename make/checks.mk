@@ -31,7 +31,7 @@ bench: all
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
-	shellcheck quickstart make/install-packages .ci/run examples/cluster/*.sh
+	shellcheck quickstart make/install-packages .ci/run examples/*/*.sh
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED_HEADERS)
 	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) $(WARNINGS) -fno-caret-diagnostics

@@ -3,7 +3,7 @@ LIB := $(BUILD)/lib/mpisim
 INCLUDE := $(BUILD)/include/mpisim
 GENERATED := $(BUILD)/generated
 
-TOOL_PACKAGES := glib-2.0 jansson libdw libelf libevent_core ncursesw
+TOOL_PACKAGES := glib-2.0 jansson libdw libelf libevent_core libxxhash ncursesw otf2
 REAL_PACKAGES := ucx pmix
 HAS_REAL_MODE ?= $(shell pkg-config --exists $(REAL_PACKAGES) && echo yes)
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
@@ -30,14 +30,15 @@ LIBRARY_PARTS := api coll comm core datatype dynamic io rma sim tools watch
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o \
 	$(call objects,$(foreach part,$(LIBRARY_PARTS),libmpi_sim/$(part)/*.c))
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
-TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c))
+TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c visualizer/*/*.c))
 COMMAND_OBJECTS := $(call objects,cli/*.c cli/check/*.c)
 SERVER_OBJECTS := $(call objects,cli/pmix/*.c)
 GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
 
 PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/private-files.so \
-	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o) \
-	$(addprefix $(INCLUDE)/,mpi.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
+	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o libmpe.a liblmpe.a) \
+	$(addprefix $(INCLUDE)/,mpi.h mpe.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
+	$(patsubst po/%.po,$(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo,$(wildcard po/*.po)) \
 	$(if $(HAS_REAL_MODE),$(LIB)/device-ucx.so $(LIB)/server-pmix.so)
 
 .PHONY: all
@@ -87,6 +88,15 @@ $(LIB)/%-hooks.o: libmpi_sim/companion/%_hooks.c libmpi_sim/companion/watch_hook
 	@mkdir -p $(@D)
 	$(COMPILE_COMPANION) -Wno-missing-prototypes -fno-builtin -U_FORTIFY_SOURCE -c -o $@ $<
 
+# Course Makefiles name both of MPE's libraries.
+$(LIB)/libmpe.a $(LIB)/liblmpe.a: $(BUILD)/objects/mpe.o
+	@mkdir -p $(@D)
+	$(AR) rcs $@ $<
+
+$(BUILD)/objects/mpe.o: libmpi_sim/companion/mpe.c libmpi_sim/include/mpe.h $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE_COMPANION) -Ilibmpi_sim/include -I$(GENERATED) -c -o $@ $<
+
 $(LIB)/private-files.so: libmpi_sim/companion/private_files.c libmpi_sim/companion/private_files.h
 	@mkdir -p $(@D)
 	$(COMPILE_COMPANION) -U_FORTIFY_SOURCE -shared -o $@ $<
@@ -101,7 +111,11 @@ $(LIB)/server-pmix.so: $(SERVER_OBJECTS)
 
 $(BUILD)/bin/mpisim: $(COMMAND_OBJECTS) $(TOOL_OBJECTS) $(SHARED_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(shell pkg-config --libs $(TOOL_PACKAGES)) -lm
+	$(LINK) -o $@ $^ $(shell pkg-config --libs $(TOOL_PACKAGES))  -lm
+
+$(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo: po/%.po
+	@mkdir -p $(@D)
+	msgfmt --check -o $@ $<
 
 $(INCLUDE)/%.h: libmpi_sim/include/%.h
 	install -D -m 644 $< $@

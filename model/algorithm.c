@@ -123,24 +123,25 @@ static bool is_correct_for(const struct algorithm *algorithm, const struct colle
     return !(algorithm->reorders_operands && call->order_matters);
 }
 
-static algorithm_function *select_algorithm(const struct collective_call *call,
-                                            const struct algorithm_choice *choice)
+const struct algorithm *algorithm_select(const struct collective_call *call,
+                                         const struct algorithm_choice *choice)
 {
     if (call->remote_size > 0)
-        return between_groups;
+        return NULL;
     int wanted = choice->of[call->collective];
     if (wanted && is_correct_for(&algorithms[wanted - 1], call))
-        return algorithms[wanted - 1].build;
+        return &algorithms[wanted - 1];
     const struct algorithm *algorithm = algorithms;
     while (algorithm->collective != call->collective || !algorithm->suits ||
            !algorithm->suits(call) || !is_correct_for(algorithm, call))
         algorithm++;
-    return algorithm->build;
+    return algorithm;
 }
 
 void algorithm_build(struct schedule *schedule, const struct collective_call *call,
                      const struct algorithm_choice *choice)
 {
     schedule_clear(schedule);
-    select_algorithm(call, choice)(schedule, call);
+    const struct algorithm *algorithm = algorithm_select(call, choice);
+    (algorithm ? algorithm->build : between_groups)(schedule, call);
 }

@@ -76,6 +76,10 @@ const char *collective_name(enum collective collective);
 bool algorithm_choice_parse(struct algorithm_choice *choice, const char *text,
                             struct phrase *problem);
 
+/* NULL for a call on an intercommunicator, which has just one. */
+const struct algorithm *algorithm_select(const struct collective_call *call,
+                                         const struct algorithm_choice *choice);
+
 OUT_OF_LINE void algorithm_build(struct schedule *schedule, const struct collective_call *call,
                                  const struct algorithm_choice *choice);
 

@@ -2,6 +2,7 @@
 #ifndef MODEL_CHOICE_H
 #define MODEL_CHOICE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Stored in traces: add at the end. */
@@ -23,5 +24,21 @@ struct chooser {
 
 /* Alternative 0 is what the plain timing model does, and is all that seed 0 ever picks. */
 uint32_t chooser_pick(struct chooser *chooser, enum choice choice, uint32_t alternatives);
+
+/* What a student chose in the viewer. A message that is detained until another has been delivered
+ * is just a slow one, so every such run is legal. */
+enum { MOST_PICKS = 64 };
+
+struct picks {
+    uint32_t count;
+    struct pick {
+        bool detains;
+        uint64_t subject; /* the message to detain, or the choice's number */
+        uint64_t outcome; /* the message that must come first, or the alternative */
+    } items[MOST_PICKS];
+};
+
+/* Adds "m3:5,c7:1" to the picks. */
+bool picks_parse(struct picks *picks, const char *text);
 
 #endif

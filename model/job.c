@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -119,4 +121,12 @@ void job_await_baton(struct job_rank *rank, uint32_t seen)
     rank->sleepers++;
     syscall(SYS_futex, &rank->baton, FUTEX_WAIT, seen, NULL, NULL, 0);
     rank->sleepers--;
+}
+
+void job_await_forwarded_output(const struct job_rank *own)
+{
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        for (int unread; ioctl(stream, FIONREAD, &unread) == 0 && unread > 0 &&
+                         lseek(stream, 0, SEEK_CUR) < 0 && !own->stop_now;)
+            sched_yield();
 }

@@ -12,6 +12,7 @@
 #include <stddef.h>
 
 #include "model/algorithm.h"
+#include "model/choice.h"
 #include "model/course.h"
 #include "model/ledger.h"
 #include "model/message.h"
@@ -43,12 +44,15 @@ struct job_settings {
     bool is_steered;      /* along the job's course */
     bool shares_cores;    /* there are more ranks than cores */
     bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
+    bool keeps_output;    /* for the trace */
+    enum send_mode standard_mode; /* what the program's standard sends are treated as */
     enum compute_clock compute;
     uint64_t eager_limit;
     uint64_t system_buffer;
     uint64_t seed;
     uint64_t poll_budget;
     struct algorithm_choice algorithms;
+    struct picks picks;
 };
 
 extern const struct job_settings default_job_settings;
@@ -65,6 +69,8 @@ struct job_rank {                        /* Processors fetch cache lines in pair
     _Atomic bool knocking;    /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads; /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
+    _Atomic bool has_printed; /* since `output_piece` began */
+    _Atomic uint32_t output_piece;
     int32_t application;             /* which of the programs given to the launcher it runs */
     int32_t world_first, world_size; /* the processes of its MPI_COMM_WORLD */
     int32_t parent;                  /* the process that spawned it, unless `world_first` is 0 */
@@ -133,5 +139,8 @@ bool job_offer_baton(struct job_rank *rank, uint32_t baton);
 
 /* Sleeps while the baton holds `seen`, or until a signal comes. */
 void job_await_baton(struct job_rank *rank, uint32_t seen);
+
+/* Returns once the launcher has read all that this process has written to its pipes. */
+void job_await_forwarded_output(const struct job_rank *own);
 
 #endif

@@ -27,6 +27,9 @@ static inline bool context_is_collective(uint32_t context)
     return context % 2 == 1;
 }
 
+/* A collective's tag holds the call's number on its communicator, above this many bits. */
+enum { TAG_SEQUENCE_SHIFT = 2 };
+
 struct envelope {
     uint32_t context;
     int32_t source; /* the sender's rank in the communicator */

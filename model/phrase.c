@@ -10,6 +10,13 @@
 
 enum { MOST_PARTS = 12, DEEPEST_NESTING = 8, MOST_EXPANSIONS = 256 };
 
+static bool keeps_english;
+
+void phrase_keep_english(bool is_on)
+{
+    keeps_english = is_on;
+}
+
 static void append(struct phrase *result, const char *text)
 {
     size_t used = strlen(result->text);
@@ -88,7 +95,7 @@ static void print_nested(FILE *out, const char *text, int depth, int *expansions
     char body[PHRASE_BYTES], *parts[MOST_PARTS];
     snprintf(body, sizeof body, "%s", text + 1);
     long count = split_parts(body, parts), next = 1;
-    for (const char *at = *parts[0] ? _(parts[0]) : ""; *at; at++) {
+    for (const char *at = *parts[0] && !keeps_english ? _(parts[0]) : parts[0]; *at; at++) {
         const char *letter = *at == '%' ? conversion_letter(at) : at;
         if (*at != '%' || *letter == '%') {
             fputc(*at, out);

@@ -8,6 +8,7 @@
 #include "model/inlining.h"
 #include <libintl.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #define TEXT_DOMAIN "mpisim"
@@ -30,5 +31,8 @@ void phrase_print(FILE *out, const char *text);
 
 /* The translation as a string, which the caller frees. */
 char *phrase_translate(const char *text);
+
+/* While this is on, phrases are not translated. */
+void phrase_keep_english(bool is_on);
 
 #endif

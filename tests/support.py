@@ -56,14 +56,20 @@ Event = namedtuple("Event", "time_ns site message receive bytes rank peer tag co
 SENT, DELIVERED = 2, 8
 
 
+def trace_parts(data):
+    """Follows docs/trace-format.md. Gives each part's name, offset and contents."""
+    assert struct.unpack_from("<8sII", data) == (b"MPISIMTR", 1, 64)
+    offset = 16
+    while offset < len(data):
+        name, length, _, _ = struct.unpack_from("<8s3Q", data, offset)
+        yield name.rstrip(b"\0").decode(), offset, data[offset + 32:offset + 32 + length]
+        offset += 32 + length
+
+
 def read_trace(path):
-    """Follows docs/trace-format.md."""
-    data = Path(path).read_bytes()
-    magic, version, event_bytes, length, count = struct.unpack_from("<8sIIQQ", data)
-    assert (magic, version, event_bytes) == (b"MPISIMTR", 1, 64)
-    events = [Event(*fields) for fields in struct.iter_unpack("<5Q3iI2H4B", data[32 + length:])]
-    assert len(events) == count
-    return json.loads(data[32:32 + length]), events
+    parts = {name: contents for name, _, contents in trace_parts(Path(path).read_bytes())}
+    description = {key: value for name in ("run", "sources", "results") for key, value in json.loads(parts[name]).items()}
+    return description, [Event(*fields) for fields in struct.iter_unpack("<5Q3iI2H4B", parts["events"])]
 
 
 def check_causal(events):

@@ -1,5 +1,7 @@
 /* Makes a trace out of a run's facts. */
+#include "model/algorithm.h"
 #include "model/function.h"
+#include "model/hash.h"
 #include "tracer/facts.h"
 
 struct trace *trace_begin(const struct facts *facts, const char *program)
@@ -11,20 +13,50 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
     trace->eager_limit = facts->settings.eager_limit;
     trace->system_buffer = facts->settings.system_buffer;
     trace->seed = facts->settings.seed;
+    trace->standard_mode = facts->settings.standard_mode;
     trace->is_partial = facts->events_were_dropped;
     trace->is_unrepeatable = facts->is_unrepeatable;
     for (unsigned function = 0; function < FUNCTION_COUNT; function++)
         g_ptr_array_add(trace->functions, g_strdup(function_name(function)));
+    for (size_t i = 0; i < algorithm_count; i++)
+        g_ptr_array_add(trace->algorithms, g_strdup(algorithms[i].name));
     for (int rank = 0; rank < trace->size; rank++)
         trace->end_ns = MAX(trace->end_ns, facts->ranks[rank].clock_ns);
     return trace;
 }
 
-static int compare_times(const void *first, const void *second)
+struct timed {
+    uint64_t time_ns;
+    const struct event *event;
+};
+
+/* A radix sort, which is stable, so causes stay before their effects. The caller frees the result.
+ */
+static struct timed *in_order_of_time(const GPtrArray *events)
 {
-    uint64_t one = ((const struct event *)first)->time_ns,
-             other = ((const struct event *)second)->time_ns;
-    return (one > other) - (one < other);
+    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+    struct timed *from = table_in_memory(sizeof *from, events->len).memory,
+                 *to = table_in_memory(sizeof *to, events->len).memory;
+    uint64_t bits = 0;
+    for (guint i = 0; i < events->len; i++) {
+        const struct event *event = events->pdata[i];
+        from[i] = (struct timed){event->time_ns, event};
+        bits |= event->time_ns;
+    }
+    for (int shift = 0; shift < 64 && bits >> shift; shift += DIGIT_BITS) {
+        guint starts[DIGITS + 1] = {0};
+        for (guint i = 0; i < events->len; i++)
+            starts[(from[i].time_ns >> shift) % DIGITS + 1]++;
+        for (int digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (guint i = 0; i < events->len; i++)
+            to[starts[(from[i].time_ns >> shift) % DIGITS]++] = from[i];
+        struct timed *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    g_free(to);
+    return from;
 }
 
 /* The events of a waiting message carry its sender's call. */
@@ -36,16 +68,96 @@ static int owner_of_site(const struct event *event)
     return at_receiver ? event->peer : event->rank;
 }
 
+enum { REMEMBERED_SITES = 16 };
+
+struct rank_state {
+    bool is_paused;
+    struct {
+        uint64_t address;
+        uint32_t site;
+    } sites[REMEMBERED_SITES];
+};
+
+struct assembly {
+    struct trace *trace;
+    struct site_resolver *resolver;
+    struct comm_numbering *numbering;
+    struct annotations *annotations;
+    struct rank_state *ranks;
+    GHashTable *untraced; /* the messages and receives that began during a pause */
+};
+
+static uint32_t site_of(struct assembly *self, int rank, uint64_t address)
+{
+    size_t slot = hash_pair(address, 0) % REMEMBERED_SITES;
+    if (self->ranks[rank].sites[slot].address != address) {
+        self->ranks[rank].sites[slot].address = address;
+        self->ranks[rank].sites[slot].site = site_of_call(self->resolver, rank, address);
+    }
+    return self->ranks[rank].sites[slot].site;
+}
+
+/* The devices know nothing of MPI_Pcontrol. What ends a traced message or receive is kept. */
+static bool falls_in_pause(struct assembly *self, const struct event *event)
+{
+    if (event->kind == EVENT_PAUSE)
+        self->ranks[event->rank].is_paused = event->detail;
+    if (!event_is_of_message(event))
+        return event->kind == EVENT_CHOICE && self->ranks[event->rank].is_paused;
+    if (self->ranks[event->rank].is_paused &&
+        (event->kind == EVENT_SEND || event->kind == EVENT_POST))
+        g_hash_table_add(self->untraced, GSIZE_TO_POINTER(event->message | event->receive));
+    return g_hash_table_size(self->untraced) > 0 &&
+           (!event->message ||
+            g_hash_table_contains(self->untraced, GSIZE_TO_POINTER(event->message))) &&
+           (!event->receive ||
+            g_hash_table_contains(self->untraced, GSIZE_TO_POINTER(event->receive)));
+}
+
+/* Returns false for an event that is no step. */
+static bool adapt(struct assembly *self, struct event *event, uint32_t step)
+{
+    struct trace *trace = self->trace;
+    trace->end_ns = MAX(trace->end_ns, event->time_ns);
+    event->peer = event->peer < 0 || event->peer >= trace->size ? ANY_RANK : event->peer;
+    if (event->kind == EVENT_JOIN)
+        numbering_note_join(self->numbering, event);
+    if (event->kind >= EVENT_KIND_COUNT || falls_in_pause(self, event) ||
+        ((event->kind == EVENT_OUTPUT || event->kind == EVENT_MARK) &&
+         !annotations_apply(self->annotations, event, step)))
+        return false;
+    int owner = owner_of_site(event) < 0 ? event->rank : owner_of_site(event);
+    event->site = site_of(self, owner, event->site);
+    if (event_has_context(event))
+        event->context = numbering_context(self->numbering, owner, event->context);
+    guint *threads = &g_array_index(trace->threads, guint, event->rank);
+    *threads = MAX(*threads, event->thread + 1U);
+    return true;
+}
+
 void trace_take_events(struct trace *trace, struct facts *facts, struct site_resolver *resolver)
 {
+    enum { LOOK_AHEAD = 16 };
     if (facts->settings.real)
         real_events_align(facts);
-    g_array_unref(trace->events);
-    trace->events = g_array_ref(facts->events);
-    g_array_sort(trace->events, compare_times); /* stable, so causes stay before their effects */
-    for (guint i = 0; i < trace->events->len; i++) {
-        struct event *event = &g_array_index(trace->events, struct event, i);
-        event->site = site_of_call(resolver, owner_of_site(event), event->site);
-        trace->end_ns = MAX(trace->end_ns, event->time_ns);
+    guint count = facts->events->len;
+    g_autofree struct timed *order = in_order_of_time(facts->events);
+    g_autofree struct rank_state *ranks = g_new0(struct rank_state, (size_t)trace->size);
+    g_autoptr(GHashTable) untraced = g_hash_table_new(NULL, NULL);
+    struct assembly self = {trace, resolver, numbering_new(trace), annotations_new(facts, trace),
+                            ranks, untraced};
+    g_array_set_size(trace->threads, (guint)trace->size);
+
+    trace->events = table_in_memory(sizeof(struct event), count);
+    struct event *events = trace->events.memory;
+    uint32_t kept = 0;
+    for (guint i = 0; i < count; i++) {
+        __builtin_prefetch(order[MIN(i + LOOK_AHEAD, count - 1)].event);
+        events[kept] = *order[i].event;
+        kept += adapt(&self, &events[kept], kept + 1);
     }
+    trace->events.count = kept;
+    numbering_finish(self.numbering, facts);
+    annotations_finish(self.annotations);
+    samples_take(trace, facts);
 }

@@ -5,8 +5,8 @@
 #include "model/message.h"
 
 enum event_kind {
-    EVENT_ENTER,   /* an MPI call begins */
-    EVENT_LEAVE,   /* and returns; `bytes` counts fruitless polls left out before it */
+    EVENT_ENTER,   /* an MPI call begins; `detail` is an enum topic */
+    EVENT_LEAVE,   /* and returns, after `bytes` unshown polls, with `receive` requests pending */
     EVENT_SEND,    /* a message, or its request to send, leaves `rank` for `peer` */
     EVENT_POST,    /* a receive is posted; `detail` is 1 if it joins the expected queue */
     EVENT_QUEUED,  /* a message arrives from `peer` and joins the unexpected queue */
@@ -20,12 +20,33 @@ enum event_kind {
     EVENT_CHOICE,  /* `detail` is an enum choice; alternative `tag` of `bytes` was taken */
     EVENT_EXIT,    /* the process ends with status `tag` */
     EVENT_EPOCH,   /* `detail` is an enum epoch_step, towards `peer` or, with -1, the whole group */
-    EVENT_ISSUE, /* a one-sided call names byte `receive` at `peer`; `detail` is 1 if it fetches */
-    EVENT_LAND,  /* it takes effect; `detail` is an enum landing */
-    EVENT_FILE,  /* `bytes` are read in `tag` accesses, or written if `detail` is 1 */
-    EVENT_SPAWN, /* `tag` processes start, numbered from `peer` on */
-    EVENT_KIND_COUNT
+    EVENT_ISSUE,  /* a one-sided call names byte `receive` at `peer`; `detail` is 1 if it fetches */
+    EVENT_LAND,   /* it takes effect; `detail` is an enum landing */
+    EVENT_FILE,   /* `bytes` are read in `tag` accesses, or written if `detail` is 1 */
+    EVENT_SPAWN,  /* `tag` processes start, numbered from `peer` on */
+    EVENT_OUTPUT, /* the rank has printed the trace's output number `tag` */
+    EVENT_MARK,   /* MPE's event `tag`; `detail` is an enum mark, and its name, text and colour are
+                     the labels `message`, `receive` and `context` */
+    EVENT_PAUSE,  /* MPI_Pcontrol: tracing stops if `detail` is 1, and else goes on */
+    EVENT_KIND_COUNT,
+    /* In journals only: the rank is number `tag` of the group that starts with `peer`, in the
+     * communicator `message`.  */
+    EVENT_JOIN = UINT8_MAX
 };
+
+/* The `detail` of EVENT_ENTER: what its `context`, `peer` and `tag` describe. */
+enum topic {
+    TOPIC_NONE,
+    TOPIC_MESSAGE,
+    TOPIC_PROBE,
+    TOPIC_COLLECTIVE, /* call `tag` on its communicator, with root `peer` and algorithm `mode` */
+    TOPIC_MEETING,    /* likewise, but the library's own, and so without its messages */
+    TOPIC_WAIT,       /* for the transfers in `message` and `receive`: see event_awaits */
+    TOPIC_LOCK_SHARED,
+    TOPIC_LOCK_EXCLUSIVE,
+};
+
+enum mark { MARK_ALONE, MARK_BEGINS_STATE, MARK_ENDS_STATE };
 
 enum epoch_step {
     EPOCH_FENCE_OPENS,
@@ -38,6 +59,8 @@ enum epoch_step {
     EPOCH_LOCKED_SHARED,
     EPOCH_LOCKED_EXCLUSIVE,
     EPOCH_UNLOCKED,
+    EPOCH_WINDOW_MADE, /* of `bytes` */
+    EPOCH_WINDOW_FREED,
 };
 
 /* All but the last happen at the target. */
@@ -63,5 +86,33 @@ struct event {
 };
 
 _Static_assert(sizeof(struct event) == 64, "the trace format fixes an event's size");
+
+/* A rank numbers its transfers. A wait names the first of them, and has a bit for it and for each
+ * one after; the last bit stands for all the rest. */
+enum { LAST_AWAITED_BIT = 63 };
+
+static inline bool event_awaits(const struct event *wait, uint64_t transfer)
+{
+    uint64_t bit = (transfer >> SOURCE_BITS) - wait->message;
+    return transfer >> SOURCE_BITS >= wait->message &&
+           wait->receive >> (bit < LAST_AWAITED_BIT ? bit : LAST_AWAITED_BIT) & 1;
+}
+
+static inline bool event_is_of_message(const struct event *event)
+{
+    return event->kind >= EVENT_SEND && event->kind <= EVENT_CANCEL;
+}
+
+static inline bool event_is_one_sided(const struct event *event)
+{
+    return event->kind >= EVENT_EPOCH && event->kind <= EVENT_LAND;
+}
+
+static inline bool event_has_context(const struct event *event)
+{
+    return event_is_of_message(event) || event_is_one_sided(event) ||
+           (event->kind == EVENT_ENTER && event->detail != TOPIC_NONE &&
+            (event->detail != TOPIC_WAIT || event->context));
+}
 
 #endif

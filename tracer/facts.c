@@ -9,7 +9,8 @@ struct facts *facts_new(const struct job_settings *settings)
     facts->first_size = settings->size;
     for (int kind = RECORD_DECISION; kind < RECORD_KIND_COUNT; kind++)
         facts->search_records[kind] = g_ptr_array_new();
-    facts->events = g_array_new(false, false, sizeof(struct event));
+    facts->events = g_ptr_array_new();
+    facts->output = g_array_new(false, false, sizeof(struct output_piece));
     return facts;
 }
 
@@ -30,7 +31,10 @@ void facts_free(struct facts *facts)
         g_ptr_array_unref(facts->search_records[kind]);
     g_free(facts->ranks);
     g_ptr_array_unref(facts->findings);
-    g_array_unref(facts->events);
+    g_ptr_array_unref(facts->events);
+    for (guint i = 0; i < facts->output->len; i++)
+        g_string_free(g_array_index(facts->output, struct output_piece, i).text, true);
+    g_array_unref(facts->output);
     g_free(facts);
 }
 
@@ -43,7 +47,7 @@ static void file_record(struct facts *facts, enum record_kind kind, const void *
 {
     if (kind == RECORD_EVENT) {
         if (is_rank(facts, ((const struct event *)record)->rank))
-            g_array_append_vals(facts->events, record, 1);
+            g_ptr_array_add(facts->events, (void *)record);
         return;
     }
     if (kind == RECORD_FINDING || kind >= RECORD_DECISION) {
@@ -108,4 +112,25 @@ uint64_t facts_code_offset(const struct facts *facts, int rank, uint64_t address
         if (address >= module->start && address < module->end)
             return address - module->bias;
     return 0;
+}
+
+void facts_add_output(struct facts *facts, int rank, uint32_t piece, const char *bytes,
+                      size_t count)
+{
+    size_t room = MOST_KEPT_OUTPUT_BYTES - MIN(facts->output_bytes, MOST_KEPT_OUTPUT_BYTES);
+    facts->output_bytes += count;
+    if (MIN(room, count) > 0)
+        g_array_append_vals(
+            facts->output,
+            &(struct output_piece){rank, piece, g_string_new_len(bytes, (gssize)MIN(room, count))},
+            1);
+}
+
+const char *facts_log_path(const struct facts *facts)
+{
+    const struct label_record *label;
+    FOR_EACH_RECORD (label, facts, 0, RECORD_LABEL)
+        if (label->kind == LABEL_LOG_FILE)
+            return label->text;
+    return NULL;
 }

@@ -7,6 +7,8 @@
 #include "tracer/search_records.h"
 #include "tracer/trace.h"
 
+enum { MOST_KEPT_OUTPUT_BYTES = 1 << 20 };
+
 struct rank_facts {
     bool is_known; /* false for a rank on which nobody reported */
     enum rank_phase phase;
@@ -24,6 +26,13 @@ struct rank_facts {
     GPtrArray *records[RECORD_KIND_COUNT];
 };
 
+/* What a rank printed between two of its EVENT_OUTPUTs. */
+struct output_piece {
+    int rank;
+    uint32_t number;
+    GString *text;
+};
+
 struct facts {
     struct job_settings settings;
     enum job_stop stop;
@@ -33,7 +42,10 @@ struct facts {
     bool is_unrepeatable, events_were_dropped;
     struct rank_facts *ranks;
     GPtrArray *findings; /* in the order in which they were made */
-    GArray *events;
+    GPtrArray *events;   /* likewise; the tools may change them in place */
+    GArray *output;
+    size_t output_bytes; /* beyond MOST_KEPT_OUTPUT_BYTES, it is only counted */
+
     GPtrArray *search_records[RECORD_KIND_COUNT]; /* likewise, from RECORD_DECISION on */
     const struct course *course;                  /* of a steered run */
     int first_size;
@@ -48,6 +60,12 @@ struct facts *facts_new(const struct job_settings *settings);
 void facts_free(struct facts *facts);
 /* Makes room for spawned ranks. */
 void facts_resize(struct facts *facts, int size);
+
+void facts_add_output(struct facts *facts, int rank, uint32_t piece, const char *bytes,
+                      size_t count);
+
+/* Where MPE_Finish_log asked for the trace to be saved, or NULL. */
+const char *facts_log_path(const struct facts *facts);
 /* Reads a job's memory, whose slots belong to the ranks from `first_rank` on. */
 void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots);
 
@@ -82,5 +100,20 @@ void trace_take_events(struct trace *trace, struct facts *facts, struct site_res
 
 /* real_events.c: pairs the ends of messages, and puts all ranks on one causal clock. */
 void real_events_align(struct facts *facts);
+
+/* communicators.c: gives every communicator of the run a context of its own. */
+struct comm_numbering *numbering_new(struct trace *trace);
+void numbering_note_join(struct comm_numbering *numbering, const struct event *join);
+uint32_t numbering_context(const struct comm_numbering *numbering, int rank, uint32_t context);
+void numbering_finish(struct comm_numbering *numbering, const struct facts *facts);
+
+/* annotations.c: adds the program's output and MPE's labels, and points the events at them. */
+struct annotations *annotations_new(const struct facts *facts, struct trace *trace);
+/* Returns false for an event that has nothing to show. */
+bool annotations_apply(struct annotations *annotations, struct event *event, uint32_t step);
+void annotations_finish(struct annotations *annotations);
+
+/* samples.c: adds the buffers' values, once the events are in place. */
+void samples_take(struct trace *trace, const struct facts *facts);
 
 #endif

@@ -20,6 +20,9 @@ enum record_kind {
     RECORD_POSITION,
     RECORD_OPERATION,
     RECORD_COMMUNICATOR,
+    RECORD_LABEL,
+    RECORD_SAMPLE, /* in tracer/sample_record.h */
+
     /* From here on they are in tracer/search_records.h. */
     RECORD_DECISION,
     RECORD_ALTERNATIVE,
@@ -126,6 +129,16 @@ struct communicator_record {
     char name[RECORD_NAME_BYTES];
 };
 
+enum label_kind { LABEL_COMMUNICATOR, LABEL_STATE, LABEL_COLOUR, LABEL_TEXT, LABEL_LOG_FILE };
+
+/* A text of the program's. A state's key holds the numbers of its first and last event. */
+struct label_record {
+    int32_t rank;
+    enum label_kind kind;
+    uint64_t key;
+    char text[];
+};
+
 struct journal {
     _Atomic uint64_t used;
     _Atomic bool events_were_dropped;
@@ -136,8 +149,9 @@ struct journal_writer {
     uint64_t capacity;
 };
 
-void journal_append(const struct journal_writer *writer, enum record_kind kind, const void *record,
-                    size_t bytes);
+/* Returns the copy, or NULL if there is no room. */
+void *journal_append(const struct journal_writer *writer, enum record_kind kind, const void *record,
+                     size_t bytes);
 
 /* Returns the record at `*offset`, which starts at 0, and moves on; NULL at the end. */
 const void *journal_next(const struct journal *journal, uint64_t capacity, uint64_t *offset,

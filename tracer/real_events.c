@@ -10,7 +10,7 @@
 
 static struct event *event_at(const struct facts *facts, guint index)
 {
-    return &g_array_index(facts->events, struct event, index);
+    return facts->events->pdata[index];
 }
 
 static void *route_of(const struct event *event)

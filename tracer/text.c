@@ -114,3 +114,15 @@ struct phrase tag_phrase(int tag)
 {
     return tag == ANY_TAG ? phrase("any tag") : phrase("tag %d", tag);
 }
+
+void text_put_in_csv(FILE *out, const char *printable)
+{
+    char first = printable[strspn(printable, " ")];
+    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", out);
+    for (const char *at = printable; *at; at++) {
+        if (*at == '"')
+            fputc('"', out);
+        fputc(*at, out);
+    }
+    fputc('"', out);
+}

@@ -29,4 +29,7 @@ struct phrase ranks_phrase(const int ranks[], guint count);
 struct phrase named_ranks_phrase(const int ranks[], guint count);
 struct phrase tag_phrase(int tag);
 
+/* One quoted field, which a spreadsheet does not take for a formula. */
+void text_put_in_csv(FILE *out, const char *printable);
+
 #endif

@@ -1,4 +1,6 @@
 #include "tracer/trace.h"
+#include "tracer/index.h"
+#include <unistd.h>
 
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_DEADLOCK] = "deadlock",
@@ -52,6 +54,30 @@ static void free_finding(void *freed)
     g_free(finding);
 }
 
+static void clear_communicator(void *cleared)
+{
+    struct communicator *communicator = cleared;
+    g_free(communicator->name);
+    g_array_unref(communicator->members);
+}
+
+static void clear_output(void *output)
+{
+    g_free(((struct output *)output)->text);
+}
+
+static void clear_sample(void *sample)
+{
+    g_array_unref(((struct sample *)sample)->cells);
+}
+
+static GArray *array_of(size_t item_bytes, GDestroyNotify clear)
+{
+    GArray *array = g_array_new(false, true, (guint)item_bytes);
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
 struct trace *trace_new(void)
 {
     struct trace *trace = g_new0(struct trace, 1);
@@ -60,7 +86,12 @@ struct trace *trace_new(void)
     trace->sites = g_array_set_size(g_array_new(false, true, sizeof(struct site)), 1);
     trace->functions = g_ptr_array_new_with_free_func(g_free);
     trace->findings = g_ptr_array_new_with_free_func(free_finding);
-    trace->events = g_array_new(false, false, sizeof(struct event));
+    trace->algorithms = g_ptr_array_new_with_free_func(g_free);
+    trace->labels = g_ptr_array_new_with_free_func(g_free);
+    trace->threads = array_of(sizeof(guint), NULL);
+    trace->communicators = array_of(sizeof(struct communicator), clear_communicator);
+    trace->outputs = array_of(sizeof(struct output), clear_output);
+    trace->samples = array_of(sizeof(struct sample), clear_sample);
     return trace;
 }
 
@@ -71,7 +102,16 @@ void trace_free(struct trace *trace)
     g_array_unref(trace->sites);
     g_ptr_array_unref(trace->functions);
     g_ptr_array_unref(trace->findings);
-    g_array_unref(trace->events);
+    g_ptr_array_unref(trace->algorithms);
+    g_ptr_array_unref(trace->labels);
+    g_array_unref(trace->threads);
+    g_array_unref(trace->communicators);
+    g_array_unref(trace->outputs);
+    g_array_unref(trace->samples);
+    table_clear(&trace->events);
+    index_free(trace->index);
+    if (trace->file > 0)
+        close(trace->file);
     g_free(trace);
 }
 
@@ -107,6 +147,97 @@ struct phrase trace_location(const struct trace *trace, uint32_t site)
 const char *trace_function(const struct trace *trace, unsigned function)
 {
     return function < trace->functions->len ? trace->functions->pdata[function] : "";
+}
+
+const char *trace_label(const struct trace *trace, uint64_t number)
+{
+    return number - 1 < trace->labels->len ? trace->labels->pdata[number - 1] : "";
+}
+
+const char *trace_algorithm(const struct trace *trace, unsigned number)
+{
+    return number - 1 < trace->algorithms->len ? trace->algorithms->pdata[number - 1] : "";
+}
+
+struct event trace_event(const struct trace *trace, uint32_t step)
+{
+    if (!trace_has_event(trace, step))
+        return (struct event){
+            .time_ns = step ? trace->end_ns : 0, .peer = ANY_RANK, .kind = EVENT_KIND_COUNT};
+    struct event event = *(const struct event *)table_at(&trace->events, step - 1);
+    /* It was sound when the file was opened, but the file may have been written over since. */
+    event.rank = CLAMP(event.rank, 0, trace->size - 1);
+    event.peer = CLAMP(event.peer, ANY_RANK, trace->size - 1);
+    return event;
+}
+
+uint32_t trace_step_at(const struct trace *trace, uint64_t time_ns)
+{
+    uint32_t low = 0;
+    for (uint32_t high = trace_last_step(trace) + 1; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(trace_event(trace, middle).time_ns <= time_ns ? &low : &high) = middle;
+    }
+    return low;
+}
+
+struct communicator *trace_add_communicator(struct trace *trace, const char *name)
+{
+    struct communicator added = {g_utf8_make_valid(name, -1),
+                                 array_of(sizeof(struct rank_range), NULL)};
+    g_array_append_val(trace->communicators, added);
+    return &g_array_index(trace->communicators, struct communicator, trace->communicators->len - 1);
+}
+
+const struct communicator *trace_communicator(const struct trace *trace, uint32_t context)
+{
+    static GArray nobody;
+    static const struct communicator unknown = {"", &nobody};
+    return context / 2 < trace->communicators->len
+               ? &g_array_index(trace->communicators, struct communicator, context / 2)
+               : &unknown;
+}
+
+int communicator_size(const struct communicator *communicator)
+{
+    int size = 0;
+    for (guint i = 0; i < communicator->members->len; i++)
+        size += g_array_index(communicator->members, struct rank_range, i).count;
+    return size;
+}
+
+int communicator_member(const struct communicator *communicator, int rank)
+{
+    for (guint i = 0; i < communicator->members->len; i++) {
+        struct rank_range range = g_array_index(communicator->members, struct rank_range, i);
+        if (rank < range.count)
+            return range.first + rank;
+        rank -= range.count;
+    }
+    return -1;
+}
+
+int communicator_rank_of(const struct communicator *communicator, int process)
+{
+    int before = 0;
+    for (guint i = 0; i < communicator->members->len; i++) {
+        struct rank_range range = g_array_index(communicator->members, struct rank_range, i);
+        if (process >= range.first && process < range.first + range.count)
+            return before + process - range.first;
+        before += range.count;
+    }
+    return -1;
+}
+
+const struct sample *trace_sample(const struct trace *trace, uint64_t key, int rank,
+                                  enum sample_role role)
+{
+    for (guint i = 0; i < trace->samples->len; i++) {
+        const struct sample *sample = &g_array_index(trace->samples, struct sample, i);
+        if (sample->key == key && sample->rank == rank && sample->role == role)
+            return sample;
+    }
+    return NULL;
 }
 
 struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,

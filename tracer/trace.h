@@ -4,6 +4,8 @@
 
 #include "model/finding_kind.h"
 #include "tracer/event.h"
+#include "tracer/sample_record.h"
+#include "tracer/table.h"
 #include "tracer/text.h"
 
 struct source {
@@ -36,6 +38,39 @@ struct finding {
     GPtrArray *places;
 };
 
+struct rank_range {
+    int first, count;
+};
+
+/* An event's context is twice its communicator's number, plus 1 for a collective's traffic. */
+struct communicator {
+    char *name;      /* a phrase */
+    GArray *members; /* rank_ranges, in the order of their ranks; none for MPI_COMM_SELF */
+};
+
+struct output {
+    int rank;
+    uint32_t step; /* at which it is known to have been printed; 0 for the end of the run */
+    char *text;    /* valid UTF-8, but not yet printable */
+};
+
+struct cell {
+    int64_t offset;
+    int bytes, source;
+    bool is_last;
+    const char *text; /* interned and printable */
+};
+
+struct sample {
+    int rank;
+    enum sample_role role;
+    uint64_t key;  /* for a window, its context */
+    uint32_t step; /* of a window's */
+    int64_t bytes, extent;
+    const char *type; /* likewise */
+    GArray *cells;
+};
+
 struct trace {
     char *program;
     int size;
@@ -43,14 +78,25 @@ struct trace {
     uint64_t eager_limit, system_buffer, seed;
     uint64_t end_ns;
     bool is_partial;      /* events are missing at the end */
+    bool is_cut_off;      /* the file is, though perhaps after its last event */
     bool is_unrepeatable; /* threads or a blocked rank made the order depend on real time */
     uint64_t executions;  /* of which this is the result */
     bool is_incomplete;
+    int status; /* of the command that made it; not saved */
+
     GPtrArray *sources;
     GArray *sites;
-    GPtrArray *functions; /* names, by an event's `function` */
-    GPtrArray *findings;  /* the root cause first */
-    GArray *events;       /* by time */
+    GPtrArray *functions;           /* names, by an event's `function` */
+    GPtrArray *findings;            /* the root cause first */
+    GPtrArray *algorithms, *labels; /* printable, and numbered from 1 */
+    GArray *threads;                /* how many each rank has, as guint */
+    GArray *communicators, *outputs, *samples;
+    bool has_output, lacks_some_output;
+    enum send_mode standard_mode;
+
+    struct table events;       /* by time; step n is event n - 1 */
+    struct trace_index *index; /* NULL until it is needed */
+    int file;                  /* that the tables are read from, or 0 */
 };
 
 struct trace *trace_new(void);
@@ -63,6 +109,38 @@ const struct source *trace_source_at(const struct trace *trace, uint32_t site, i
 /* "ring.c:17", or "" for an unknown site. */
 struct phrase trace_location(const struct trace *trace, uint32_t site);
 const char *trace_function(const struct trace *trace, unsigned function);
+/* Each gives "" for a number that is not there. */
+const char *trace_label(const struct trace *trace, uint64_t number);
+const char *trace_algorithm(const struct trace *trace, unsigned number);
+
+/* Step 0 is the start and the last step the end. They frame the run, and are no events. */
+static inline uint32_t trace_last_step(const struct trace *trace)
+{
+    return (uint32_t)trace->events.count + 1;
+}
+
+static inline bool trace_has_event(const struct trace *trace, uint32_t step)
+{
+    return step > 0 && step < trace_last_step(trace);
+}
+
+/* Of kind EVENT_KIND_COUNT at a step that has none. */
+struct event trace_event(const struct trace *trace, uint32_t step);
+
+/* The last step that is not later. */
+uint32_t trace_step_at(const struct trace *trace, uint64_t time_ns);
+
+struct communicator *trace_add_communicator(struct trace *trace, const char *name);
+/* Never NULL. */
+const struct communicator *trace_communicator(const struct trace *trace, uint32_t context);
+int communicator_size(const struct communicator *communicator);
+/* Each returns -1 if there is none. */
+int communicator_member(const struct communicator *communicator, int rank);
+int communicator_rank_of(const struct communicator *communicator, int process);
+
+/* NULL if it was not kept. */
+const struct sample *trace_sample(const struct trace *trace, uint64_t key, int rank,
+                                  enum sample_role role);
 
 struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,
                                   enum severity severity, uint64_t time_ns, const char *message);
@@ -78,7 +156,7 @@ extern const char *const severity_names[SEVERITY_COUNT];
 /* trace_file.c. See docs/trace-format.md. */
 bool trace_file_is_trace(const char *path);
 /* Returns false with errno set. */
-bool trace_write(const struct trace *trace, FILE *out);
+bool trace_write(struct trace *trace, FILE *out);
 struct trace *trace_read(const char *path, struct phrase *problem);
 
 #endif

@@ -1,78 +1,73 @@
-/* A trace on disk: a header, a JSON description, and the events. */
-#include <jansson.h>
-#include <string.h>
+/* A trace on disk: a header and then parts, each with a checksum. See docs/trace-format.md. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
 
-#include "tracer/trace.h"
+#include "tracer/description.h"
+#include "tracer/index.h"
 
 #define MAGIC "MPISIMTR"
-enum { FORMAT_VERSION = 1 };
+/* A reader skips an index of another name, so the name changes with the index's layout. */
+#define INDEX_PART "index1"
+
+enum {
+    FORMAT_VERSION = 1,
+    /* A shorter trace is indexed when it is opened. */
+    LEAST_INDEXED_EVENTS = 1 << 16,
+    PIECE_BYTES = 1 << 18,
+    LARGEST_DESCRIPTION_BYTES = 1 << 30,
+};
 
 struct header {
     char magic[8];
     uint32_t version, event_bytes;
-    uint64_t description_bytes, event_count;
 };
 
-#define EACH(array, index, value) \
-    for (size_t index = 0; ((value) = json_array_get(array, index)); (index)++)
+struct part {
+    char name[8];
+    uint64_t bytes, checksum, own_checksum;
+};
 
-static json_t *strings_to_json(const GPtrArray *strings)
+static uint64_t own_checksum(const struct part *part)
 {
-    json_t *list = json_array();
-    for (guint i = 0; i < strings->len; i++)
-        json_array_append_new(list, json_string(strings->pdata[i]));
-    return list;
+    return XXH3_64bits(part, offsetof(struct part, own_checksum));
 }
 
-static json_t *finding_to_json(const struct finding *finding)
+static void write_part(FILE *out, const char *name, const void *contents, size_t bytes)
 {
-    json_t *places = json_array();
-    for (guint i = 0; i < finding->places->len; i++) {
-        const struct place *place = finding->places->pdata[i];
-        json_array_append_new(places, json_pack("{si si ss so ss}", "rank", place->rank, "site",
-                                                (int)place->site, "call", place->call, "details",
-                                                strings_to_json(place->details), "likewise",
-                                                place->likewise));
-    }
-    return json_pack("{ss ss sI ss ss ss so}", "kind", finding_kind_names[finding->kind],
-                     "severity", severity_names[finding->severity], "time_ns",
-                     (json_int_t)finding->time_ns, "message", finding->message, "why", finding->why,
-                     "fix", finding->fix, "places", places);
+    struct part part = {"", bytes, XXH3_64bits(contents, bytes), 0};
+    g_strlcpy(part.name, name, sizeof part.name);
+    part.own_checksum = own_checksum(&part);
+    fwrite(&part, sizeof part, 1, out);
+    if (bytes > 0)
+        fwrite(contents, 1, bytes, out);
 }
 
-static json_t *description_of(const struct trace *trace)
+static void write_description(FILE *out, const char *name, json_t *description)
 {
-    json_t *sources = json_array(), *sites = json_array(), *findings = json_array();
-    for (guint i = 0; i < trace->sources->len; i++) {
-        const struct source *source = trace->sources->pdata[i];
-        g_autofree char *text = g_strjoinv("\n", source->lines);
-        json_array_append_new(sources, json_pack("{ss ss}", "name", source->name, "text", text));
-    }
-    for (guint i = 1; i < trace->sites->len; i++) {
-        struct site site = g_array_index(trace->sites, struct site, i);
-        json_array_append_new(sites, json_pack("[ii]", (int)site.source, site.line));
-    }
-    for (guint i = 0; i < trace->findings->len; i++)
-        json_array_append_new(findings, finding_to_json(trace->findings->pdata[i]));
-    return json_pack("{ss si sb sI sI sI sI sb sb so so so so}", "program", trace->program, "ranks",
-                     trace->size, "real", trace->is_real, "eager_limit",
-                     (json_int_t)trace->eager_limit, "system_buffer",
-                     (json_int_t)trace->system_buffer, "seed", (json_int_t)trace->seed, "end_ns",
-                     (json_int_t)trace->end_ns, "partial", trace->is_partial, "unrepeatable",
-                     trace->is_unrepeatable, "functions", strings_to_json(trace->functions),
-                     "sources", sources, "sites", sites, "findings", findings);
-}
-
-bool trace_write(const struct trace *trace, FILE *out)
-{
-    json_auto_t *description = description_of(trace);
     g_autofree char *text = json_dumps(description, JSON_COMPACT);
-    struct header header = {MAGIC, FORMAT_VERSION, sizeof(struct event), strlen(text),
-                            trace->events->len};
-    fwrite(&header, sizeof header, 1, out);
-    fputs(text, out);
-    if (trace->events->len > 0)
-        fwrite(trace->events->data, sizeof(struct event), trace->events->len, out);
+    write_part(out, name, text, strlen(text));
+    json_decref(description);
+}
+
+bool trace_write(struct trace *trace, FILE *out)
+{
+    fwrite(&(struct header){MAGIC, FORMAT_VERSION, sizeof(struct event)}, sizeof(struct header), 1,
+           out);
+    write_description(out, "run", describe_run(trace));
+    write_description(out, "sources", describe_sources(trace));
+    write_part(out, "events", trace->events.memory, trace->events.count * sizeof(struct event));
+    write_description(out, "results", describe_results(trace));
+    if (trace->events.count >= LEAST_INDEXED_EVENTS && fflush(out) == 0) {
+        index_build(trace);
+        for (const struct table *table = trace->index->tables;
+             table < trace->index->tables + INDEX_TABLE_COUNT; table++)
+            write_part(out, INDEX_PART, table->memory, table->count * table->item_bytes);
+        write_part(out, INDEX_PART, &trace->index->digest, sizeof trace->index->digest);
+    }
+    write_part(out, "end", "", 0);
     return fflush(out) == 0 && !ferror(out);
 }
 
@@ -86,144 +81,150 @@ bool trace_file_is_trace(const char *path)
     return matches;
 }
 
-static int index_of(const char *const names[], int count, const char *name)
+struct reader {
+    struct trace *trace;
+    uint64_t file_bytes, offset;
+    struct trace_index *index;
+    int index_parts;
+    bool has_results;
+};
+
+static bool read_at(const struct reader *self, void *to, size_t bytes, uint64_t offset)
 {
-    while (--count >= 0 && strcmp(names[count], name) != 0)
-        continue;
-    return count;
+    return pread(self->trace->file, to, bytes, (off_t)offset) == (ssize_t)bytes;
 }
 
-static bool read_place(struct finding *finding, json_t *json)
+static bool are_sound(const struct trace *trace, const struct event *events, size_t count,
+                      uint64_t *time_ns)
 {
-    int rank, site;
-    const char *call, *likewise;
-    json_t *details, *detail;
-    if (json_unpack(json, "{si si ss so ss}", "rank", &rank, "site", &site, "call", &call,
-                    "details", &details, "likewise", &likewise))
-        return false;
-    struct place *place = finding_add(finding, rank, (uint32_t)site, call);
-    place_set_likewise(place, likewise);
-    EACH (details, i, detail)
-        place_add_detail(place, json_is_string(detail) ? json_string_value(detail) : "");
-    return true;
-}
-
-static bool read_finding(struct trace *trace, json_t *json)
-{
-    const char *kind_name, *severity_name, *message, *why, *fix;
-    json_int_t time_ns;
-    json_t *places, *place;
-    if (json_unpack(json, "{ss ss sI ss ss ss so}", "kind", &kind_name, "severity", &severity_name,
-                    "time_ns", &time_ns, "message", &message, "why", &why, "fix", &fix, "places",
-                    &places))
-        return false;
-    int kind = index_of(finding_kind_names, FINDING_KIND_COUNT, kind_name),
-        severity = index_of(severity_names, SEVERITY_COUNT, severity_name);
-    if (kind < 0 || severity < 0)
-        return false;
-    struct finding *finding = trace_add_finding(trace, kind, severity, (uint64_t)time_ns, message);
-    finding_explain(finding, why, fix);
-    EACH (places, i, place)
-        if (!read_place(finding, place))
+    for (const struct event *event = events; event < events + count; *time_ns = event++->time_ns)
+        if (event->rank < 0 || event->rank >= trace->size || event->peer >= trace->size ||
+            event->time_ns < *time_ns || event->time_ns > trace->end_ns)
             return false;
     return true;
 }
 
-static bool read_lists(struct trace *trace, json_t *description)
+/* Reads as much of a part as there is, in little memory. */
+static bool verify(const struct reader *self, const struct part *part, uint64_t bytes,
+                   bool has_events)
 {
-    json_t *item;
-    EACH (json_object_get(description, "functions"), i, item)
-        g_ptr_array_add(trace->functions,
-                        text_printable(json_is_string(item) ? json_string_value(item) : ""));
-    EACH (json_object_get(description, "sources"), i, item) {
-        const char *name, *text;
-        if (json_unpack(item, "{ss ss}", "name", &name, "text", &text))
-            return false;
-        trace_add_source(trace, name, text);
+    g_autofree struct event *piece = g_malloc(PIECE_BYTES);
+    XXH3_state_t *checksum = XXH3_createState();
+    XXH3_64bits_reset(checksum);
+    bool is_sound = true;
+    for (uint64_t done = 0, time_ns = 0; done < bytes && is_sound; done += PIECE_BYTES) {
+        size_t length = MIN(PIECE_BYTES, bytes - done);
+        is_sound = read_at(self, piece, length, self->offset + done) &&
+                   (!has_events || are_sound(self->trace, piece, length / sizeof *piece, &time_ns));
+        XXH3_64bits_update(checksum, piece, length);
     }
-    EACH (json_object_get(description, "sites"), i, item) {
-        struct site site;
-        if (json_unpack(item, "[ii]", &site.source, &site.line) || site.line < 1)
-            return false;
-        g_array_append_val(trace->sites, site);
-    }
-    EACH (json_object_get(description, "findings"), i, item)
-        if (!read_finding(trace, item))
-            return false;
-    return true;
+    is_sound &= bytes < part->bytes || XXH3_64bits_digest(checksum) == part->checksum;
+    XXH3_freeState(checksum);
+    return is_sound;
 }
 
-static bool read_description(struct trace *trace, const char *text, size_t bytes)
+static bool read_description(const struct reader *self, uint64_t bytes,
+                             bool (*read)(struct trace *, json_t *))
 {
-    json_auto_t *description = json_loadb(text, bytes, 0, NULL);
-    const char *program;
-    int is_real, is_partial, is_unrepeatable;
-    json_int_t numbers[4];
-    if (json_unpack(description, "{ss si sb sI sI sI sI sb sb}", "program", &program, "ranks",
-                    &trace->size, "real", &is_real, "eager_limit", &numbers[0], "system_buffer",
-                    &numbers[1], "seed", &numbers[2], "end_ns", &numbers[3], "partial", &is_partial,
-                    "unrepeatable", &is_unrepeatable))
+    g_autofree char *text = bytes < LARGEST_DESCRIPTION_BYTES ? g_malloc(bytes + 1) : NULL;
+    json_auto_t *description =
+        text && read_at(self, text, bytes, self->offset) ? json_loadb(text, bytes, 0, NULL) : NULL;
+    return description && read(self->trace, description);
+}
+
+static bool read_index_part(struct reader *self, uint64_t bytes)
+{
+    self->index = self->index ? self->index : index_new(self->trace);
+    if (self->index_parts++ >= INDEX_TABLE_COUNT)
+        return bytes == sizeof self->index->digest &&
+               read_at(self, &self->index->digest, bytes, self->offset);
+    struct table *table = &self->index->tables[self->index_parts - 1];
+    *table = table_in_file(table->item_bytes, table->count, self->trace->file, self->offset);
+    return bytes == table->count * table->item_bytes;
+}
+
+static bool is_named(const struct part *part, const char *name)
+{
+    return strncmp(part->name, name, sizeof part->name) == 0;
+}
+
+static bool read_part(struct reader *self, const struct part *part, uint64_t bytes)
+{
+    struct trace *trace = self->trace;
+    if (!verify(self, part, bytes, is_named(part, "events")) ||
+        (!trace->program && !is_named(part, "run")))
         return false;
-    trace->program = text_printable(program);
-    trace->is_real = is_real;
-    trace->is_partial = is_partial;
-    trace->is_unrepeatable = is_unrepeatable;
-    trace->eager_limit = (uint64_t)numbers[0];
-    trace->system_buffer = (uint64_t)numbers[1];
-    trace->seed = (uint64_t)numbers[2];
-    trace->end_ns = (uint64_t)numbers[3];
-    return trace->size > 0 && trace->size <= 1 << SOURCE_BITS && read_lists(trace, description);
-}
-
-static bool events_are_sound(const struct trace *trace)
-{
-    for (guint i = 0; i < trace->events->len; i++) {
-        const struct event *event = &g_array_index(trace->events, struct event, i);
-        if (event->kind >= EVENT_KIND_COUNT || event->rank < 0 || event->rank >= trace->size ||
-            event->peer >= trace->size || event->site >= trace->sites->len)
+    if (is_named(part, "events")) {
+        if (trace->events.item_bytes || self->index || bytes / sizeof(struct event) >= INT32_MAX)
             return false;
+        trace->events = table_in_file(sizeof(struct event), bytes / sizeof(struct event),
+                                      trace->file, self->offset);
     }
-    return true;
+    if (bytes < part->bytes)
+        return true;
+    self->has_results |= is_named(part, "results");
+    return is_named(part, "run")       ? read_description(self, bytes, read_run)
+           : is_named(part, "sources") ? read_description(self, bytes, read_sources)
+           : is_named(part, "results")
+               ? read_description(self, bytes, read_results)
+               : !is_named(part, INDEX_PART) || read_index_part(self, bytes);
 }
 
-static bool read_contents(struct trace *trace, const char *contents, size_t bytes,
-                          struct phrase *problem)
+static bool read_parts(struct reader *self, struct phrase *problem)
 {
-    struct header header;
+    struct part part = {0};
+    while (self->offset + sizeof part <= self->file_bytes && !is_named(&part, "end") &&
+           read_at(self, &part, sizeof part, self->offset)) {
+        *problem = phrase("it is damaged in the part at byte %lu", self->offset);
+        self->offset += sizeof part;
+        uint64_t bytes = MIN(part.bytes, self->file_bytes - self->offset);
+        if (part.own_checksum != own_checksum(&part) || !read_part(self, &part, bytes))
+            return false;
+        self->offset += bytes;
+    }
+    struct trace *trace = self->trace;
+    trace->is_cut_off = !is_named(&part, "end");
+    trace->is_partial |= !self->has_results;
+    if (trace->is_partial)
+        trace->end_ns = trace_event(trace, trace_last_step(trace) - 1).time_ns;
+    if (self->index_parts > INDEX_TABLE_COUNT)
+        trace->index = g_steal_pointer(&self->index);
     *problem = phrase("it is cut off before its first event");
-    if (bytes < sizeof header)
-        return false;
-    memcpy(&header, contents, sizeof header);
-    if (header.version > FORMAT_VERSION) {
-        *problem = phrase("it has format %d, from a newer mpisim; this one reads up to %d",
-                          (int)header.version, FORMAT_VERSION);
+    return trace->program;
+}
+
+static bool read_file(struct reader *self, const char *path, struct phrase *problem)
+{
+    struct header header = {0};
+    struct stat status;
+    if ((self->trace->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0 ||
+        fstat(self->trace->file, &status) != 0) {
+        *problem = phrase("%s", strerror(errno));
         return false;
     }
-    if (header.description_bytes > bytes - sizeof header)
-        return false;
-    *problem = phrase("it is damaged");
-    if (header.event_bytes != sizeof(struct event) ||
-        !read_description(trace, contents + sizeof header, header.description_bytes))
-        return false;
-    size_t start = sizeof header + header.description_bytes;
-    uint64_t whole_events = MIN(header.event_count, (bytes - start) / sizeof(struct event));
-    trace->is_partial |= whole_events < header.event_count;
-    g_array_append_vals(trace->events, contents + start, (guint)whole_events);
-    return events_are_sound(trace);
+    self->file_bytes = (uint64_t)status.st_size;
+    self->offset = sizeof header;
+    bool is_whole = read_at(self, &header, sizeof header, 0);
+    if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0)
+        *problem = phrase("it is not a trace that mpisim wrote");
+    else if (!is_whole)
+        *problem = phrase("it is cut off before its first event");
+    else if (header.version > FORMAT_VERSION)
+        *problem = phrase("it has format %lu, from a newer mpisim; this one reads up to %d",
+                          (uint64_t)header.version, FORMAT_VERSION);
+    else if (header.version == 0 || header.event_bytes != sizeof(struct event))
+        *problem = phrase("it is damaged in the part at byte %lu", 0UL);
+    else
+        return read_parts(self, problem);
+    return false;
 }
 
 struct trace *trace_read(const char *path, struct phrase *problem)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &error);
-    if (!file) {
-        *problem = phrase("%s", error->message);
-        return NULL;
-    }
-    struct trace *trace = trace_new();
-    if (read_contents(trace, g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
-                      problem))
-        return trace;
-    trace_free(trace);
-    return NULL;
+    struct reader self = {.trace = trace_new()};
+    bool is_read = read_file(&self, path, problem);
+    index_free(self.index);
+    if (!is_read)
+        g_clear_pointer(&self.trace, trace_free);
+    return self.trace;
 }

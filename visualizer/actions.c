@@ -1,101 +1,338 @@
 /* The keys. One table both handles them and explains them. */
-#include "visualizer/view.h"
+#include <signal.h>
 
-enum { PAGE_STEPS = 20, KEY_NAME_COLUMNS = 16 };
+#include "visualizer/panes/panes.h"
 
-static void go_to(struct view *view, long number)
-{
-    view->cursor = (guint)CLAMP(number, 0, (long)story_last(view->story));
-    view->follows_cursor = true;
-    view->scroll = 0;
-}
+#define CONTROL(letter) ((letter) - '@')
 
-static void step(struct view *view, int amount)
-{
-    go_to(view, (long)view->cursor + amount);
-}
+enum { PAGE_STEPS = 20, PURPOSE_COLUMN = 19, ESCAPE = 27, DELETE = 127, LONGEST_ANSWER = 200 };
 
 static void go_to_edge(struct view *view, int direction)
 {
-    go_to(view, direction < 0 ? 0 : story_last(view->story));
+    view_go_to(view, direction < 0 ? 0 : trace_last_step(view->trace));
 }
 
 static void step_on_lane(struct view *view, int direction)
 {
-    const struct event *start = view_step(view)->event;
-    do
-        step(view, direction);
-    while (start && view_step(view)->event && view_step(view)->event->rank != start->rank);
+    const struct trace *trace = view->trace;
+    struct event event = trace_event(trace, view->cursor);
+    int lane = lane_of(trace, &event);
+    int64_t position = (int64_t)lane_after(trace, lane, view->cursor) - 1 + direction;
+    if (!trace_has_event(trace, view->cursor))
+        seek_steps(view, direction);
+    else if (position < lane_start(trace, lane) || position >= lane_start(trace, lane + 1))
+        go_to_edge(view, direction);
+    else
+        view_go_to(view, lane_entry(trace, (uint32_t)position).step);
 }
 
-static void scroll_panes(struct view *view, int amount)
+static void go_to_other_end(struct view *view, int unused)
+{
+    (void)unused;
+    const struct trace *trace = view->trace;
+    struct event event = trace_event(trace, view->cursor);
+    uint32_t subject = event_is_of_message(&event) && event.kind != EVENT_POST ? view->cursor
+                       : event_is_one_sided(&event)                            ? view->cursor
+                                                    : subject_of(trace, view->cursor);
+    struct arrow arrows[MOST_ARROWS_OF_MESSAGE];
+    if (arrows_of(trace, subject, arrows) == 0) {
+        view->notice = phrase("This step belongs to no message that was sent.");
+        return;
+    }
+    uint32_t first = arrows[0].begin, other = event.rank == trace_event(trace, first).rank &&
+                                                      view->cursor != chain_last(trace, first)
+                                                  ? chain_last(trace, first)
+                                                  : first;
+    if (other == view->cursor)
+        view->notice = phrase("This message never arrives.");
+    else
+        view_go_to(view, other);
+}
+
+static void go_to_finding(struct view *view, int unused)
+{
+    (void)unused;
+    const GPtrArray *findings = view->trace->findings;
+    if (findings->len == 0) {
+        view->notice = phrase("Nothing was found in this run.");
+        return;
+    }
+    view->finding = (view->finding + 1) % (int)findings->len;
+    view_go_to(view, step_of_finding(view->trace, findings->pdata[view->finding]));
+    for (view->pane = 0; panes[view->pane].draw != findings_pane;)
+        view->pane++;
+}
+
+static void scroll_lanes(struct view *view, int amount)
 {
     view->follows_cursor = false;
-    view->first_rank += amount;
+    view->first_row += amount;
+}
+
+static void scroll_pane(struct view *view, int amount)
+{
+    view->follows_focus = false;
     view->scroll += amount;
+    if (!view->pane_overflows)
+        scroll_lanes(view, amount);
 }
 
-static void show_help(struct view *view, int unused)
+static void pan(struct view *view, int direction)
+{
+    view->follows_cursor = false;
+    view->anchor_column -= direction * view->lanes_area.width / 3.0;
+}
+
+static void anchor_at_cursor(struct view *view)
+{
+    double column = view->scene ? scene_column(view->scene, view->cursor) : -1;
+    if (column >= 0 && column < view->lanes_area.width) {
+        view->anchor = view->cursor;
+        view->anchor_column = column;
+    }
+}
+
+static void zoom(struct view *view, int amount)
+{
+    anchor_at_cursor(view);
+    view->zoom += view->is_fitted && !view->is_by_time ? 0 : amount;
+    view->is_fitted = false;
+}
+
+static void change_axis(struct view *view, int unused)
 {
     (void)unused;
-    view->shows_help = true;
+    anchor_at_cursor(view);
+    view->is_by_time = !view->is_by_time;
+    view->zoom = 0;
 }
 
-static void quit(struct view *view, int unused)
+static void show_pane(struct view *view, size_t pane)
 {
-    (void)unused;
-    view->has_quit = true;
+    view->pane = pane % pane_count;
+    view->scroll = 0;
+    view->follows_focus = true;
 }
 
+static void next_pane(struct view *view, int direction)
+{
+    show_pane(view, view->pane + pane_count + (size_t)direction);
+}
+
+static void show_page(struct view *view, int page)
+{
+    view->page = page;
+    view->scroll = 0;
+}
+
+enum toggle { TOGGLE_FIT, TOGGLE_ENLARGE, TOGGLE_PLAY, TOGGLE_QUIT };
+
+static void toggle(struct view *view, int which)
+{
+    bool *const flags[] = {&view->is_fitted, &view->is_pane_enlarged, &view->is_playing,
+                           &view->has_quit};
+    *flags[which] = !*flags[which];
+}
+
+static void take_words(struct view *view, const char *text)
+{
+    g_free(view->words);
+    view->words = g_utf8_casefold(text, -1);
+    seek_words(view, 1);
+}
+
+static void take_step(struct view *view, const char *text)
+{
+    guint64 step;
+    if (g_ascii_string_to_unsigned(text, 10, 0, trace_last_step(view->trace), &step, NULL))
+        view_go_to(view, (int64_t)step);
+    else
+        view->notice =
+            phrase("The steps are numbered from 0 to %d.", (int)trace_last_step(view->trace));
+}
+
+static void apply_filter(struct view *view, struct phrase complaint)
+{
+    view->notice = complaint;
+    if (!*complaint.text && !filter_admits(&view->filter, view->trace, view->cursor))
+        seek_steps(view, 1);
+}
+
+static void take_ranks(struct view *view, const char *text)
+{
+    apply_filter(view, filter_set_ranks(&view->filter, view->trace, text));
+}
+
+static void take_tag(struct view *view, const char *text)
+{
+    apply_filter(view, filter_set_tag(&view->filter, text));
+}
+
+static void take_communicator(struct view *view, const char *text)
+{
+    apply_filter(view, filter_set_communicator(&view->filter, view->trace, text));
+}
+
+void view_ask(struct view *view, struct phrase question, answer_function *take_answer)
+{
+    view->question = question;
+    view->take_answer = take_answer;
+    g_string_truncate(view->answer, 0);
+}
+
+static void ask(struct view *view, int key)
+{
+    if (key == '/')
+        view_ask(view, phrase("Search for:"), take_words);
+    else if (key == ':')
+        view_ask(view, phrase("Go to step:"), take_step);
+    else if (key == 'R')
+        view_ask(view, phrase("Ranks, as in 0,4-7 (nothing for all):"), take_ranks);
+    else if (key == 'T')
+        view_ask(view, phrase("Tag (nothing for all):"), take_tag);
+    else
+        view_ask(view, phrase("Part of the communicator's name (nothing for all):"),
+                 take_communicator);
+}
+
+/* A row without a purpose shares the one above. */
 static const struct action {
     int keys[2];
     const char *names, *purpose;
     void (*perform)(struct view *view, int amount);
     int amount;
 } actions[] = {
-    {{KEY_RIGHT, ' '}, N_("Right, Space"), N_("one step forward"), step, 1},
-    {{KEY_LEFT, KEY_BACKSPACE}, N_("Left"), N_("one step back"), step, -1},
-    {{'n', 'n'}, "n", N_("this rank's next step"), step_on_lane, 1},
-    {{'p', 'p'}, "p", N_("this rank's previous step"), step_on_lane, -1},
-    {{KEY_NPAGE, KEY_NPAGE}, N_("Page Down"), N_("20 steps forward"), step, PAGE_STEPS},
-    {{KEY_PPAGE, KEY_PPAGE}, N_("Page Up"), N_("20 steps back"), step, -PAGE_STEPS},
-    {{KEY_HOME, 'g'}, N_("Home, g"), N_("the start"), go_to_edge, -1},
-    {{KEY_END, 'G'}, N_("End, G"), N_("the end, with what was found"), go_to_edge, 1},
-    {{KEY_DOWN, 'j'}, N_("Down, j"), N_("scroll the ranks and the findings down"), scroll_panes, 1},
-    {{KEY_UP, 'k'}, N_("Up, k"), N_("scroll them up"), scroll_panes, -1},
-    {{'?', KEY_F(1)}, "?", N_("these keys"), show_help, 0},
-    {{'q', 'C' - '@'}, "q", N_("leave"), quit, 0},
+    {{KEY_CODE(KEY_RIGHT), ' '}, N_("Right, Left"), N_("one step forward, back"), seek_steps, 1},
+    {{KEY_CODE(KEY_LEFT), KEY_CODE(KEY_BACKSPACE)}, NULL, NULL, seek_steps, -1},
+    {{KEY_CODE(KEY_NPAGE)}, N_("Page Up/Down"), N_("20 steps"), seek_steps, PAGE_STEPS},
+    {{KEY_CODE(KEY_PPAGE)}, NULL, NULL, seek_steps, -PAGE_STEPS},
+    {{KEY_CODE(KEY_HOME), 'g'},
+     "Home, End, :",
+     N_("the start; the end, with what was found; a step by number"),
+     go_to_edge,
+     -1},
+    {{KEY_CODE(KEY_END), 'G'}, NULL, NULL, go_to_edge, 1},
+    {{':'}, NULL, NULL, ask, ':'},
+    {{'n'}, "n, p", N_("this rank's next, previous step"), step_on_lane, 1},
+    {{'p'}, NULL, NULL, step_on_lane, -1},
+    {{'m'}, "m, f", N_("the message's other end; the next finding"), go_to_other_end, 0},
+    {{'f'}, NULL, NULL, go_to_finding, 0},
+    {{'\n'}, "Enter", N_("play and pause"), toggle, TOGGLE_PLAY},
+    {{'\t'}, "1-9, Tab", N_("another pane"), next_pane, 1},
+    {{KEY_CODE(KEY_BTAB)}, NULL, NULL, next_pane, -1},
+    {{'v'}, "v", N_("give the pane the whole screen, and back"), toggle, TOGGLE_ENLARGE},
+    {{KEY_CODE(KEY_DOWN)}, N_("Up, Down"), N_("scroll the pane"), scroll_pane, 1},
+    {{KEY_CODE(KEY_UP)}, NULL, NULL, scroll_pane, -1},
+    {{'h', KEY_CODE(KEY_SLEFT)},
+     "h, j, k, l",
+     N_("move the timeline left, down, up, right"),
+     pan,
+     -1},
+    {{'l', KEY_CODE(KEY_SRIGHT)}, NULL, NULL, pan, 1},
+    {{'j'}, NULL, NULL, scroll_lanes, 1},
+    {{'k'}, NULL, NULL, scroll_lanes, -1},
+    {{'+', '='}, "+, -, z", N_("zoom in, out; the whole run at once, and back"), zoom, 1},
+    {{'-'}, NULL, NULL, zoom, -1},
+    {{'z'}, NULL, NULL, toggle, TOGGLE_FIT},
+    {{'t'}, "t", N_("steps in order, or to the scale of time"), change_axis, 0},
+    {{'/'}, "/, >, <", N_("search sentences and source; the next, previous hit"), ask, '/'},
+    {{'>', '.'}, NULL, NULL, seek_words, 1},
+    {{'<', ','}, NULL, NULL, seek_words, -1},
+    {{'R'}, "R, T, C", N_("show only some ranks, a tag, a communicator"), ask, 'R'},
+    {{'T'}, NULL, NULL, ask, 'T'},
+    {{'C'}, NULL, NULL, ask, 'C'},
+    {{'w'},
+     "w",
+     N_("what if: change a setting or the program, and run again"),
+     show_page,
+     PAGE_WHAT_IF},
+    {{'o'}, "o, u", N_("pick another match here; undo the last change"), other_match_pick, 0},
+    {{'u'}, NULL, NULL, what_if_undo, 0},
+    {{'?', KEY_CODE(KEY_F(1))}, "?, q", N_("these keys; leave"), show_page, PAGE_HELP},
+    {{'q', CONTROL('C')}, NULL, NULL, toggle, TOGGLE_QUIT},
 };
+
+void keys_list(struct pen *pen)
+{
+    for (const struct action *action = actions; action < actions + G_N_ELEMENTS(actions);
+         action++) {
+        if (!action->purpose)
+            continue;
+        pen_tab(pen, 1);
+        pen_text(pen, STYLE_STRONG, _(action->names));
+        pen_tab(pen, PURPOSE_COLUMN);
+        pen_paragraph(pen, STYLE_PLAIN, phrase("%s", _(action->purpose)));
+    }
+}
+
+static void edit_answer(struct view *view, int key)
+{
+    GString *answer = view->answer;
+    answer_function *take_answer = view->take_answer;
+    if (key == '\n' || key == ESCAPE || key == CONTROL('C'))
+        view->take_answer = NULL;
+    if (key == '\n') {
+        g_autofree char *text = g_strstrip(g_strdup(answer->str));
+        take_answer(view, text);
+    } else if ((key == KEY_CODE(KEY_BACKSPACE) || key == DELETE || key == '\b') &&
+               answer->len > 0) {
+        g_string_truncate(answer,
+                          (gsize)(g_utf8_prev_char(answer->str + answer->len) - answer->str));
+    } else if (key > 0 && g_unichar_isprint((gunichar)key) && answer->len < LONGEST_ANSWER) {
+        g_string_append_unichar(answer, (gunichar)key);
+    }
+}
+
+static void handle_mouse(struct view *view)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK)
+        return;
+    int wheel = mouse.bstate & BUTTON4_PRESSED ? -1 : mouse.bstate & BUTTON5_PRESSED ? 1 : 0;
+    if (wheel && area_holds(view->pane_area, mouse.y, mouse.x) && view->pane_overflows)
+        scroll_pane(view, wheel);
+    else if (wheel)
+        seek_steps(view, wheel);
+    if (!(mouse.bstate & BUTTON1_PRESSED) || view->page != PAGE_TIMELINE)
+        return;
+    if (view->scene && area_holds(view->lanes_area, mouse.y, mouse.x))
+        timeline_click(view, mouse.y - view->lanes_area.top, mouse.x - view->lanes_area.left);
+    for (size_t i = pane_count; i-- > 0;)
+        if (area_holds(view->tabs_area, mouse.y, mouse.x) && mouse.x < view->tab_ends[i])
+            show_pane(view, i);
+}
+
+static void handle_on_page(struct view *view, int key)
+{
+    enum page page = view->page;
+    if (view->pane_overflows && (key == KEY_CODE(KEY_DOWN) || key == KEY_CODE(KEY_UP))) {
+        scroll_pane(view, key == KEY_CODE(KEY_DOWN) ? 1 : -1);
+        return;
+    }
+    show_page(view, PAGE_TIMELINE);
+    if (page == PAGE_WHAT_IF)
+        what_if_handle_key(view, key);
+}
 
 void view_handle_key(struct view *view, int key)
 {
-    if (view->shows_help) {
-        view->shows_help = false;
-        return;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
-        if (key == actions[i].keys[0] || key == actions[i].keys[1])
-            actions[i].perform(view, actions[i].amount);
-}
-
-void help_draw(struct area area)
-{
-    static const char *const legend[][2] = {
-        {N_("thick line"), N_("the rank is inside an MPI call; X: it never returned")},
-        {"o", N_("a step; the diamond is the one that is being explained")},
-        {"RTS, CTS", N_("request to send, clear to send: the rendezvous handshake")},
-        {N_("expected"), N_("receives that are posted and wait for a message")},
-        {N_("unexpected"), N_("messages that have come and wait for a receive")},
-        {N_("system buffer"), N_("MPI's own room for the data of unexpected messages")},
-        {N_("attached"), N_("the program's room for MPI_Bsend, and how much is in use")},
-    };
-    int row = 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++, row++) {
-        canvas_text(area, row, 1, STYLE_STRONG, _(actions[i].names));
-        canvas_text(area, row, KEY_NAME_COLUMNS, STYLE_PLAIN, _(actions[i].purpose));
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(legend); i++) {
-        canvas_text(area, ++row, 1, STYLE_CALL, _(legend[i][0]));
-        canvas_text(area, row, KEY_NAME_COLUMNS, STYLE_PLAIN, _(legend[i][1]));
-    }
+    bool was_busy = view->is_playing || view->seek.direction;
+    view->is_playing = false;
+    view->seek.direction = 0;
+    view->notice = (struct phrase){""};
+    if (key == CONTROL('Z'))
+        raise(SIGTSTP);
+    else if (key == KEY_CODE(KEY_MOUSE))
+        handle_mouse(view);
+    else if (view->take_answer)
+        edit_answer(view, key);
+    else if (view->page != PAGE_TIMELINE)
+        handle_on_page(view, key);
+    else if (key >= '0' && key <= '9')
+        show_pane(view, (size_t)(key - '0' + 9) % 10);
+    else if (!was_busy || key != '\n')
+        for (const struct action *action = actions; action < actions + G_N_ELEMENTS(actions);
+             action++)
+            if (key && (key == action->keys[0] || key == action->keys[1]))
+                action->perform(view, action->amount);
 }

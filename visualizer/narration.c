@@ -1,7 +1,7 @@
 /* One plain sentence for each step. It says only what the trace recorded. */
 #include "model/choice.h"
 #include "model/units.h"
-#include "visualizer/story.h"
+#include "visualizer/steps.h"
 
 /* "8 bytes with tag 9"; a collective's tags mean nothing to its caller. */
 static struct phrase contents(const struct trace *trace, const struct event *event)
@@ -21,36 +21,51 @@ static struct phrase wanted(const struct trace *trace, const struct event *event
     return phrase("from %s with %s", source.text, tag_phrase(event->tag).text);
 }
 
-static struct phrase tell_call(const struct trace *trace, const struct moment *step)
+static struct phrase tell_call(const struct trace *trace, const struct event *event)
 {
-    const struct event *event = step->event, *ending = step->ending;
     const char *function = trace_function(trace, event->function);
-    if (!ending)
-        return phrase("Rank %d calls %s.", event->rank, function);
-    if (ending->detail == CALL_FOUND_NOTHING)
-        return phrase("Rank %d calls %s, which finds nothing yet and returns.", event->rank,
-                      function);
-    if (ending->detail == CALL_FAILED)
-        return phrase("Rank %d calls %s, which returns an error.", event->rank, function);
-    return phrase("Rank %d calls %s, which returns.", event->rank, function);
+    if (event->thread > 0)
+        return phrase("Thread %d of rank %d calls %s.", event->thread, event->rank, function);
+    return phrase("Rank %d calls %s.", event->rank, function);
 }
 
-static struct phrase tell_return(const struct story *story, guint number)
+/* The last message that the call sent, if its data is still on the way at the return. */
+static uint32_t send_still_under_way(const struct trace *trace, const struct event *event,
+                                     uint32_t step)
 {
-    const struct moment *step = story_step(story, number);
-    const struct event *event = step->event;
-    const char *function = trace_function(story->trace, event->function);
+    enum { LONGEST_LOOK = 64 };
+    uint32_t after = lane_after(trace, lane_of(trace, event), step),
+             call = step_link(trace, step).prior;
+    for (uint32_t position = after - 1; call && position > 0 && after - position < LONGEST_LOOK;
+         position--) {
+        struct lane_entry entry = lane_entry(trace, position - 1);
+        if (entry.step <= call)
+            break;
+        struct event send = trace_event(trace, entry.step);
+        if (send.kind == EVENT_SEND)
+            return send.bytes > 0 && entry.until > step &&
+                           (send.protocol == PROTOCOL_EAGER || send.mode == SEND_BUFFERED)
+                       ? entry.step
+                       : 0;
+    }
+    return 0;
+}
+
+static struct phrase tell_return(const struct trace *trace, const struct event *event,
+                                 uint32_t step)
+{
+    const char *function = trace_function(trace, event->function);
     if (event->detail == CALL_FOUND_NOTHING)
         return phrase("Rank %d returns from %s, which found nothing yet.", event->rank, function);
     if (event->detail == CALL_FAILED)
         return phrase("Rank %d returns from %s with an error.", event->rank, function);
-    const struct moment *send = story_step(story, step->sent_at);
-    bool was_buffered =
-        send->event && send->event->bytes > 0 &&
-        (send->event->protocol == PROTOCOL_EAGER || send->event->mode == SEND_BUFFERED);
-    if (was_buffered && send->received_at > number && !story->trace->is_real)
+    uint32_t send = trace->is_real ? 0 : send_still_under_way(trace, event, step);
+    if (send)
         return phrase("Rank %d returns from %s, although rank %d does not have the data yet.",
-                      event->rank, function, send->event->peer);
+                      event->rank, function, trace_event(trace, send).peer);
+    if (event->receive > 0)
+        return phrase("Rank %d returns from %s. Requests that it has yet to complete: %lu.",
+                      event->rank, function, event->receive);
     return phrase("Rank %d returns from %s.", event->rank, function);
 }
 
@@ -178,6 +193,13 @@ static struct phrase tell_choice(const struct event *event)
         return phrase(
             "Messages from %lu ranks can match rank %d's wildcard, and MPI may take any of them.",
             event->bytes, event->rank);
+    case CHOICE_LANDING:
+        return event->tag ? phrase("MPI may move rank %d's next one-sided transfer at once or when "
+                                   "its epoch closes. Here it moves at once.",
+                                   event->rank)
+                          : phrase("MPI may move rank %d's next one-sided transfer at once or when "
+                                   "its epoch closes. Here it waits.",
+                                   event->rank);
     case CHOICE_POLL:
         return phrase(
             "Whether rank %d's poll finds something depends on timing, which MPI leaves open.",
@@ -216,15 +238,52 @@ static struct phrase tell_spawn(const struct event *event)
                         event->rank, event->tag, event->peer, event->peer + event->tag - 1);
 }
 
-static struct phrase tell_event(const struct story *story, guint number)
+static struct phrase tell_output(const struct trace *trace, const struct event *event)
 {
-    const struct trace *trace = story->trace;
-    const struct event *event = story_step(story, number)->event;
+    enum { SHOWN_COLUMNS = 100 };
+    if ((guint)event->tag >= trace->outputs->len)
+        return phrase("Rank %d has printed something.", event->rank);
+    g_auto(GStrv) lines =
+        text_split_lines(g_array_index(trace->outputs, struct output, event->tag).text);
+    g_autofree char *start = text_clip(lines[0] ? lines[0] : "", SHOWN_COLUMNS);
+    bool has_more =
+        lines[0] && (strlen(start) < strlen(lines[0]) || (lines[1] && (*lines[1] || lines[2])));
+    return phrase("Rank %d has printed: %s%s", event->rank, start, has_more ? " ..." : "");
+}
+
+static struct phrase tell_mark(const struct trace *trace, const struct event *event)
+{
+    const char *name = trace_label(trace, event->message),
+               *text = trace_label(trace, event->receive);
+    struct phrase what = event->detail == MARK_BEGINS_STATE
+                             ? phrase("Rank %d enters the state \"%s\"", event->rank, name)
+                         : event->detail == MARK_ENDS_STATE
+                             ? phrase("Rank %d leaves the state \"%s\"", event->rank, name)
+                         : *name ? phrase("Rank %d logs the event \"%s\"", event->rank, name)
+                                 : phrase("Rank %d logs event %d", event->rank, event->tag);
+    return *text ? phrase("%s: %s", what.text, text) : phrase("%s.", what.text);
+}
+
+static struct phrase tell_annotation(const struct trace *trace, const struct event *event)
+{
+    if (event->kind == EVENT_OUTPUT)
+        return tell_output(trace, event);
+    if (event->kind == EVENT_MARK)
+        return tell_mark(trace, event);
+    if (event->kind != EVENT_PAUSE)
+        return phrase("Something happens at rank %d that only a later mpisim can explain.",
+                      event->rank);
+    return event->detail ? phrase("Rank %d turns tracing off with MPI_Pcontrol(0).", event->rank)
+                         : phrase("Rank %d turns tracing on again.", event->rank);
+}
+
+static struct phrase tell_event(const struct trace *trace, const struct event *event, uint32_t step)
+{
     switch (event->kind) {
     case EVENT_ENTER:
-        return tell_call(trace, story_step(story, number));
+        return tell_call(trace, event);
     case EVENT_LEAVE:
-        return tell_return(story, number);
+        return tell_return(trace, event, step);
     case EVENT_SEND:
         return tell_send(trace, event);
     case EVENT_POST:
@@ -267,8 +326,7 @@ static struct phrase tell_event(const struct story *story, guint number)
     case EVENT_EXIT:
         return phrase("Rank %d ends with status %d.", event->rank, event->tag);
     default:
-        return phrase("Something happens at rank %d that only a later mpisim can explain.",
-                      event->rank);
+        return tell_annotation(trace, event);
     }
 }
 
@@ -282,28 +340,29 @@ static struct phrase tell_ending(const struct trace *trace)
     return phrase("The run ends, and no error was found in it.");
 }
 
-char *narrate(const struct story *story, guint number)
+char *narrate(const struct trace *trace, uint32_t step)
 {
-    const struct moment *step = story_step(story, number);
-    if (!step->event)
+    struct event event = trace_event(trace, step);
+    if (!trace_has_event(trace, step))
         return text_of(
-            (number == 0 ? phrase("The program is about to start.") : tell_ending(story->trace))
-                .text);
-    const struct event *ending = step->event->kind == EVENT_LEAVE ? step->event : step->ending;
-    struct phrase sentence = tell_event(story, number);
-    if (ending && ending->bytes > 0)
+            (step == 0 ? phrase("The program is about to start.") : tell_ending(trace)).text);
+    struct phrase sentence = tell_event(trace, &event, step);
+    if (event.kind == EVENT_LEAVE && event.bytes > 0)
         sentence = phrase("%s Polls before it that found nothing and are not shown: %lu.",
-                          sentence.text, ending->bytes);
+                          sentence.text, event.bytes);
     return text_of(sentence.text);
 }
 
 char *narrate_setting(const struct trace *trace)
 {
+    static const char *const calls[] = {"MPI_Send", "MPI_Ssend", "MPI_Bsend", "MPI_Rsend"};
     struct phrase ranks = trace->size == 1 ? phrase("1 rank") : phrase("%d ranks", trace->size);
     struct phrase device = trace->is_real ? phrase("real run")
                            : trace->seed  ? phrase("simulated with seed %lu", trace->seed)
                                           : phrase("simulated");
-    return text_of(phrase("%s: %s, %s, eager limit %s", trace->program, ranks.text, device.text,
-                          size_phrase(trace->eager_limit).text)
-                       .text);
+    struct phrase sends = trace->standard_mode
+                              ? phrase("MPI_Send as %s", calls[trace->standard_mode])
+                              : phrase("eager limit %s", size_phrase(trace->eager_limit).text);
+    return text_of(
+        phrase("%s: %s, %s, %s", trace->program, ranks.text, device.text, sends.text).text);
 }

@@ -1,16 +1,15 @@
-/* The whole screen: title, timeline, sentence, source, queues, and the findings at the end. */
-#include <string.h>
-
+/* The whole screen: title, timeline, sentence, a pane, and the keys. */
 #include "checker/checker.h"
 #include "model/units.h"
-#include "visualizer/view.h"
+#include "visualizer/panes/panes.h"
 
 enum {
     LEAST_COLUMNS = 60,
     LEAST_ROWS = 18,
-    SENTENCE_ROWS = 4,
-    LEAST_SOURCE_ROWS = 4,
-    QUEUE_HEADING_ROWS = 2
+    SENTENCE_ROWS = 3,
+    LEAST_PANE_ROWS = 8,
+    WIDE_COLUMNS = 150,
+    SOURCE_COLUMNS = 70
 };
 
 static void draw_right(struct area area, enum style style, const char *text)
@@ -22,8 +21,11 @@ static void draw_title(const struct trace *trace, struct area area)
 {
     g_autofree char *setting = narrate_setting(trace);
     const struct finding *first = trace->findings->len ? trace->findings->pdata[0] : NULL;
-    enum severity severity = first ? first->severity : SEVERITY_NOTE;
-    g_autofree char *verdict = g_strdup_printf(" %s ", verdict_of(trace));
+    enum severity severity = first               ? first->severity
+                             : trace->is_partial ? SEVERITY_WARNING
+                                                 : SEVERITY_NOTE;
+    g_autofree char *verdict =
+        g_strdup_printf(" %s ", trace->is_partial && !first ? _("cut off") : verdict_of(trace));
     canvas_fill(area, 0, STYLE_BAR);
     canvas_text(area, 0, 1, STYLE_BAR, setting);
     draw_right(area,
@@ -33,110 +35,124 @@ static void draw_title(const struct trace *trace, struct area area)
                verdict);
 }
 
-static void draw_lines(struct area area, const GArray *lines, int first)
-{
-    static const enum style styles[TONE_COUNT] = {STYLE_PLAIN, STYLE_ERROR, STYLE_WARNING,
-                                                  STYLE_CALL, STYLE_STRONG};
-    for (int i = first; i < MIN((int)lines->len, first + area.height); i++) {
-        const struct text_line *line = &g_array_index(lines, struct text_line, i);
-        canvas_text(area, i - first, 0, styles[line->tone], line->text);
-    }
-}
-
 static void draw_position(const struct view *view, struct area area)
 {
-    struct phrase time = duration_phrase(story_time_ns(view->story, view->cursor));
-    g_autofree char *title = text_of(
-        phrase("step %d of %d, at %s", (int)view->cursor, (int)story_last(view->story), time.text)
-            .text);
+    struct phrase time = duration_phrase(trace_event(view->trace, view->cursor).time_ns);
+    g_autofree char *title = text_of(phrase("step %d of %d, at %s", (int)view->cursor,
+                                            (int)trace_last_step(view->trace), time.text)
+                                         .text);
+    g_autofree char *filter = filter_describe(&view->filter, view->trace);
+    g_autofree char *hint =
+        g_strconcat(" ",
+                    *filter                                      ? filter
+                    : view->rerunner && other_match_exists(view) ? _("o picks another match")
+                                                                 : "",
+                    " ", NULL);
     canvas_rule(area, title);
+    if (strlen(hint) > 2)
+        draw_right(area, STYLE_WARNING, hint);
 }
 
 static void draw_sentence(const struct view *view, struct area area)
 {
-    g_autofree char *sentence = narrate(view->story, view->cursor);
-    g_autoptr(GArray) lines = text_lines_new();
-    text_lines_add(lines, TONE_CODE, "", sentence, area.width);
+    g_autofree char *sentence = narrate(view->trace, view->cursor);
+    struct pen pen = {.area = area};
+    if (*view->notice.text) {
+        pen_paragraph(&pen, STYLE_WARNING, view->notice);
+        return;
+    }
+    pen_paragraph(&pen, STYLE_STRONG, phrase("%s", sentence));
     if (view->cursor == 0)
-        text_lines_add(lines, TONE_PLAIN, "",
-                       _("Press Right to see each step, or End to see how the run ends. What is "
-                         "dim on the timeline has not happened yet."),
-                       area.width);
+        pen_paragraph(&pen, STYLE_PLAIN,
+                      phrase("Press Right to see each step, or End to see how the run ends. What "
+                             "is dim on the timeline has not happened yet."));
+}
+
+/* Names give way to numbers where the row is too short, the furthest from the pane that is shown
+ * first. */
+static void draw_tabs(struct view *view, struct area area)
+{
+    bool has_name[MOST_PANES] = {false};
+    int room = area.width + 1 - (int)(strlen("1 ") * pane_count);
+    for (size_t i = 0; i < 2 * pane_count; i++) {
+        size_t pane = i % 2 ? view->pane + i / 2 + 1 : view->pane - i / 2;
+        if (pane < pane_count)
+            has_name[pane] = (room -= 1 + text_width(_(panes[pane].title))) >= 0;
+    }
+    canvas_rule(area, "");
+    long column = 0;
+    for (size_t i = 0; i < pane_count; i++) {
+        g_autofree char *tab = g_strdup_printf("%zu%s%s", (i + 1) % 10, has_name[i] ? ":" : "",
+                                               has_name[i] ? _(panes[i].title) : "");
+        column = canvas_text(area, 0, column, i == view->pane ? STYLE_BAR : STYLE_PLAIN, tab);
+        view->tab_ends[i] = column = canvas_text(area, 0, column, STYLE_PLAIN, " ");
+    }
+    view->tabs_area = area;
+}
+
+/* Only drawing shows how long the text is, so it may have to be drawn twice. */
+static void draw_scrolled(struct view *view, struct area area, pane_function *draw)
+{
+    struct pen pen = {.area = area, .scroll = view->scroll, .focus = -1};
+    draw(view, &pen);
+    int scroll = view->scroll;
+    if (view->follows_focus && pen.focus >= 0)
+        scroll = CLAMP(scroll, pen.focus + 2 - area.height, pen.focus);
+    view->scroll = MAX(0, MIN(scroll, pen.row - area.height));
+    view->pane_overflows = pen.row > area.height;
+    view->pane_area = area;
+    if (view->scroll != pen.scroll) {
+        for (int row = 0; row < area.height; row++)
+            canvas_fill(area, row, STYLE_PLAIN);
+        pen = (struct pen){.area = area, .scroll = view->scroll, .focus = -1};
+        draw(view, &pen);
+    }
+}
+
+static void draw_timeline_page(struct view *view, struct area area)
+{
+    bool shows_ending = view->cursor == trace_last_step(view->trace) && view->pane == 0 &&
+                        view->trace->findings->len > 0 && !view->trace->is_partial;
+    int spare = area.height - SENTENCE_ROWS - 2;
+    view->lanes_area.height = 0;
+    if (!view->is_pane_enlarged)
+        timeline_draw(view, area_take(&area, timeline_rows(view, spare - MAX(LEAST_PANE_ROWS,
+                                                                             spare * 2 / 5))));
     draw_position(view, area_take(&area, 1));
-    draw_lines(area, lines, 0);
-}
-
-/* What all the lines shown share is left out, so that more of a long call fits. */
-static size_t common_indent(const struct source *source, int first, int last)
-{
-    size_t indent = SIZE_MAX;
-    for (int number = first; number <= last; number++) {
-        const char *text = source->lines[number - 1];
-        if (text[strspn(text, " ")])
-            indent = MIN(indent, strspn(text, " "));
+    if (!shows_ending || *view->notice.text)
+        draw_sentence(view, area_take(&area, SENTENCE_ROWS));
+    draw_tabs(view, area_take(&area, 1));
+    if (area.width >= WIDE_COLUMNS && view->pane != 0) {
+        source_draw(view,
+                    &(struct pen){.area = {area.top, area.left + area.width - SOURCE_COLUMNS,
+                                           area.height, SOURCE_COLUMNS}},
+                    area.height);
+        area.width -= SOURCE_COLUMNS + 1;
     }
-    return indent;
+    draw_scrolled(view, area, shows_ending ? findings_pane : panes[view->pane].draw);
 }
 
-static void draw_source(const struct view *view, struct area area)
+static void draw_keys(const struct view *view, struct area area)
 {
-    const struct story *story = view->story;
-    uint32_t site = story_step(story, MAX(view->cursor, 1))->site;
-    int line = 0;
-    const struct source *source = trace_source_at(story->trace, site, &line);
-    canvas_rule(area_take(&area, 1), trace_location(story->trace, site).text);
-    if (!source || line > source->line_count) {
-        canvas_text(area, 0, 0, STYLE_FUTURE, _("No source line is known for this step."));
+    struct pen pen = {.area = area};
+    canvas_fill(area, 0, view->take_answer ? STYLE_PLAIN : STYLE_BAR);
+    if (view->take_answer) {
+        g_autofree char *question = text_of(view->question.text);
+        pen.column = MIN(0, area.width - text_width(question) - text_width(view->answer->str) - 2);
+        pen_text(&pen, STYLE_STRONG, question);
+        pen_tab(&pen, pen.column);
+        pen_text(&pen, STYLE_PLAIN, view->answer->str);
+        pen_text(&pen, STYLE_BAR, " ");
         return;
     }
-    int first = MAX(1, MIN(line - (area.height - 1) / 2, source->line_count - area.height + 1));
-    int last = MIN(source->line_count, first + area.height - 1);
-    size_t indent = common_indent(source, first, last);
-    for (int number = first; number <= last; number++) {
-        const char *code = source->lines[number - 1];
-        bool is_current = number == line && view->cursor > 0;
-        g_autofree char *text = g_strdup_printf("%c%3d  %s", is_current ? '>' : ' ', number,
-                                                code + MIN(indent, strlen(code)));
-        canvas_text(area, number - first, 0, is_current ? STYLE_CURRENT : STYLE_PLAIN, text);
-    }
-}
-
-/* The queues follow when there is room, since they often show what went wrong. */
-static void draw_ending(struct view *view, struct area area)
-{
-    const struct trace *trace = view->story->trace;
-    g_autoptr(GArray) lines = text_lines_new();
-    g_autofree char *sentence = narrate(view->story, view->cursor);
-    if (trace->findings->len == 0 || trace->is_partial)
-        text_lines_add(lines, TONE_CODE, "", sentence, area.width);
-    for (guint i = 0; i < trace->findings->len; i++) {
-        if (lines->len > 0)
-            text_lines_add(lines, TONE_PLAIN, "", "", 0);
-        finding_render(lines, trace, trace->findings->pdata[i], area.width);
-    }
-    struct area rule = area_take(&area, 1);
-    draw_position(view, rule);
-    if ((int)lines->len > area.height)
-        draw_right(rule, STYLE_WARNING, _(" Up and Down show the rest "));
-    view->scroll = MAX(0, MIN(view->scroll, (int)lines->len - area.height));
-    draw_lines(area_take(&area, (int)lines->len), lines, view->scroll);
-    if (area.height >= QUEUE_HEADING_ROWS + MIN(trace->size, 2))
-        queues_draw(view, area);
-}
-
-static void draw_panes(struct view *view, struct area area)
-{
-    const struct trace *trace = view->story->trace;
-    int spare = area.height - SENTENCE_ROWS - LEAST_SOURCE_ROWS - QUEUE_HEADING_ROWS;
-    int queue_rows = trace->is_real ? 0 : MIN(trace->size, (spare + 2) / 4 + (spare >= 12));
-    timeline_draw(view, area_take(&area, timeline_rows(view, spare - queue_rows)));
-    if (view->cursor == story_last(view->story)) {
-        draw_ending(view, area);
-        return;
-    }
-    draw_sentence(view, area_take(&area, SENTENCE_ROWS));
-    draw_source(view, area_take(&area, area.height - QUEUE_HEADING_ROWS - queue_rows));
-    queues_draw(view, area);
+    canvas_text(area, 0, 1, STYLE_BAR,
+                view->seek.direction ? _("Searching; any key stops")
+                : view->is_playing   ? _("Playing; any key pauses")
+                : view->page != PAGE_TIMELINE
+                    ? _("Any other key goes back")
+                    : _("Right/Left step  End finish  w what if  ? help  q quit"));
+    if (view->pane_overflows)
+        draw_right(area, STYLE_WARNING, _(" Up/Down: more "));
 }
 
 void screen_draw(struct view *view)
@@ -144,25 +160,18 @@ void screen_draw(struct view *view)
     struct area area = {0, 0, LINES, COLS};
     erase();
     if (COLS < LEAST_COLUMNS || LINES < LEAST_ROWS) {
-        g_autoptr(GArray) lines = text_lines_new();
-        g_autofree char *advice = text_of(
+        pen_paragraph(
+            &(struct pen){.area = area}, STYLE_PLAIN,
             phrase("The viewer needs %d columns and %d rows. Enlarge the window, or press q.",
-                   LEAST_COLUMNS, LEAST_ROWS)
-                .text);
-        text_lines_add(lines, TONE_PLAIN, "", advice, COLS);
-        draw_lines(area, lines, 0);
+                   LEAST_COLUMNS, LEAST_ROWS));
     } else {
-        draw_title(view->story->trace, area_take(&area, 1));
+        draw_title(view->trace, area_take(&area, 1));
         struct area body = area_take(&area, area.height - 1);
-        if (view->shows_help)
-            help_draw(body);
+        if (view->page == PAGE_TIMELINE)
+            draw_timeline_page(view, body);
         else
-            draw_panes(view, body);
-        canvas_fill(area, 0, STYLE_BAR);
-        canvas_text(area, 0, 1, STYLE_BAR,
-                    view->shows_help
-                        ? _("Any key goes back")
-                        : _("Right/Left step   Home start   End finish   ? help   q quit"));
+            draw_scrolled(view, body, view->page == PAGE_HELP ? help_draw : what_if_draw);
+        draw_keys(view, area);
     }
     refresh();
 }

@@ -1,193 +1,193 @@
-/* A lane for each rank, with its calls, its events and the arrows between lanes. */
+/* Which part of the run the timeline shows, and how closely. */
+#include <math.h>
+
+#include "model/units.h"
 #include "visualizer/view.h"
 
 /* A roomy lane has a row above and a row below for arrows; tight ones share those rows. */
-enum { ROOMY_ROWS = 3, TIGHT_ROWS = 2, MARGIN_COLUMNS = 12, MOST_STRETCH = 3 };
-
-struct frame {
-    const struct view *view;
-    struct area area;
-    int lane_rows, lane_count;
-    long stretch; /* a short story is spread over the width */
+enum {
+    ROOMY_ROWS = 3,
+    TIGHT_ROWS = 2,
+    MARGIN_COLUMNS = 12,
+    MOST_STRETCH = 3,
+    MOST_STEPS_IN_COLUMN = 2,
+    CLOSEST_COLUMNS_IN_NS = 8
 };
+
+static bool has_linear_ruler(const struct view *view)
+{
+    return view->is_by_time || view->is_fitted || view->zoom < -1;
+}
 
 int timeline_rows(const struct view *view, int most)
 {
-    int size = view->story->trace->size;
-    return size * ROOMY_ROWS <= most ? size * ROOMY_ROWS
-                                     : MIN(size, most / TIGHT_ROWS) * TIGHT_ROWS;
+    int count = (int)view->filter.lanes->len, axis = has_linear_ruler(view);
+    return MIN(most, count * (count * ROOMY_ROWS + axis <= most ? ROOMY_ROWS : TIGHT_ROWS) + axis);
 }
 
-static int row_of(const struct frame *frame, int rank)
+static void choose_lanes(struct view *view, int lane_rows, bool covers_all)
 {
-    return (rank - frame->view->first_rank) * frame->lane_rows + 1;
-}
-
-static long column_of(const struct frame *frame, guint number)
-{
-    return frame->stretch * frame->view->columns[MIN(number, story_last(frame->view->story))] -
-           frame->view->first_column;
-}
-
-/* What lies after the cursor has not happened yet. */
-static void draw_stretch(const struct frame *frame, int row, long first, long last,
-                         enum style style, const cchar_t *glyph)
-{
-    long now = column_of(frame, frame->view->cursor);
-    canvas_line(frame->area, row, first, MIN(last, now), style, glyph);
-    canvas_line(frame->area, row, MAX(first, now + 1), last, STYLE_FUTURE, glyph);
-}
-
-static void draw_call(const struct frame *frame, int row, const struct span *call)
-{
-    const struct view *view = frame->view;
-    const struct story *story = view->story;
-    const char *label = call_label(story, story_step(story, call->begin)->event);
-    long first = column_of(frame, call->begin),
-         last = MAX(column_of(frame, call->end), first + text_width(label));
-    if (last < 0 || first >= frame->area.width)
-        return;
-    bool is_stuck =
-        call->end == NEVER && view->cursor == story_last(story) && !story->trace->is_partial;
-    enum style style = is_stuck ? STYLE_ERROR : STYLE_CALL;
-    draw_stretch(frame, row, first, last, style, WACS_T_HLINE);
-    if (call->begin > view->cursor)
-        style = STYLE_FUTURE;
-    canvas_glyph(frame->area, row, first, style, WACS_T_LTEE);
-    /* The name of a long call stays in sight. */
-    canvas_text(frame->area, row, MAX(first + 1, MIN(0, last - text_width(label))), style, label);
-    if (is_stuck)
-        canvas_text(frame->area, row, last, style, "X");
-}
-
-static void draw_lane(const struct frame *frame, int rank)
-{
-    const struct lane *lane = &frame->view->story->lanes[rank];
-    int row = row_of(frame, rank);
-    draw_stretch(frame, row, column_of(frame, 0), column_of(frame, lane->exit), STYLE_PLAIN,
-                 WACS_HLINE);
-    for (guint i = 0; i < lane->spans->len; i++) {
-        const struct span *span = &g_array_index(lane->spans, struct span, i);
-        if (span->kind == SPAN_CALL)
-            draw_call(frame, row, span);
+    const GArray *all = view->filter.lanes;
+    int count = MIN((int)all->len, MAX(1, view->lanes_area.height / lane_rows));
+    struct event event = trace_event(view->trace, view->cursor);
+    if (view->follows_cursor && trace_has_event(view->trace, view->cursor)) {
+        int position = filter_position(&view->filter, lane_of(view->trace, &event));
+        view->first_row = CLAMP(view->first_row, position + 1 - count, position);
     }
+    view->first_row = MAX(0, MIN(view->first_row, (int)all->len - count));
+    view->lane_rows = lane_rows;
+    g_array_set_size(view->scene->lanes, 0);
+    for (int i = 0; i < count; i++)
+        g_array_append_val(
+            view->scene->lanes,
+            g_array_index(all, int,
+                          covers_all ? (int)((int64_t)i * all->len / count) : view->first_row + i));
 }
 
-/* Down or up from the sender to the row beside the receiver's lane, then along it. */
-static void draw_arrow(const struct frame *frame, const struct arrow *arrow, enum style style)
+/* Keeps the anchor where it was, unless the cursor or the run's ends ask otherwise. */
+static void settle_origin(struct view *view)
 {
-    bool goes_down = arrow->to >= arrow->from;
-    int from = row_of(frame, arrow->from), along = row_of(frame, arrow->to) + (goes_down ? -1 : 1);
-    long first = column_of(frame, arrow->begin), last = column_of(frame, arrow->end);
-    for (int row = MAX(MIN(from, along) + 1, 0); row < MIN(MAX(from, along), frame->area.height);
-         row++)
-        if (!canvas_has_letter(frame->area, row, first))
-            canvas_glyph(frame->area, row, first, style, WACS_VLINE);
-    canvas_glyph(frame->area, along, first, style, along > from ? WACS_LLCORNER : WACS_ULCORNER);
-    if (style == STYLE_FUTURE)
-        canvas_line(frame->area, along, first + 1, last, style, WACS_HLINE);
-    else
-        draw_stretch(frame, along, first + 1, last, style, WACS_HLINE);
-    g_autofree char *label = arrow_label(frame->view->story, arrow);
-    canvas_text(frame->area, along, last - text_width(label) - 1, style, label);
+    struct scene *scene = view->scene;
+    double width = view->lanes_area.width,
+           shift = scene_column(scene, view->anchor) - view->anchor_column;
+    scene->origin += shift * scene->scale;
+    double cursor = scene_column(scene, view->cursor);
+    if (view->follows_cursor)
+        scene->origin +=
+            (cursor - CLAMP(cursor, MARGIN_COLUMNS, width - 2 * MARGIN_COLUMNS)) * scene->scale;
+    scene->origin -=
+        MAX(0, width - 2 - scene_column(scene, trace_last_step(view->trace))) * scene->scale;
+    scene->origin += MAX(0, scene_column(scene, 0)) * scene->scale;
+    view->anchor = scene_step_at(scene, width / 2);
+    view->anchor_column = scene_column(scene, view->anchor);
 }
 
-static void draw_head(const struct frame *frame, const struct arrow *arrow, enum style style)
+static void lay_out_in_order(struct view *view)
 {
-    bool goes_down = arrow->to >= arrow->from;
-    if (arrow->end != NEVER)
-        canvas_glyph(frame->area, row_of(frame, arrow->to) + (goes_down ? -1 : 1),
-                     column_of(frame, arrow->end),
-                     arrow->end > frame->view->cursor ? STYLE_FUTURE : style,
-                     goes_down ? WACS_DARROW : WACS_UARROW);
-}
-
-static enum style style_of(const struct view *view, const struct arrow *arrow)
-{
-    if (arrow->begin == view->cursor || arrow->end == view->cursor)
-        return STYLE_CURRENT;
-    if (arrow->begin > view->cursor)
-        return STYLE_FUTURE;
-    return arrow->kind == ARROW_REQUEST || arrow->kind == ARROW_CLEAR ? STYLE_CONTROL : STYLE_DATA;
-}
-
-static void draw_arrows(const struct frame *frame,
-                        void (*draw)(const struct frame *, const struct arrow *, enum style))
-{
-    static const enum style back_to_front[] = {STYLE_FUTURE, STYLE_CONTROL, STYLE_DATA,
-                                               STYLE_CURRENT};
-    const GArray *arrows = frame->view->story->arrows;
-    for (size_t layer = 0; layer < G_N_ELEMENTS(back_to_front); layer++) {
-        for (guint i = 0; i < arrows->len; i++) {
-            const struct arrow *arrow = &g_array_index(arrows, struct arrow, i);
-            if (column_of(frame, arrow->begin) >= frame->area.width)
-                break;
-            if (column_of(frame, arrow->end) >= 0 &&
-                style_of(frame->view, arrow) == back_to_front[layer])
-                draw(frame, arrow, back_to_front[layer]);
-        }
+    struct scene *scene = view->scene;
+    int width = view->lanes_area.width, reach = 2 * width;
+    bool hides_steps = view->filter.tag != ANY_TAG || view->filter.communicator >= 0;
+    scene_fill_around(scene, view->follows_cursor ? view->cursor : view->anchor,
+                      hides_steps ? 2 * reach : reach);
+    if (view->anchor < scene->first || view->anchor > scene->last) {
+        view->anchor = view->cursor;
+        view->anchor_column = width / 2.0;
     }
+    /* A short run is spread over the width. */
+    double columns = scene_column(scene, trace_last_step(view->trace)) - scene_column(scene, 0);
+    view->zoom = MIN(view->zoom, MOST_STRETCH);
+    scene->scale = 1 / (CLAMP(floor((width - 2) / columns), 1, MOST_STRETCH) + MAX(0, view->zoom));
+    settle_origin(view);
 }
 
-static void draw_events(const struct frame *frame)
+/* Returns whether there are too many steps to draw each. */
+static bool lay_out_on_ruler(struct view *view)
 {
-    const struct view *view = frame->view;
-    for (guint number = 1;
-         number < story_last(view->story) && column_of(frame, number) < frame->area.width;
-         number++) {
-        const struct event *event = story_step(view->story, number)->event;
-        long column = column_of(frame, number);
-        int row = row_of(frame, event->rank);
-        enum style style = number > view->cursor ? STYLE_FUTURE : STYLE_CALL;
-        if (number == view->cursor)
-            canvas_glyph(frame->area, row, column, STYLE_CURRENT, WACS_DIAMOND);
-        else if (event->kind == EVENT_LEAVE)
-            canvas_glyph(frame->area, row, column, style, WACS_T_RTEE);
-        else if (event->kind != EVENT_ENTER && column >= 0 &&
-                 !canvas_has_letter(frame->area, row, column))
-            canvas_text(frame->area, row, column,
-                        number > view->cursor ? STYLE_FUTURE : STYLE_PLAIN,
-                        event->kind == EVENT_EXIT ? "|" : "o");
+    struct scene *scene = view->scene;
+    const struct trace *trace = view->trace;
+    int width = view->lanes_area.width;
+    double whole =
+        (view->is_by_time ? (double)MAX(trace->end_ns, 1) : trace_last_step(trace)) / (width - 2);
+    double start = view->is_by_time ? whole : (double)lane_count(trace) / scene->lanes->len / 2;
+    double closest = 1.0 / CLOSEST_COLUMNS_IN_NS;
+    while (view->zoom < (view->is_by_time ? 0 : -2) && ldexp(start, -view->zoom - 1) >= whole)
+        view->zoom++;
+    while (view->zoom > 0 && ldexp(start, 1 - view->zoom) <= closest)
+        view->zoom--;
+    scene->scale = view->is_fitted ? whole : MIN(whole, ldexp(start, -view->zoom));
+    /* The anchor may be too far off for its column to be of use. */
+    scene->origin =
+        view->is_by_time ? (double)trace_event(trace, view->anchor).time_ns : view->anchor;
+    if (view->follows_cursor && fabs(scene_column(scene, view->cursor)) > 2 * width) {
+        scene->origin =
+            view->is_by_time ? (double)trace_event(trace, view->cursor).time_ns : view->cursor;
+        view->anchor = view->cursor;
+        view->anchor_column = width / 2.0;
     }
+    settle_origin(view);
+
+    uint32_t first = scene->origin > 0 ? scene_step_at(scene, -1) : 0,
+             last = scene_step_at(scene, width);
+    bool covers_all = view->is_fitted && scene->lanes->len < view->filter.lanes->len;
+    if (covers_all ||
+        scene_count_steps(scene, first, last) > (uint64_t)MOST_STEPS_IN_COLUMN * (uint64_t)width) {
+        choose_lanes(view, 1, view->is_fitted);
+        return true;
+    }
+    scene_fill(scene, first, last);
+    return false;
 }
 
-static void bring_cursor_into_sight(struct view *view, const struct frame *frame)
+static void draw_axis(const struct view *view, struct area area, bool is_summary)
 {
-    const struct event *event = view_step(view)->event;
-    long column = view->columns[view->cursor], width = frame->area.width;
-    view->first_column =
-        CLAMP(view->first_column, column + 2L * MARGIN_COLUMNS - width, column - MARGIN_COLUMNS);
-    view->first_column =
-        MAX(0, MIN(view->first_column, view->columns[story_last(view->story)] + 2 - width));
-    if (event && view->follows_cursor)
-        view->first_rank =
-            CLAMP(view->first_rank, event->rank + 1 - frame->lane_count, event->rank);
-    view->first_rank = MAX(0, MIN(view->first_rank, view->story->trace->size - frame->lane_count));
+    const struct scene *scene = view->scene;
+    double right = scene->origin + (area.width - 2) * scene->scale;
+    g_autofree char *start =
+        text_of((view->is_by_time ? duration_phrase((uint64_t)MAX(0, scene->origin))
+                                  : phrase("step %d", (int)scene->origin))
+                    .text);
+    g_autofree char *end =
+        text_of((view->is_by_time ? duration_phrase((uint64_t)MIN(right + 0.5, 1e19))
+                                  : phrase("step %d", (int)(right + 0.5)))
+                    .text);
+    const char *key = is_summary ? _("height: share of time in MPI") : "";
+    canvas_text(area, 0, 0, STYLE_FUTURE, start);
+    canvas_text(area, 0, (area.width - text_width(key)) / 2, STYLE_FUTURE, key);
+    canvas_text(area, 0, area.width - 1 - text_width(end), STYLE_FUTURE, end);
 }
 
 void timeline_draw(struct view *view, struct area area)
 {
-    int size = view->story->trace->size;
-    g_autofree char *widest = text_of(phrase("rank %d", size - 1).text);
-    int label_width = text_width(widest) + 1;
-    struct frame frame = {
-        view,
-        {area.top, area.left + label_width, area.height, area.width - label_width},
-        size * ROOMY_ROWS <= area.height ? ROOMY_ROWS : TIGHT_ROWS,
-        0,
-        1};
-    frame.stretch =
-        CLAMP((frame.area.width - 2) / view->columns[story_last(view->story)], 1, MOST_STRETCH);
-    frame.lane_count = MIN(size, area.height / frame.lane_rows);
-    bring_cursor_into_sight(view, &frame);
-    const struct event *event = view_step(view)->event;
-    for (int rank = view->first_rank; rank < view->first_rank + frame.lane_count; rank++) {
-        g_autofree char *label = text_of(phrase("rank %d", rank).text);
-        canvas_text(area, row_of(&frame, rank), 0,
-                    event && event->rank == rank ? STYLE_CURRENT : STYLE_PLAIN, label);
-        draw_lane(&frame, rank);
+    const struct trace *trace = view->trace;
+    g_autofree char *widest = text_of(phrase("rank %d", trace->size - 1).text);
+    int label_width =
+        text_width(widest) + 1 + (lane_count(trace) > trace->size ? (int)strlen(".10") : 0);
+    bool is_linear = has_linear_ruler(view), is_summary = false;
+    view->lanes_area = (struct area){area.top, area.left + label_width, area.height - is_linear,
+                                     area.width - label_width};
+    g_clear_pointer(&view->scene, scene_free);
+    view->scene = scene_new(trace, &view->filter,
+                            view->is_by_time ? RULER_TIME
+                            : is_linear      ? RULER_STEPS
+                            : view->zoom < 0 ? RULER_TIGHT
+                                             : RULER_LABELLED);
+    choose_lanes(view,
+                 (int)view->filter.lanes->len * ROOMY_ROWS <= view->lanes_area.height ? ROOMY_ROWS
+                                                                                      : TIGHT_ROWS,
+                 false);
+    if (is_linear)
+        is_summary = lay_out_on_ruler(view);
+    else
+        lay_out_in_order(view);
+
+    struct event event = trace_event(trace, view->cursor);
+    for (guint i = 0; i < view->scene->lanes->len; i++) {
+        int lane = g_array_index(view->scene->lanes, int, i);
+        g_autofree char *name = lane_name(trace, lane);
+        bool is_current = trace_has_event(trace, view->cursor) && lane_of(trace, &event) == lane;
+        canvas_text(area, lanes_row_of(view, lane), 0, is_current ? STYLE_CURRENT : STYLE_PLAIN,
+                    name);
     }
-    draw_arrows(&frame, draw_arrow);
-    draw_arrows(&frame, draw_head);
-    draw_events(&frame);
+    (is_summary ? lanes_draw_summary : lanes_draw)(view);
+    if (is_linear)
+        draw_axis(view,
+                  (struct area){area.top + area.height - 1, view->lanes_area.left, 1,
+                                view->lanes_area.width},
+                  is_summary);
+}
+
+void timeline_click(struct view *view, int row, int column)
+{
+    const struct scene *scene = view->scene;
+    const struct trace *trace = view->trace;
+    int lane = g_array_index(scene->lanes, int,
+                             MIN((guint)(row / view->lane_rows), scene->lanes->len - 1));
+    uint32_t after = lane_after(trace, lane, scene_step_at(scene, column + 0.99));
+    uint32_t left = after > lane_start(trace, lane) ? lane_entry(trace, after - 1).step : 0;
+    uint32_t right = after < lane_start(trace, lane + 1) ? lane_entry(trace, after).step : left;
+    /* A call's name belongs to its entry. */
+    struct event event = trace_event(trace, left);
+    double reach = scene_column(scene, left) +
+                   (event.kind == EVENT_ENTER ? text_width(call_label(trace, &event)) : 0);
+    view_go_to(view, left && column - reach <= scene_column(scene, right) - column ? left : right);
 }

@@ -1,43 +1,119 @@
-/* The viewer's state, and the panes that show it. */
+/* The viewer's state, and the parts that show and change it. */
 #ifndef VISUALIZER_VIEW_H
 #define VISUALIZER_VIEW_H
 
 #include "visualizer/canvas.h"
-#include "visualizer/story.h"
+#include "visualizer/scene.h"
+#include "visualizer/visualizer.h"
 
-struct view {
-    const struct story *story;
-    long *columns; /* of each step on the timeline */
-    guint cursor;
-    long first_column;
-    int first_rank;
-    int scroll; /* of the findings at the last step */
-    bool follows_cursor, shows_help, has_quit;
+enum { MOST_LISTED_RANKS = 64, MOST_PANES = 12 };
+
+enum page { PAGE_TIMELINE, PAGE_HELP, PAGE_WHAT_IF };
+
+struct view;
+typedef void answer_function(struct view *view, const char *text);
+
+/* A walk to the next step of interest, which goes on between keys if it is long. */
+struct seek {
+    int direction; /* 0 when there is none */
+    uint32_t step;
+    int steps_left;
+    bool wants_words;
 };
 
-static inline const struct moment *view_step(const struct view *view)
-{
-    return story_step(view->story, view->cursor);
-}
+/* A run, and the options by which it differs from the first. */
+struct version {
+    struct trace *trace;
+    GPtrArray *options, *picks;
+    uint32_t cursor;
+    struct version *earlier;
+};
 
-/* layout.c. Steps go left to right in order, spaced so that names and labels fit; the caller frees.
- */
-long *layout_columns(const struct story *story);
-const char *call_label(const struct story *story, const struct event *event);
-char *arrow_label(const struct story *story, const struct arrow *arrow);
+struct view {
+    struct version *version;
+    const struct trace *trace; /* the version's */
+    struct rerunner *rerunner;
+    struct filter filter;
+    uint32_t cursor;
+
+    /* The timeline keeps step `anchor` at `anchor_column`, and its lanes start at `first_row`. */
+    bool is_by_time, is_fitted;
+    int zoom; /* larger is closer */
+    uint32_t anchor;
+    double anchor_column;
+    int first_row;
+    bool follows_cursor;
+
+    /* As last drawn, for the mouse. */
+    struct scene *scene;
+    struct area lanes_area, tabs_area, pane_area;
+    int lane_rows;
+    long tab_ends[MOST_PANES];
+
+    enum page page;
+    size_t pane;
+    int scroll, finding;
+    bool follows_focus, pane_overflows, is_pane_enlarged, is_playing, has_quit;
+
+    struct seek seek;
+    char *words;          /* last searched for, in lower case */
+    struct phrase notice; /* shown until the next key */
+    struct phrase question;
+    answer_function *take_answer; /* NULL unless the user is typing one */
+    GString *answer;
+    const char *asked_option;
+};
+
+/* viewer.c */
+void view_show(struct view *view, struct version *version);
+
+/* terminal.c. It is restored however the process ends. */
+bool terminal_open(void);
+void terminal_close(void);
+/* Around another program's use of it. With `waits`, the user may first read what that said. */
+void terminal_lend(void);
+void terminal_reclaim(bool waits);
 
 /* timeline.c */
 int timeline_rows(const struct view *view, int most);
 void timeline_draw(struct view *view, struct area area);
+void timeline_click(struct view *view, int row, int column);
 
-/* queue_pane.c */
-void queues_draw(const struct view *view, struct area area);
+/* lanes.c: draws the view's scene. The first returns the row of a lane, also one out of sight. */
+int lanes_row_of(const struct view *view, int lane);
+void lanes_draw(const struct view *view);
+void lanes_draw_summary(const struct view *view);
 
 /* screen.c */
 void screen_draw(struct view *view);
 
-/* actions.c */
+/* seeking.c */
+void view_go_to(struct view *view, int64_t step);
+void seek_steps(struct view *view, int amount);
+void seek_words(struct view *view, int direction);
+/* Returns within a few milliseconds. */
+void seek_go_on(struct view *view);
+
+/* actions.c. A key is a character, or KEY_CODE of one of curses' codes. */
+#define KEY_CODE(code) (-(code))
 void view_handle_key(struct view *view, int key);
-void help_draw(struct area area);
+void view_ask(struct view *view, struct phrase question, answer_function *take_answer);
+void keys_list(struct pen *pen);
+
+/* help.c */
+void help_draw(const struct view *view, struct pen *pen);
+
+/* what_if.c */
+void what_if_draw(const struct view *view, struct pen *pen);
+void what_if_handle_key(struct view *view, int key);
+void what_if_undo(struct view *view, int unused);
+/* Shows a run with one more option or pick, either of which may be NULL. */
+bool what_if_run(struct view *view, const char *option, const char *pick);
+struct version *version_new(struct trace *trace, struct version *earlier);
+void version_free(struct version *version);
+
+/* other_match.c */
+void other_match_pick(struct view *view, int unused);
+bool other_match_exists(const struct view *view);
 
 #endif

@@ -1,50 +1,76 @@
-/* Takes over the terminal and shows a trace until the user leaves. */
+/* Shows a trace until the user leaves. */
 #include <errno.h>
-#include <string.h>
 
-#include "visualizer/view.h"
-#include "visualizer/visualizer.h"
+#include "visualizer/panes/panes.h"
 
-static void interact(const struct trace *trace)
+enum { PLAYED_STEP_MS = 900 };
+
+void view_show(struct view *view, struct version *version)
 {
-    struct story *story = story_new(trace);
-    g_autofree long *columns = layout_columns(story);
-    struct view view = {.story = story, .columns = columns, .follows_cursor = true};
-    while (!view.has_quit) {
-        screen_draw(&view);
-        errno = 0;
-        int key = getch();
-        if (key == ERR && errno != EINTR)
-            break;
-        if (key != KEY_RESIZE && key != ERR)
-            view_handle_key(&view, key);
-    }
-    story_free(story);
+    index_build(version->trace);
+    view->version = version;
+    view->trace = version->trace;
+    g_clear_pointer(&view->scene, scene_free);
+    filter_clear(&view->filter);
+    filter_init(&view->filter, view->trace);
+    view->anchor = 0;
+    view->anchor_column = view->first_row = 0;
+    view->finding = -1;
+    view_go_to(view, version->cursor);
 }
 
-bool viewer_run(const struct trace *trace)
+static void take_input(struct view *view)
 {
-    /* Standard input may have been the program's. */
-    FILE *keyboard = fopen("/dev/tty", "re");
-    SCREEN *screen = keyboard ? newterm(NULL, stdout, keyboard) : NULL;
-    bool is_usable = screen && tigetstr("cup");
-    if (is_usable) {
-        raw();
-        noecho();
-        keypad(stdscr, true);
-        curs_set(0);
-        canvas_start();
-        interact(trace);
+    wint_t key;
+    int patience_ms = view->seek.direction ? 0 : view->is_playing ? PLAYED_STEP_MS : -1;
+    timeout(patience_ms);
+    errno = 0;
+    int kind = get_wch(&key);
+    if (kind != ERR && (kind != KEY_CODE_YES || key != KEY_RESIZE)) {
+        view_handle_key(view, kind == KEY_CODE_YES ? KEY_CODE((int)key) : (int)key);
+    } else if (kind != ERR || errno == EINTR || errno == EILSEQ) {
+        return;
+    } else if (view->seek.direction) {
+        seek_go_on(view);
+    } else if (view->is_playing) {
+        seek_steps(view, 1);
+        view->is_playing = view->cursor < trace_last_step(view->trace);
+    } else {
+        view->has_quit = true; /* the terminal has gone */
     }
-    if (screen) {
-        endwin();
-        delscreen(screen);
+}
+
+bool viewer_run(struct trace **trace, struct viewer_start start)
+{
+    struct view view = {.rerunner = start.rerunner, .answer = g_string_new("")};
+    struct version *first = version_new(*trace, NULL);
+    if (start.step && !step_named(*trace, start.step, &first->cursor))
+        view.notice = phrase("No step has '%s'.", start.step);
+    while (start.pane && view.pane + 1 < pane_count &&
+           strcmp(panes[view.pane].name, start.pane) != 0)
+        view.pane++;
+    view_show(&view, first);
+
+    bool is_usable = terminal_open();
+    while (is_usable && !view.has_quit) {
+        screen_draw(&view);
+        take_input(&view);
     }
-    if (keyboard)
-        fclose(keyboard);
-    if (!is_usable)
+    if (is_usable)
+        terminal_close();
+    else
         fputs(_("mpisim: this terminal cannot show the viewer (see TERM), so the steps follow as "
                 "text\n"),
               stderr);
+
+    *trace = g_steal_pointer(&view.version->trace);
+    for (struct version *version = view.version, *earlier; version; version = earlier) {
+        earlier = version->earlier;
+        version_free(version);
+    }
+    g_clear_pointer(&view.scene, scene_free);
+    filter_clear(&view.filter);
+    g_string_free(view.answer, true);
+    g_free(view.words);
     return is_usable;
 }

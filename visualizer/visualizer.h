@@ -1,11 +1,54 @@
-/* Two ways to show a trace. */
+/* The ways to show a trace. */
 #ifndef VISUALIZER_VISUALIZER_H
 #define VISUALIZER_VISUALIZER_H
 
+#include <stdio.h>
+
 #include "tracer/trace.h"
 
-/* Returns false, after saying why, if the terminal cannot show it. */
-bool viewer_run(const struct trace *trace);
-void timeline_print(FILE *out, const struct trace *trace);
+/* How the viewer runs the program again. Both are called with the terminal given back. */
+struct rerunner {
+    /* With more options. Returns NULL, after saying why, if there is no run to show. */
+    struct trace *(*run)(struct rerunner *self, const GPtrArray *options);
+    /* Returns false, after saying why, if it cannot be done. */
+    bool (*edit)(struct rerunner *self, const char *source, int line);
+};
+
+struct viewer_start {
+    struct rerunner *rerunner; /* NULL for a saved trace */
+    const char *step;          /* a number, "end", or words of a step's sentence; may be NULL */
+    const char *pane;          /* likewise */
+};
+
+/* Takes over `*trace`, and leaves there the one that was shown last. Returns false, after saying
+ * why, if the terminal cannot show it. */
+bool viewer_run(struct trace **trace, struct viewer_start start);
+
+/* Returns NULL past the last. */
+const char *pane_name(size_t number);
+
+/* The first step whose sentence, in English, holds these words, or a step's number or "end".
+ * Returns false if there is none. */
+bool step_named(struct trace *trace, const char *name, uint32_t *step);
+
+struct export_request {
+    const char *path;
+    FILE *out;            /* open on `path`, unless the format is a folder */
+    uint32_t first, last; /* steps */
+    const struct filter *filter;
+    bool is_by_time;
+};
+
+struct export_format {
+    const char *name;
+    bool is_folder;
+    /* The trace must have its index. Returns what went wrong, or "". */
+    struct phrase (*write)(const struct trace *trace, const struct export_request *request);
+};
+
+extern const struct export_format export_formats[];
+extern const size_t export_format_count;
+
+void timeline_print(FILE *out, struct trace *trace);
 
 #endif

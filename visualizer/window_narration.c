@@ -1,6 +1,6 @@
 /* The sentences for epochs and one-sided transfers. */
 #include "model/units.h"
-#include "visualizer/story.h"
+#include "visualizer/steps.h"
 
 static struct phrase tell_epoch(const struct event *event)
 {
@@ -36,6 +36,11 @@ static struct phrase tell_epoch(const struct event *event)
                          rank, peer);
     case EPOCH_LOCKED_EXCLUSIVE:
         return phrase("Rank %d has the exclusive lock on rank %d's window.", rank, peer);
+    case EPOCH_WINDOW_MADE:
+        return phrase("Rank %d offers %s of its memory as its part of a new window.", rank,
+                      size_phrase(event->bytes).text);
+    case EPOCH_WINDOW_FREED:
+        return phrase("Rank %d has freed the window.", rank);
     default:
         return peer == ANY_RANK
                    ? phrase("Rank %d has released its locks, and its transfers are complete.", rank)

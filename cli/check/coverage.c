@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* With no budget given, a large search stops once it has found an error or has gone stale. */
-#define LEAST_SECONDS 1.2
+#define LEAST_SECONDS 1.0
 enum { LEAST_EXECUTIONS = 100, LARGE_SEARCH = 1000 };
 
 #define PROGRESS_SECONDS 0.2

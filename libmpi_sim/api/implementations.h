@@ -9,6 +9,7 @@
 #include "libmpi_sim/core/environment.h"
 #include "libmpi_sim/core/p2p.h"
 #include "libmpi_sim/core/status.h"
+#include "libmpi_sim/core/tracing.h"
 #include "libmpi_sim/datatype/types.h"
 #include "libmpi_sim/dynamic/dynamic.h"
 #include "libmpi_sim/io/file.h"

@@ -1,13 +1,14 @@
 #include "libmpi_sim/coll/executor.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/status.h"
 #include "model/hash.h"
 
-/* A tag holds the call's number on its communicator, and these. */
-enum { TAG_OTHER_CHANNEL = 1, TAG_OTHER_GROUP = 2, TAG_SEQUENCE_SHIFT = 2 };
+/* The low bits of a tag. */
+enum { TAG_OTHER_CHANNEL = 1, TAG_OTHER_GROUP = 2 };
 enum { LARGEST_KEPT_SCRATCH = 32 << 20 };
 
 /* Memory that one call hands on to the next, so that a small collective allocates nothing. */
@@ -28,6 +29,8 @@ struct execution {
     struct workspace *workspace;
     uint64_t sequence;
     int next_step, transfers_started, transfers_finished;
+    int receives_awaited; /* since the last send */
+
     bool is_advancing; /* a user's operation may itself call MPI */
     struct finding_record *failure;
     struct transfer meeting; /* by which a steered call waits for all ranks to make it */
@@ -130,10 +133,13 @@ static void start_transfer(struct execution *self, const struct step *step)
     transfer->is_hidden = comm->is_private;
     transfer->origin = self->request.origin;
     transfer->knowledge = self->request.knowledge;
-    if (is_send)
+    if (is_send) {
+        transfer->receives_awaited = (uint8_t)MIN(self->receives_awaited, UINT8_MAX);
+        self->receives_awaited -= transfer->receives_awaited;
         process->device->send(transfer);
-    else
+    } else {
         process->device->receive(transfer, 0);
+    }
 }
 
 static RARELY void note_wrong_length(struct execution *self, const struct typed_transfer *receive)
@@ -154,6 +160,7 @@ static int unfinished_in_round(struct execution *self)
         const struct typed_transfer *typed = &transfers[self->transfers_finished];
         if (!typed->transfer.done)
             break;
+        self->receives_awaited += !typed->transfer.is_send;
         if (!typed->transfer.is_send && typed->transfer.arrival.bytes != typed->transfer.bytes)
             note_wrong_length(self, typed);
     }
@@ -207,6 +214,8 @@ static int advance(struct request *request)
         return unfinished;
     workspace_return(self->workspace);
     self->workspace = NULL;
+    if (self->request.is_sampled)
+        plan_trace_result(self->plan, self->sequence);
     return unfinished_meeting(self);
 }
 
@@ -275,9 +284,11 @@ static void begin(struct execution *self, struct plan *plan)
     self->sequence = plan->comm->collectives_started++;
     self->workspace = workspace_for(&plan->call);
     self->next_step = self->transfers_started = self->transfers_finished = 0;
+    self->receives_awaited = 0;
     self->is_advancing = false;
     self->failure = NULL;
     request_activate(&self->request, &execution_class, plan->comm);
+    self->request.is_sampled = current_call->entry && plan_trace_start(plan, self->sequence);
     self->meeting.done = true;
     if (process->steering)
         meet(self, plan->comm);

@@ -10,6 +10,8 @@
 struct side {
     struct stream whole;
     int listed_count;
+    MPI_Count bytes; /* of all its blocks, unless they are listed */
+
     struct stream *listed;
 };
 
@@ -27,6 +29,10 @@ struct plan {
 /* Takes over the plan. With a `request`, only starts it. */
 int executor_run(struct plan *plan, MPI_Request *request);
 void plan_discard(struct plan *plan);
+
+/* description.c: for the trace. The first returns whether the second should follow the call. */
+OUT_OF_LINE bool plan_trace_start(const struct plan *plan, uint64_t sequence);
+OUT_OF_LINE void plan_trace_result(const struct plan *plan, uint64_t sequence);
 
 /* agreement.c */
 

@@ -114,6 +114,7 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
                                      (MPI_Count)given->count * block_count, type));
         side->whole = stream_of(given->buffer, object_hold(type));
         blocks_of(plan, which)->bytes = given->count * type->size;
+        side->bytes = given->count * type->size * block_count;
         plan_claim(plan, side->whole, given->count * type->size * block_count, use_of(plan, which));
         return MPI_SUCCESS;
     }
@@ -125,6 +126,7 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
     blocks_of(plan, which)->listed_bytes = bytes;
     side->listed = allocate((size_t)block_count, sizeof *side->listed);
     side->listed_count = block_count;
+    side->whole.base = (uintptr_t)given->buffer;
     for (int i = 0; i < block_count; i++) {
         RETURN_IF_ERROR(read_block(given, names, i, type, &side->listed[i], &bytes[i]));
         plan_claim(plan, side->listed[i], bytes[i], use_of(plan, which));

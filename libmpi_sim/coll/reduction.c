@@ -35,6 +35,9 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
                USE_WRITE);
     plan->sides[BUFFER_SEND].whole = send;
     plan->sides[BUFFER_RECEIVE].whole = receive;
+    plan->sides[BUFFER_SEND].bytes = call->in_place ? 0 : given.send_count * type->size;
+    plan->sides[BUFFER_RECEIVE].bytes =
+        (call->in_place ? given.count : given.receive_count) * type->size;
     object_hold(object_hold(type));
     plan->op = given.op;
     plan->agreed_type = call->remote_size == 0 ? type : NULL;

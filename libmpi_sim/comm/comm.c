@@ -5,6 +5,7 @@
 
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/attribute.h"
+#include "libmpi_sim/core/tracing.h"
 #include "model/hash.h"
 
 /* Programs spawn as many workers as MPI_UNIVERSE_SIZE leaves room for. */
@@ -56,6 +57,7 @@ void comm_establish(struct comm *comm, uint32_t context, uint64_t identity)
         identity, (uint64_t)MIN(group_process(comm->group, 0), group_process(comm->peers, 0)));
     comm->owns_context = true;
     LIST_INSERT_HEAD(&process->comms, comm, link);
+    tracing_note_joined(comm);
 }
 
 static struct comm *predefine(MPI_Comm handle, const char *name, uint32_t context,
@@ -146,6 +148,7 @@ int comm_compare(struct comm *first, struct comm *second, int *result)
 
 int comm_set_name(struct comm *comm, const char *name)
 {
+    tracing_label(LABEL_COMMUNICATOR, comm->identity, name);
     return object_set_name(&comm->object, name);
 }
 

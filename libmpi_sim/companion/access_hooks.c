@@ -80,26 +80,27 @@ void __tsan_func_exit(void)
     {                                                                                 \
         return __atomic_compare_exchange_n(at, expected, value, false, ORDER, ORDER); \
     }
-#define ATOMICS(bits)                                                                             \
-    uint##bits##_t __tsan_atomic##bits##_load(uint##bits##_t *at)                                 \
-    {                                                                                             \
-        return __atomic_load_n(at, ORDER);                                                        \
-    }                                                                                             \
-    void __tsan_atomic##bits##_store(uint##bits##_t *at, uint##bits##_t value)                    \
-    {                                                                                             \
-        __atomic_store_n(at, value, ORDER);                                                       \
-    }                                                                                             \
-    uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                    \
-        uint##bits##_t *at, uint##bits##_t expected, uint##bits##_t value)                        \
-    {                                                                                             \
-        return __sync_val_compare_and_swap(at, expected, value);                                  \
-    }                                                                                             \
-    UPDATE(bits, exchange, __atomic_exchange_n)                                                   \
-    UPDATE(bits, fetch_add, __atomic_fetch_add)                                                   \
-    UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                   \
-    UPDATE(bits, fetch_and, __atomic_fetch_and) UPDATE(bits, fetch_or, __atomic_fetch_or)         \
-        UPDATE(bits, fetch_xor, __atomic_fetch_xor) UPDATE(bits, fetch_nand, __atomic_fetch_nand) \
-            COMPARE(bits, strong) COMPARE(bits, weak)
+#define ATOMICS(bits)                                                          \
+    uint##bits##_t __tsan_atomic##bits##_load(uint##bits##_t *at)              \
+    {                                                                          \
+        return __atomic_load_n(at, ORDER);                                     \
+    }                                                                          \
+    void __tsan_atomic##bits##_store(uint##bits##_t *at, uint##bits##_t value) \
+    {                                                                          \
+        __atomic_store_n(at, value, ORDER);                                    \
+    }                                                                          \
+    uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                 \
+        uint##bits##_t *at, uint##bits##_t expected, uint##bits##_t value)     \
+    {                                                                          \
+        return __sync_val_compare_and_swap(at, expected, value);               \
+    }                                                                          \
+    UPDATE(bits, exchange, __atomic_exchange_n)                                \
+    UPDATE(bits, fetch_add, __atomic_fetch_add)                                \
+    UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                \
+    UPDATE(bits, fetch_and, __atomic_fetch_and)                                \
+    UPDATE(bits, fetch_or, __atomic_fetch_or)                                  \
+    UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                \
+    UPDATE(bits, fetch_nand, __atomic_fetch_nand) COMPARE(bits, strong) COMPARE(bits, weak)
 
 ATOMICS(8)
 ATOMICS(16)

@@ -105,9 +105,18 @@ static int refuse_for_lack_of_room(struct attached_buffer *buffer, uint64_t byte
     return MPI_ERR_BUFFER;
 }
 
+static struct attached_buffer *lent_buffer(void)
+{
+    enum { LENT_BYTES = 1 << 30 }; /* address space, until it is used */
+    if (!process->lent.is_attached)
+        process->lent = (struct attached_buffer){
+            .is_attached = true, .start = allocate_unset(LENT_BYTES), .bytes = LENT_BYTES};
+    return &process->lent;
+}
+
 int attached_buffer_send(struct p2p_request *send)
 {
-    struct attached_buffer *buffer = &process->attached;
+    struct attached_buffer *buffer = send->borrows_room ? lent_buffer() : &process->attached;
     const struct transfer *original = &send->typed.transfer;
     if (original->bytes > 0 && !original->scattered &&
         (uintptr_t)original->data - (uintptr_t)buffer->start < (uint64_t)buffer->bytes) {

@@ -5,14 +5,11 @@
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/errhandler.h"
 #include "libmpi_sim/core/request.h"
+#include "libmpi_sim/core/tracing.h"
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/watch/watch.h"
 
-/* Of a run of fruitless polls, the trace shows this many and counts the rest. */
-enum { POLLS_SHOWN = 2 };
-
 _Thread_local struct call *current_call;
-static _Thread_local uint64_t fruitless_polls;
 
 uint16_t thread_number(void)
 {
@@ -22,50 +19,10 @@ uint16_t thread_number(void)
     return (uint16_t)(number_from_one - 1);
 }
 
-static void trace_at(uint64_t time_ns, struct event event)
-{
-    event.time_ns = time_ns;
-    event.rank = process->host.rank;
-    event.thread = current_call->thread;
-    event.site = current_call->origin.return_address;
-    event.function = current_call->origin.function;
-    host_trace(&process->host, &event);
-}
-
-void call_trace(struct event event)
-{
-    if (settings()->traced)
-        trace_at(process->device->now_ns(), event);
-}
-
-static OUT_OF_LINE void trace_entry(struct call *call)
-{
-    call->start_ns = process->device->now_ns();
-    if (call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN)
-        trace_at(call->start_ns, (struct event){.kind = EVENT_ENTER});
-}
-
-static OUT_OF_LINE void trace_return(const struct call *call, int error)
-{
-    bool entry_was_shown = call->flags & CALL_TRACED || fruitless_polls < POLLS_SHOWN;
-    if (call->found_nothing && fruitless_polls++ >= POLLS_SHOWN)
-        return;
-    if (!entry_was_shown)
-        trace_at(call->start_ns, (struct event){.kind = EVENT_ENTER});
-    call_trace((struct event){
-        .kind = EVENT_LEAVE,
-        .bytes = entry_was_shown ? 0 : fruitless_polls - POLLS_SHOWN,
-        .detail = error                 ? CALL_FAILED
-                  : call->found_nothing ? CALL_FOUND_NOTHING
-                                        : CALL_SUCCEEDED,
-    });
-    if (!call->found_nothing)
-        fruitless_polls = 0;
-}
-
 static bool is_traced(const struct call *call)
 {
-    return settings()->traced && call->flags & (CALL_TRACED | CALL_POLLS) && call->holds_device;
+    return settings()->traced && call->flags & (CALL_TRACED | CALL_POLLS) && call->holds_device &&
+           !process->is_trace_paused;
 }
 
 static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
@@ -144,6 +101,7 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
     call->error_target = NULL;
     call->failure = NULL;
     call->probe = NULL;
+    call->entry = NULL;
     if (call->holds_device) {
         if (!process->device->is_unguarded)
             process->device->enter();
@@ -160,7 +118,7 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
     if (process->steering && call->holds_device)
         begin_watching();
     if (is_traced(call))
-        trace_entry(call);
+        tracing_enter(call);
 }
 
 int call_end(struct call *call, int error)
@@ -172,7 +130,7 @@ int call_end(struct call *call, int error)
     if (process->steering)
         end_watching();
     if (is_traced(call))
-        trace_return(call, error);
+        tracing_return(call, error);
     if (call->holds_device) {
         if (process->host.slot->stop_now)
             ending_stop_here();

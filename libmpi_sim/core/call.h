@@ -14,6 +14,7 @@ struct call {
     bool found_nothing;
     bool holds_device;
     uint64_t start_ns;
+    struct event *entry;            /* in the journal, if the call is traced */
     struct call *outer;             /* when a callback of the program's calls MPI */
     struct call *next;              /* another thread's */
     struct object *error_target;    /* whose handler applies; NULL for MPI_COMM_WORLD's */

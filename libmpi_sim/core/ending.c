@@ -12,6 +12,7 @@
 
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/p2p.h"
+#include "libmpi_sim/core/tracing.h"
 #include "model/threads.h"
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, STACK_OVERFLOW_REACH = 1 << 16, LOOKS_AT_THREADS = 20 };
@@ -226,6 +227,7 @@ static void on_process_exit(int status, void *unused)
         record_with_frames(&position);
         record_communicators();
     }
+    tracing_note_output();
     host_trace(&process->host, &(struct event){.time_ns = position.time_ns,
                                                .kind = EVENT_EXIT,
                                                .rank = position.rank,

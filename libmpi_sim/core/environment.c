@@ -58,9 +58,3 @@ int environment_free_mem(void *base)
     free(base);
     return MPI_SUCCESS;
 }
-
-int environment_pcontrol(void)
-{
-    /* The standard gives this call no meaning of its own: it exists for profilers to replace. */
-    return MPI_SUCCESS;
-}

@@ -22,6 +22,5 @@ int environment_version(int *version, int *subversion);
 int environment_library_version(char *version, int *length);
 int environment_alloc_mem(MPI_Aint size, void *pointer);
 int environment_free_mem(void *base);
-int environment_pcontrol(void);
 
 #endif

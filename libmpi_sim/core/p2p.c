@@ -5,6 +5,7 @@
 
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/ending.h"
+#include "libmpi_sim/core/sampling.h"
 #include "libmpi_sim/core/status.h"
 #include "libmpi_sim/watch/watch.h"
 
@@ -29,6 +30,17 @@ static uint64_t sample_of(const struct transfer *send)
     return checksum_of(&(struct byte_runs){(int64_t)send->data, bytes, 1, bytes});
 }
 
+static OUT_OF_LINE void sample_received(const struct p2p_request *self)
+{
+    const struct transfer *receive = &self->typed.transfer;
+    struct sample_record sample;
+    sample_begin(&sample, SAMPLE_AFTER, self->typed.stream.type);
+    sample_add(&sample, self->typed.stream.base, self->typed.stream,
+               (MPI_Count)MIN(receive->arrival.bytes, receive->bytes), 1,
+               group_process(self->request.comm->peers, receive->arrival.envelope.source), false);
+    sample_record(&sample, receive->id);
+}
+
 static int conclude(struct request *request, MPI_Status *status)
 {
     const struct p2p_request *self = (struct p2p_request *)request;
@@ -44,6 +56,8 @@ static int conclude(struct request *request, MPI_Status *status)
         return MPI_SUCCESS;
     }
     const struct arrival *arrival = &transfer->arrival;
+    if (request->is_sampled)
+        sample_received(self);
     if (process->steering && arrival->decision)
         process->steering->observe(transfer);
     status_set(status, arrival->envelope.source, arrival->envelope.tag,
@@ -93,6 +107,7 @@ struct p2p_request *p2p_request_copy(const struct p2p_request *original)
     struct p2p_request *copy = object_create(HANDLE_REQUEST, sizeof *copy, destroy);
     copy->typed = original->typed;
     copy->is_null = original->is_null;
+    copy->borrows_room = original->borrows_room;
     copy->request.class = &p2p_class;
     copy->request.comm = object_hold(original->request.comm);
     object_hold(copy->typed.stream.type);
@@ -106,6 +121,7 @@ static inline int prepare(struct p2p_request *self, const char *name, const void
     RETURN_IF_ERROR(peer == MPI_PROC_NULL ? check_address(name, buffer, count, type)
                                           : check_buffer(name, buffer, count, type));
     self->checksum = 0;
+    self->borrows_room = false;
     self->request.comm = comm;
     self->request.object.handles_out = 0;
     self->buffered_copy = NULL;
@@ -124,14 +140,15 @@ static inline int prepare_send(struct p2p_request *self, enum send_mode mode, co
     RETURN_IF_ERROR(prepare(self, name, buffer, count, type, dest, tag, comm));
     struct transfer *transfer = &self->typed.transfer;
     transfer->is_send = true;
-    transfer->mode = mode;
+    transfer->mode = mode == SEND_STANDARD && !comm->is_private ? settings()->standard_mode : mode;
+    self->borrows_room = mode != transfer->mode;
     transfer->envelope.source = comm->rank;
     transfer->element_type = type->element;
     transfer->signature = type->element ? 0 : datatype_signature(type, count * type->size);
     return MPI_SUCCESS;
 }
 
-static inline int start(struct p2p_request *self, uintptr_t taken)
+static inline int start_untraced(struct p2p_request *self, uintptr_t taken)
 {
     struct transfer *transfer = &self->typed.transfer;
     bool is_buffered = transfer->mode == SEND_BUFFERED && !self->is_null;
@@ -157,6 +174,35 @@ static inline int start(struct p2p_request *self, uintptr_t taken)
     else if (!transfer->done)
         process->device->receive(transfer, taken);
     return MPI_SUCCESS;
+}
+
+static OUT_OF_LINE int start_traced(struct p2p_request *self, uintptr_t taken)
+{
+    const struct transfer *transfer = &self->typed.transfer;
+    struct sample_record sample;
+    bool is_sampled = sampling_is_due();
+    tracing_set_topic(TOPIC_MESSAGE, transfer->envelope.context, transfer->process,
+                      transfer->envelope.tag);
+    if (is_sampled) {
+        sample_begin(&sample, transfer->is_send ? SAMPLE_SENT : SAMPLE_BEFORE,
+                     self->typed.stream.type);
+        sample_add(&sample, self->typed.stream.base, self->typed.stream, (MPI_Count)transfer->bytes,
+                   1, transfer->is_send ? process->host.rank : SOURCE_NONE, !transfer->is_send);
+    }
+    RETURN_IF_ERROR(start_untraced(self, taken));
+    self->request.transfer_id =
+        transfer->mode == SEND_BUFFERED ? self->buffered_copy->typed.transfer.id : transfer->id;
+    self->request.is_sampled = is_sampled;
+    if (is_sampled)
+        sample_record(&sample, self->request.transfer_id);
+    return MPI_SUCCESS;
+}
+
+static inline int start(struct p2p_request *self, uintptr_t taken)
+{
+    return current_call->entry && !self->is_null && !self->typed.transfer.is_hidden
+               ? start_traced(self, taken)
+               : start_untraced(self, taken);
 }
 
 static int start_in_background(struct p2p_request *self, uintptr_t taken)

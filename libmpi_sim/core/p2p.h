@@ -14,6 +14,7 @@ struct p2p_request {
     /* The copy in the attached buffer that stands in for a buffered send. */
     struct p2p_request *buffered_copy;
     bool is_null;      /* to or from MPI_PROC_NULL */
+    bool borrows_room; /* a standard send that is treated as buffered needs no attached buffer */
     uint64_t checksum; /* of the start of a nonblocking send's data, or 0 */
 };
 

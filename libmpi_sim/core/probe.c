@@ -42,6 +42,7 @@ static int probe(enum patience patience, int source, int tag, struct comm *comm,
         .envelope = {comm->context, source, tag},
         .origin = current_call->origin,
     };
+    tracing_set_topic(TOPIC_PROBE, comm->context, wanted.peer, tag);
     struct arrival arrival;
     current_call->probe = &wanted;
     int sender = process->steering ? steered_probe(patience, wanted.envelope) : PICKED_AS_USUAL;

@@ -58,7 +58,7 @@ struct process {
     struct request_list abandoned;  /* freed by the program while active */
     size_t abandoned_count, abandoned_sweep_at;
     bool advancing_background, background_was_missed;
-    struct attached_buffer attached;
+    struct attached_buffer attached, lent;
     struct workspace *spare_workspaces[2];
     struct collective_claim unentered[REMEMBERED_CLAIMS];
     uint64_t unentered_count;
@@ -76,6 +76,10 @@ struct process {
     int tool_users;
     struct issued *control_handles, *gauge_sessions;
     uint64_t messages_sent, bytes_sent;
+
+    uint64_t traced_calls, next_output_look, pending_requests;
+    int samples_taken;
+    bool is_trace_paused;
 
     uint64_t findings_reported[REMEMBERED_FINDINGS];
     int finding_count;

@@ -14,6 +14,9 @@ void request_activate(struct request *request, const struct request_class *class
     request->origin = current_call->origin;
     request->active = true;
     request->awaited = request->in_background = false;
+    request->tally = TALLY_NEW;
+    request->is_sampled = false;
+    request->transfer_id = 0;
     TAILQ_INSERT_TAIL(&process->requests, request, link);
     request->knowledge = NULL;
     if (process->steering)
@@ -31,6 +34,7 @@ void request_deactivate(struct request *request)
 {
     leave_background(request);
     TAILQ_REMOVE(&process->requests, request, link);
+    process->pending_requests -= request->tally == TALLY_COUNTED;
     request->active = false;
     if (request->knowledge) {
         steered_observe(request);
@@ -49,6 +53,7 @@ void request_run_in_background(struct request *request)
 static void abandon(struct request *abandoned)
 {
     TAILQ_REMOVE(&process->requests, abandoned, link);
+    process->pending_requests -= abandoned->tally == TALLY_COUNTED;
     TAILQ_INSERT_TAIL(&process->abandoned, abandoned, link);
     abandoned->awaited = false;
     if (abandoned->knowledge)

@@ -3,6 +3,7 @@
 #define LIBMPI_SIM_REQUEST_H
 
 #include "libmpi_sim/core/call.h"
+#include "libmpi_sim/core/tracing.h"
 
 struct comm;
 struct request;
@@ -21,6 +22,9 @@ struct request_class {
     int (*retire)(struct request *request);
 };
 
+/* Whether a trace counts a request as pending. */
+enum tally { TALLY_NEW, TALLY_COUNTED, TALLY_IGNORED };
+
 struct request {
     struct object object;
     const struct request_class *class;
@@ -30,6 +34,9 @@ struct request {
     bool awaited; /* by `awaiting_thread`, in a wait or in its latest poll */
     bool was_only_polled;
     uint16_t awaiting_thread;
+    uint8_t tally;
+    bool is_sampled;
+    uint64_t transfer_id; /* in a traced run, of its only transfer; else 0 */
     /* In a steered run; the others are set only if `knowledge` is. */
     uint32_t *knowledge;      /* what its completion will prove */
     struct transfer *lenient; /* all that it waits for, if MPI may end that early */
@@ -71,6 +78,8 @@ static inline void request_mark_awaited(struct request *request)
     request->awaited = true;
     request->was_only_polled = current_call->flags & CALL_POLLS;
     request->awaiting_thread = current_call->thread;
+    if (current_call->entry)
+        tracing_note_awaited(request);
     if (request->knowledge)
         steered_await(request);
 }

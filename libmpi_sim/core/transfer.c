@@ -22,6 +22,7 @@ void typed_transfer_init(struct typed_transfer *typed, struct stream stream, MPI
     transfer->bytes = (uint64_t)bytes;
     transfer->is_send = transfer->is_hidden = transfer->done = transfer->cancelled = false;
     transfer->mode = SEND_STANDARD;
+    transfer->receives_awaited = 0;
     transfer->signature = transfer->element_type = 0;
     transfer->protocol = PROTOCOL_UNKNOWN;
     transfer->id = 0;

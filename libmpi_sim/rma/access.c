@@ -1,6 +1,7 @@
 /* Transfers at their origin. Its buffers are read and filled as late as MPI allows. */
 #include "libmpi_sim/rma/access.h"
 
+#include "libmpi_sim/core/sampling.h"
 #include "libmpi_sim/core/status.h"
 #include "libmpi_sim/rma/ordering.h"
 
@@ -132,6 +133,9 @@ static int enqueue(struct access *self)
     self->notice.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;
     self->notice.tag = 1 + 2 * (int32_t)(serial % (LARGEST_TAG / 2));
     self->notice.may_wait = is_late && !member->lock;
+    const struct datatype *element = self->call.target.type->element
+                                         ? datatype_of_element(self->call.target.type->element)
+                                         : NULL;
     object_hold(self);
     STAILQ_INSERT_TAIL(&member->unsent, self, link);
     window_trace(window, rank,
@@ -141,6 +145,8 @@ static int enqueue(struct access *self)
                                 .message = self->notice.id,
                                 .receive = (uint64_t)self->stretches.items->offset,
                                 .bytes = (uint64_t)self->notice.bytes,
+                                .mode = cell_class_of(element),
+                                .protocol = element ? (uint8_t)element->size : 1,
                                 .detail = self->call.result.type != NULL});
     if (!is_late) {
         access_send_all(window, rank);

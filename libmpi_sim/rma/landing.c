@@ -62,13 +62,17 @@ static void trace_landing(const struct window *window, const struct parcel *parc
                           enum landing landing)
 {
     const struct notice *notice = &parcel->notice;
+
     window_trace(window, parcel->rank,
-                 (struct event){.kind = EVENT_LAND,
-                                .detail = landing,
-                                .site = notice->origin.return_address,
-                                .function = notice->origin.function,
-                                .message = notice->id,
-                                .bytes = (uint64_t)notice->bytes});
+                 (struct event){
+                     .kind = EVENT_LAND,
+                     .detail = landing,
+                     .site = notice->origin.return_address,
+                     .function = notice->origin.function,
+                     .message = notice->id,
+                     .receive = window_sample(window, parcel->rank, stretches_of(parcel),
+                                              landing == LANDING_READ ? 0 : notice->stretch_count),
+                     .bytes = (uint64_t)notice->bytes});
 }
 
 static void combine(const struct window *window, struct parcel *parcel)

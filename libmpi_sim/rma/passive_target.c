@@ -9,6 +9,12 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
     if (window->fence_is_open && !window->is_internal)
         window->locked_after_fence = current_call->origin;
     window->fence_is_open = false;
+    if (!window->is_internal)
+        tracing_set_topic(kind == MPI_LOCK_SHARED ? TOPIC_LOCK_SHARED : TOPIC_LOCK_EXCLUSIVE,
+                          window->comm->context,
+                          window->is_locked_whole ? ANY_RANK
+                                                  : group_process(window->comm->group, first),
+                          ANY_TAG);
     for (int rank = first; rank < end; rank++) {
         struct member_state *member = &window->members[rank];
         if (!(assertion & MPI_MODE_NOCHECK))

@@ -108,6 +108,7 @@ static int open_on(struct comm *parent, int flavor, void *base, MPI_Aint size, i
 static int publish(struct window *window, const struct info *hints, MPI_Win *created)
 {
     *created = object_export(window);
+    epoch_trace(window, EPOCH_WINDOW_MADE, ANY_RANK);
     ordering_expose(window, (uintptr_t)window->base, window->size, 1);
     return window_set_info(window, hints);
 }
@@ -198,6 +199,7 @@ int window_free(MPI_Win *handle)
     for (const struct attachment *at = window->attachments; at; at = at->next)
         ordering_expose(window, at->start, at->size, -1);
     window_close(window);
+    epoch_trace(window, EPOCH_WINDOW_FREED, ANY_RANK);
     int error = attribute_delete_all(&window->object);
     current_call->error_target = NULL;
     object_revoke(window);

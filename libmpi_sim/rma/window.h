@@ -175,6 +175,10 @@ void window_transfer(struct window *window, struct transfer *transfer, int rank,
 /* Returns whether all have left. */
 bool parcels_reap(struct window *window);
 void window_trace(const struct window *window, int peer_rank, struct event event);
+/* Keeps the window's first values for the trace, after `writer` has written `count` stretches.
+ * Returns the key for the event that goes with them, or 0. */
+uint64_t window_sample(const struct window *window, int writer, const struct stretch *written,
+                       int64_t count);
 
 /* server.c */
 void server_start(struct window *window);

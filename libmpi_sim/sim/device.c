@@ -12,13 +12,22 @@ struct simulator sim;
 uint32_t sim_choose(int rank, uint64_t time_ns, enum choice choice, uint32_t alternatives)
 {
     uint32_t chosen = chooser_pick(&sim.world->chooser, choice, alternatives);
-    if (alternatives > 1)
-        host_trace(sim.host, &(struct event){.time_ns = time_ns,
-                                             .bytes = alternatives,
-                                             .rank = rank,
-                                             .tag = (int32_t)chosen,
-                                             .kind = EVENT_CHOICE,
-                                             .detail = choice});
+    if (alternatives < 2)
+        return chosen;
+    uint64_t number =
+        (uint64_t)++sim.world->mailboxes[rank].choices_made << SOURCE_BITS | (uint64_t)rank;
+    const struct picks *picks = &sim.settings->picks;
+    for (const struct pick *pick = picks->items; pick < picks->items + picks->count; pick++)
+        if (!pick->detains && pick->subject == number && pick->outcome < alternatives)
+            chosen = (uint32_t)pick->outcome;
+    host_trace(sim.host, &(struct event){.time_ns = time_ns,
+                                         .message = number,
+                                         .bytes = alternatives,
+                                         .rank = rank,
+                                         .peer = ANY_RANK,
+                                         .tag = (int32_t)chosen,
+                                         .kind = EVENT_CHOICE,
+                                         .detail = choice});
     return chosen;
 }
 

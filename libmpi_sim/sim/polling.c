@@ -62,7 +62,7 @@ static void spend_budget(void)
     struct world *world = sim.world;
     uint64_t spent = sim.unbilled_polling;
     sim.unbilled_polling = 0;
-    if (world->pending_work > 0 || sim.mailbox->finished.first)
+    if (world->pending_work > 0 || sim.mailbox->finished.first || detention_end_all())
         return;
     world->vain_polling += spent;
     /* Loops that have outlasted the budget once need not do so again after a send is buffered. */

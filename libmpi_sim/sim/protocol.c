@@ -30,6 +30,7 @@ void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const stru
     event.context = envelope.context;
     event.tag = envelope.tag;
     event.receive = receive ? receive->id : 0;
+    event.thread = receive ? receive->thread : rank == message->from ? message->thread : 0;
     event.bytes = message ? message->arrival.bytes : receive->capacity;
     event.peer = !message ? receive->peer : rank == message->from ? message->to : message->from;
     if (message) {
@@ -109,8 +110,10 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
 {
     /* Messages do not overtake, so each sender's first is its only candidate. */
     struct message *candidates[MOST_ALTERNATIVES], *before[MOST_ALTERNATIVES], *last = NULL;
-    bool choice_matters = wanted.source == ANY_RANK &&
-                          (sim.settings->seed || sim.settings->traced) && !sim.world->helm;
+    bool choice_matters =
+        wanted.source == ANY_RANK &&
+        (sim.settings->seed || sim.settings->traced || sim.settings->picks.count) &&
+        !sim.world->helm;
     int count = 0, looks_left = 4 * MOST_ALTERNATIVES;
     for (struct message *message; (message = queue_after(&mailbox_of(rank)->unexpected, last));
          last = message) {
@@ -190,10 +193,12 @@ static void post(struct ticket *receive)
     protocol_match(message, receive, MATCH_ON_POST);
 }
 
-static void arrive(struct message *message)
+void protocol_arrive(struct message *message)
 {
     struct mailbox *mailbox = mailbox_of(message->to);
     struct ticket *previous = NULL;
+    if (sim.settings->picks.count > 0 && detention_takes(message))
+        return;
     if (sim.world->helm)
         matching_note_arrival(message);
     if (mailbox->undecided > 0 && matching_is_claimed(message, NULL)) {
@@ -243,7 +248,7 @@ void protocol_perform(const struct appointment *appointment)
         post(arena_at(appointment->subject));
         break;
     case ACTION_ARRIVE:
-        arrive(message);
+        protocol_arrive(message);
         break;
     case ACTION_CLEAR:
         clear_to_send(message);
@@ -258,6 +263,7 @@ void protocol_perform(const struct appointment *appointment)
                   message->is_buffered);
         protocol_release_room(message);
         protocol_finish(arena_at(message->receive));
+        detention_note_delivery(message);
     }
 }
 

@@ -31,6 +31,7 @@ struct message {
     uint64_t buffered_ns; /* when all of its data is in the system buffer */
     enum send_mode mode;
     enum protocol protocol;
+    uint16_t thread;
     bool is_buffered, holds_room, is_hidden;
     bool is_held_back; /* from a wildcard that is still undecided; a trace shows it as under way */
     struct arrival arrival;
@@ -45,6 +46,7 @@ struct ticket {
     struct envelope envelope;
     uint64_t id, capacity, posted_ns;
     ref knowledge, decision;
+    uint16_t thread;
     bool is_hidden, is_awaited;
     struct origin origin;
 };
@@ -66,6 +68,7 @@ struct mailbox {
     struct queue waiters;
     uint64_t promised_bytes; /* of the system buffer, to messages there or on their way */
     uint32_t messages_without_room;
+    uint32_t choices_made;
     uint32_t undecided; /* steered wildcards among the expected receives */
     struct port port;
 };
@@ -99,6 +102,8 @@ struct world {
     uint64_t sequence;
     uint32_t next_baton;
     struct chooser chooser;
+    struct queue detained;  /* messages: see detention.c */
+    uint64_t picks_spent;   /* a bit for each */
     uint64_t vain_polling;  /* since a message last did anything: see polling.c */
     uint64_t last_alarm_ns; /* when the longest sleep so far ends */
     uint64_t disk_busy_until_ns;
@@ -167,6 +172,7 @@ void turn_exit(int status);
 
 /* protocol.c: what happens to messages, at the agenda's time. */
 void protocol_perform(const struct appointment *appointment);
+void protocol_arrive(struct message *message);
 void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const struct message *message,
                     const struct ticket *receive, int detail);
 /* Finds a waiting message, and the one before it in the queue. */
@@ -178,6 +184,12 @@ void protocol_match(struct message *message, struct ticket *receive, enum match_
 void protocol_finish(struct ticket *ticket);
 /* Moves a waiting message's data into the system buffer, which ends its send. */
 void protocol_buffer(struct message *message);
+
+/* detention.c: slows the messages that a student's picks name. */
+bool detention_takes(struct message *message);
+void detention_note_delivery(const struct message *message);
+/* For when nothing else can happen. Returns whether any message was detained. */
+bool detention_end_all(void);
 
 /* transfers.c: the device's operations, at the rank's own time. */
 void sim_send(struct transfer *transfer);

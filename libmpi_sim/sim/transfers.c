@@ -29,6 +29,7 @@ static struct ticket *new_ticket(struct transfer *transfer)
         .id = transfer->id,
         .capacity = transfer->bytes,
         .posted_ns = sim.clock_ns,
+        .thread = sim.host->thread_number(),
         .is_hidden = transfer->is_hidden,
         .origin = transfer->origin,
     };
@@ -115,12 +116,13 @@ void sim_send(struct transfer *transfer)
         .sent_ns = sim.clock_ns,
         .mode = transfer->mode,
         .protocol = transfer->protocol,
+        .thread = sim.host->thread_number(),
         .is_hidden = transfer->is_hidden,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,
                     .element_type = transfer->element_type},
     };
-    protocol_trace(EVENT_SEND, sim.rank, sim.clock_ns, message, NULL, 0);
+    protocol_trace(EVENT_SEND, sim.rank, sim.clock_ns, message, NULL, transfer->receives_awaited);
     agenda_add(sim.clock_ns + sim.platform->latency_ns, message->to, ACTION_ARRIVE,
                arena_ref(message));
     if (transfer->done)

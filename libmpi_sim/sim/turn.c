@@ -4,7 +4,7 @@
  * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
  * launcher lent it out) knocks, and is put on the agenda. */
 #include <sched.h>
-#include <sys/ioctl.h>
+
 #include <sys/param.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
@@ -23,15 +23,6 @@ static struct job_rank *slot_of(int rank)
 static bool take_turn_from(uint32_t state)
 {
     return atomic_compare_exchange_strong(&sim.host->job->turn, &state, TURN_IN_LIBRARY);
-}
-
-/* The next rank's lines must not overtake this one's on their way through the launcher. */
-static void await_forwarded_output(void)
-{
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        for (int unread; ioctl(stream, FIONREAD, &unread) == 0 && unread > 0 &&
-                         lseek(stream, 0, SEEK_CUR) < 0 && !sim.host->slot->stop_now;)
-            sched_yield();
 }
 
 static void admit_knockers(void)
@@ -74,7 +65,7 @@ static bool run_agenda(uint32_t own_baton)
         struct appointment next;
         admit_knockers();
         if (!agenda_take(&next)) {
-            if (sim.world->helm && helm_step())
+            if (detention_end_all() || (sim.world->helm && helm_step()))
                 continue;
             settle_empty_agenda();
             job->agenda_is_empty = true;
@@ -88,8 +79,9 @@ static bool run_agenda(uint32_t own_baton)
         } else if (next.rank == sim.rank && next.subject == own_baton && own_baton) {
             return true;
         } else if (!slot_of(next.rank)->ended) {
+            /* The next rank's lines must not overtake this one's in the launcher. */
             if (sim.settings->output_is_piped)
-                await_forwarded_output();
+                job_await_forwarded_output(sim.host->slot);
             atomic_store_explicit(&job->turn_holder, next.rank, memory_order_relaxed);
             job_pass_baton(slot_of(next.rank), next.subject);
             return false;

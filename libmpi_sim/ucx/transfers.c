@@ -69,7 +69,9 @@ static OUT_OF_LINE void trace(enum event_kind kind, const struct transfer *trans
                              .tag = envelope.tag,
                              .context = envelope.context,
                              .function = transfer->origin.function,
+                             .thread = ucx.host->thread_number(),
                              .kind = kind,
+                             .detail = kind == EVENT_SEND ? transfer->receives_awaited : 0,
                              .mode = transfer->mode,
                              .protocol = transfer->protocol,
                          });

@@ -1,0 +1,90 @@
+/* `mpisim export`: a trace in another program's format. */
+#include "cli/cli.h"
+#include "visualizer/filter.h"
+#include "visualizer/visualizer.h"
+
+enum { MOST_FORMATS = 16 };
+
+static const struct export_format *format_named(const char *name, const char *path)
+{
+    const char *names[MOST_FORMATS], *ending = strrchr(path, '.');
+    for (size_t i = 0; i < export_format_count; i++)
+        names[i] = export_formats[i].name;
+    if (!name && ending)
+        name = strcmp(ending, ".json") == 0  ? "perfetto"
+               : strcmp(ending, ".txt") == 0 ? "text"
+                                             : ending + 1;
+    return &export_formats[one_of("--format", name ? name : "", names, (int)export_format_count)];
+}
+
+static void choose_steps(struct export_request *request, const struct trace *trace,
+                         const char *range)
+{
+    g_auto(GStrv) ends = g_strsplit(range, "-", 2);
+    request->first = ends[0] && *ends[0]
+                         ? (uint32_t)whole_number("--steps", ends[0], 0, trace_last_step(trace))
+                         : 0;
+    request->last =
+        ends[0] && ends[1] && *ends[1]
+            ? (uint32_t)MIN(whole_number("--steps", ends[1], request->first, UINT32_MAX),
+                            trace_last_step(trace))
+            : trace_last_step(trace);
+}
+
+static void write_folder(const struct export_format *format, const struct trace *trace,
+                         struct export_request *request)
+{
+    g_autofree char *inner = g_build_filename(request->path, "traces", NULL);
+    struct phrase problem =
+        g_file_test(inner, G_FILE_TEST_EXISTS)
+            ? phrase("it holds an archive already; remove that, or name another folder")
+            : format->write(trace, request);
+    if (*problem.text)
+        refuse(phrase("cannot write '%s': %s", request->path, problem.text));
+}
+
+int command_export(char **words)
+{
+    const char *format_name = NULL, *path = NULL, *steps = "", *ranks = "", *axis = "steps";
+    const struct flag flags[] = {
+        {"--format", "FORMAT", N_("svg, perfetto, otf2, csv or text (by OUT's ending)"),
+         &format_name},
+        {"-o", "OUT", N_("the file to write, or - for standard output; for otf2, a folder"), &path},
+        {"--steps", "FIRST-LAST", N_("only these steps"), &steps},
+        {"--ranks", "LIST", N_("only these ranks, as in 0,4-7"), &ranks},
+        {"--axis", "steps|time", N_("what an SVG picture runs along (steps)"), &axis},
+        {0}};
+    int count = flags_parse(
+        words, flags,
+        N_("Usage: mpisim export --format FORMAT -o OUT TRACE\n\nConverts a trace that --trace "
+           "wrote.\n\nExample: mpisim export --format svg -o ring.svg ring.trace\n"));
+    if (count != 1 || !path)
+        refuse(phrase("give one trace and where to write, as in: mpisim export --format svg -o "
+                      "ring.svg ring.trace"));
+    if (is_same_file(path, words[0]) || language_of(path) != LANGUAGE_NONE)
+        refuse(phrase("'%s' is the trace or a source file; give -o a name of its own", path));
+    const struct export_format *format = format_named(format_name, path);
+
+    struct trace *trace = trace_open(words[0]);
+    struct filter filter;
+    index_build(trace);
+    filter_init(&filter, trace);
+    struct phrase complaint = filter_set_ranks(&filter, trace, ranks);
+    if (*complaint.text)
+        refuse(complaint);
+    struct export_request request = {
+        .path = path,
+        .filter = &filter,
+        .is_by_time = one_of("--axis", axis, (const char *[]){"steps", "time"}, 2)};
+    choose_steps(&request, trace, steps);
+    if (format->is_folder) {
+        write_folder(format, trace, &request);
+    } else {
+        struct saving saving = saving_begin(path);
+        request.out = saving.out;
+        saving_end(saving, format->write(trace, &request));
+    }
+    filter_clear(&filter);
+    trace_free(trace);
+    return 0;
+}

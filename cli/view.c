@@ -1,0 +1,180 @@
+/* `mpisim view`: shows a trace, or runs a program for one, and again when the student asks. */
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "checker/checker.h"
+#include "cli/cli.h"
+#include "tracer/text.h"
+#include "visualizer/visualizer.h"
+
+enum { MOST_KEPT_INPUT_BYTES = 64 << 20 };
+
+struct repeater {
+    struct rerunner rerunner;
+    const struct options *options;
+    off_t input_start;
+};
+
+struct trace *trace_open(const char *path)
+{
+    struct phrase problem;
+    struct trace *trace = trace_read(path, &problem);
+    if (!trace)
+        refuse(phrase("cannot open the trace %s: %s", path, problem.text));
+    if (trace->is_cut_off)
+        say(phrase("the trace %s is cut off; it opens as far as step %d", path,
+                   (int)trace->events.count));
+    return trace;
+}
+
+/* Returns its exit status, or -1. */
+static int run_in_terminal(GPtrArray *command)
+{
+    g_autoptr(GError) error = NULL;
+    int status;
+    g_ptr_array_add(command, NULL);
+    if (g_spawn_sync(NULL, (char **)command->pdata, NULL,
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                     &status, &error))
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    say(phrase("%s", error->message));
+    return -1;
+}
+
+static struct trace *run_again(struct rerunner *rerunner, const GPtrArray *changes)
+{
+    const struct repeater *self = (struct repeater *)rerunner;
+    const GPtrArray *words = self->options->repeat;
+    int file = memfd_create("trace", MFD_CLOEXEC);
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
+    const char *const start[] = {installed("bin/mpisim"), "run",     "--lang",
+                                 language_in_use(),       "--trace", path};
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(start); i++)
+        g_ptr_array_add(command, (char *)start[i]);
+    for (guint i = 0; i < words->len; i++) {
+        if (i == self->options->first_program_word)
+            g_ptr_array_extend(command, (GPtrArray *)changes, NULL, NULL);
+        g_ptr_array_add(command, words->pdata[i]);
+    }
+    lseek(STDIN_FILENO, self->input_start, SEEK_SET);
+    int status = run_in_terminal(command);
+    struct trace *trace = trace_read(path, &(struct phrase){""});
+    if (trace)
+        trace->status = status;
+    close(file);
+    return trace;
+}
+
+bool edit_file(const char *path, int line)
+{
+    static const char *const takes_line[] = {"editor", "vi",    "vim",   "nvim",
+                                             "nano",   "emacs", "micro", NULL};
+    const char *visual = g_getenv("VISUAL"), *editor = g_getenv("EDITOR");
+    editor = visual && *visual ? visual : editor && *editor ? editor : "editor";
+    /* The variable is a shell command, but the file's name stays a word. */
+    g_autofree char *script = g_strconcat(editor, " \"$@\" </dev/tty", NULL),
+                    *position = g_strdup_printf("+%d", line);
+    g_autofree char *name = g_path_get_basename(editor),
+                    *whole = g_canonicalize_filename(path, NULL);
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    const char *const words[] = {
+        "sh", "-c", script, "sh", g_strv_contains(takes_line, name) ? position : NULL, whole};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (words[i])
+            g_ptr_array_add(command, (char *)words[i]);
+    if (run_in_terminal(command) == 0)
+        return true;
+    say(phrase("the editor '%s' failed; set EDITOR to the one that you use", editor));
+    return false;
+}
+
+static bool edit_source(struct rerunner *rerunner, const char *source, int line)
+{
+    const struct options *options = ((struct repeater *)rerunner)->options;
+    const char *path = NULL;
+    for (guint i = 0; i < options->programs->len; i++) {
+        const char *program = program_at(options, i)->arguments[0];
+        g_autofree char *name = g_path_get_basename(program);
+        if (language_of(program) != LANGUAGE_NONE && strcmp(name, source) == 0)
+            return edit_file(program, line);
+        path = path || language_of(program) == LANGUAGE_NONE ? path : program;
+    }
+    if (!path)
+        say(phrase("give mpisim view the source file, and it can be edited here"));
+    return path && edit_file(path, 1);
+}
+
+/* What comes through a pipe can be read only once, and every run should get it. */
+static void keep_input(void)
+{
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode))
+        return;
+    int copy = memfd_create("input", MFD_CLOEXEC);
+    char bytes[BUFSIZ];
+    for (ssize_t count, total = 0; (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;)
+        if ((total += count) > MOST_KEPT_INPUT_BYTES || write(copy, bytes, (size_t)count) != count)
+            refuse(phrase("the viewer keeps up to 64 MiB of piped input; redirect it from a file"));
+    lseek(copy, 0, SEEK_SET);
+    dup2(copy, STDIN_FILENO);
+    close(copy);
+}
+
+static void show(struct trace **trace, const struct options *options, struct rerunner *rerunner)
+{
+    if (!isatty(STDOUT_FILENO) ||
+        !viewer_run(trace,
+                    (struct viewer_start){rerunner, options->first_step, options->first_pane}))
+        timeline_print(stdout, *trace);
+    fflush(stdout);
+    findings_print(stderr, *trace, NULL);
+}
+
+/* Anything else that is a file, and no program, is taken for a trace so as to say what is wrong. */
+static bool names_trace(const struct options *options)
+{
+    const char *path = program_at(options, 0)->arguments[0];
+    return options->repeat->len == 1 &&
+           (trace_file_is_trace(path) ||
+            (language_of(path) == LANGUAGE_NONE && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+             access(path, X_OK) != 0));
+}
+
+int command_view(char **words)
+{
+    struct options options;
+    options_parse(&options, words, false);
+    const char *panes[16] = {0};
+    int pane_count = 0;
+    while ((panes[pane_count] = pane_name((size_t)pane_count)))
+        pane_count++;
+    if (options.first_pane)
+        one_of("--pane", options.first_pane, panes, pane_count);
+    if (names_trace(&options)) {
+        if (options.trace_path || options.report_path)
+            refuse(phrase("--trace and --report are for a program, and %s is a trace",
+                          program_at(&options, 0)->arguments[0]));
+        struct trace *trace = trace_open(program_at(&options, 0)->arguments[0]);
+        show(&trace, &options, NULL);
+        trace_free(trace);
+        options_clear(&options);
+        return 0;
+    }
+    if (isatty(STDOUT_FILENO))
+        keep_input();
+    struct repeater repeater = {
+        {run_again, edit_source}, &options, lseek(STDIN_FILENO, 0, SEEK_CUR)};
+    options.settings.traced = true;
+    struct outcome outcome = execute(&options);
+    /* Saved first, so that closing the terminal on the viewer loses nothing. */
+    outcome_save(g_steal_pointer(&options.report_path), &outcome, true);
+    outcome_save(g_steal_pointer(&options.trace_path), &outcome, false);
+    outcome.trace->status = outcome.status;
+    show(&outcome.trace, &options, &repeater.rerunner);
+    outcome.status = outcome.trace->status;
+    return conclude(&options, outcome);
+}

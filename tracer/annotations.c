@@ -1,0 +1,126 @@
+/* What the program itself adds to its trace: its output, and MPE's states and events. */
+#include "tracer/facts.h"
+#include "tracer/text.h"
+
+#define KEY(number) GSIZE_TO_POINTER(number)
+
+/* What one of MPE's event numbers stands for. */
+struct meaning {
+    enum mark mark;
+    uint32_t name, colour;
+};
+
+struct annotations {
+    struct trace *trace;
+    GHashTable *meanings, *texts, *labels;
+    GTree *pieces; /* of output, by rank and number */
+};
+
+static uint32_t label_for(struct annotations *self, const char *text)
+{
+    if (!g_hash_table_contains(self->labels, text)) {
+        g_ptr_array_add(self->trace->labels, text_printable(text));
+        g_hash_table_insert(self->labels, (char *)text, KEY(self->trace->labels->len));
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(self->labels, text));
+}
+
+static void describe(struct annotations *self, uint32_t event, enum mark mark,
+                     const struct label_record *label)
+{
+    if (!g_hash_table_contains(self->meanings, KEY(event)))
+        g_hash_table_insert(self->meanings, KEY(event), g_new0(struct meaning, 1));
+    struct meaning *meaning = g_hash_table_lookup(self->meanings, KEY(event));
+    meaning->mark = mark;
+    *(label->kind == LABEL_STATE ? &meaning->name : &meaning->colour) =
+        label_for(self, label->text);
+}
+
+static void take_label(struct annotations *self, const struct label_record *label)
+{
+    uint32_t first = (uint32_t)(label->key >> 32), last = (uint32_t)label->key;
+    if (label->kind == LABEL_TEXT && *label->text)
+        g_hash_table_insert(self->texts, KEY(label->key), KEY(label_for(self, label->text)));
+    if (label->kind != LABEL_STATE && label->kind != LABEL_COLOUR)
+        return;
+    describe(self, first, MARK_BEGINS_STATE, label);
+    describe(self, last, first == last ? MARK_ALONE : MARK_ENDS_STATE, label);
+}
+
+static void *piece_key(int rank, uint32_t number)
+{
+    return KEY((uint64_t)rank << 32 | number);
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
+}
+
+struct annotations *annotations_new(const struct facts *facts, struct trace *trace)
+{
+    struct annotations *self = g_new(struct annotations, 1);
+    *self = (struct annotations){
+        trace, g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_new(NULL, NULL),
+        g_hash_table_new(g_str_hash, g_str_equal), g_tree_new(compare_keys)};
+    for (int rank = 0; rank < facts->settings.size; rank++) {
+        const struct label_record *label;
+        FOR_EACH_RECORD (label, facts, rank, RECORD_LABEL)
+            take_label(self, label);
+    }
+    for (guint i = 0; i < facts->output->len; i++) {
+        const struct output_piece *piece = &g_array_index(facts->output, struct output_piece, i);
+        void *key = piece_key(piece->rank, piece->number);
+        GString *text = g_tree_lookup(self->pieces, key);
+        g_tree_insert(self->pieces, key,
+                      g_string_append_len(text ? text : g_string_new(""), piece->text->str,
+                                          (gssize)piece->text->len));
+    }
+    trace->has_output = facts->settings.keeps_output;
+    trace->lacks_some_output = facts->output_bytes > MOST_KEPT_OUTPUT_BYTES;
+    return self;
+}
+
+static void add_output(struct trace *trace, int rank, uint32_t step, GString *text)
+{
+    g_array_append_vals(
+        trace->outputs,
+        &(struct output){rank, step, g_utf8_make_valid(text->str, (gssize)text->len)}, 1);
+    g_string_free(text, true);
+}
+
+bool annotations_apply(struct annotations *self, struct event *event, uint32_t step)
+{
+    if (event->kind == EVENT_MARK) {
+        const struct meaning *meaning =
+            g_hash_table_lookup(self->meanings, KEY((uint32_t)event->tag));
+        event->receive = GPOINTER_TO_SIZE(g_hash_table_lookup(self->texts, KEY(event->receive)));
+        event->detail = meaning ? meaning->mark : MARK_ALONE;
+        event->message = meaning ? meaning->name : 0;
+        event->context = meaning ? meaning->colour : 0;
+        return true;
+    }
+    void *key = piece_key(event->rank, (uint32_t)event->tag);
+    GString *text = g_tree_lookup(self->pieces, key);
+    if (!text)
+        return false;
+    event->tag = (int32_t)self->trace->outputs->len;
+    add_output(self->trace, event->rank, step, text);
+    return g_tree_remove(self->pieces, key);
+}
+
+static gboolean add_last_words(void *key, void *text, void *trace)
+{
+    add_output(trace, (int)(GPOINTER_TO_SIZE(key) >> 32), 0, text);
+    return false;
+}
+
+void annotations_finish(struct annotations *self)
+{
+    g_tree_foreach(self->pieces, add_last_words, self->trace);
+    g_tree_unref(self->pieces);
+    g_hash_table_unref(self->meanings);
+    g_hash_table_unref(self->texts);
+    g_hash_table_unref(self->labels);
+    g_free(self);
+}

@@ -1,0 +1,162 @@
+#include "tracer/digest.h"
+
+#include "model/hash.h"
+#include "tracer/index.h"
+
+struct call_total {
+    uint64_t function, count, ns;
+};
+
+struct lane_progress {
+    struct event call; /* its kind is EVENT_ENTER while the lane is inside */
+    uint64_t blamed_until_ns, last_ns;
+};
+
+bool call_awaits(const struct event *call, const struct event *transfer)
+{
+    if (call->detail != TOPIC_WAIT)
+        return transfer->function == call->function;
+    return context_is_collective(transfer->context)
+               ? transfer->context == call->context
+               : event_awaits(call, transfer->kind == EVENT_SENT || transfer->kind == EVENT_SEND
+                                        ? transfer->message
+                                        : transfer->receive);
+}
+
+static int compare_totals(const void *first, const void *second)
+{
+    const struct call_total *one = first, *other = second;
+    return one->ns != other->ns ? (one->ns < other->ns) - (one->ns > other->ns)
+                                : (int)one->function - (int)other->function;
+}
+
+static int compare_lateness(const void *first, const void *second)
+{
+    const struct lateness *one = first, *other = second;
+    return one->ns != other->ns
+               ? (one->ns < other->ns) - (one->ns > other->ns)
+               : (one->worst_step > other->worst_step) - (one->worst_step < other->worst_step);
+}
+
+struct tally {
+    const struct trace *trace;
+    struct digest *digest;
+    struct lane_progress *lanes;
+    GHashTable *lateness;
+    /* A row of times, by rank, for each function that was called. */
+    uint64_t *rank_ns[UINT16_MAX + 1];
+    struct call_total totals[UINT16_MAX + 1];
+};
+
+static void end_call(struct tally *self, struct lane_progress *lane, uint64_t time_ns)
+{
+    const struct event *call = &lane->call;
+    if (call->kind != EVENT_ENTER)
+        return;
+    if (!self->rank_ns[call->function])
+        self->rank_ns[call->function] = g_new0(uint64_t, (size_t)self->trace->size);
+    self->rank_ns[call->function][call->rank] += time_ns - call->time_ns;
+    struct call_total *total = &self->totals[call->function];
+    *total =
+        (struct call_total){call->function, total->count + 1, total->ns + time_ns - call->time_ns};
+    lane->call.kind = EVENT_LEAVE;
+    lane->last_ns = time_ns;
+}
+
+static void blame_sender(struct tally *self, struct lane_progress *lane,
+                         const struct event *delivery, uint32_t step)
+{
+    if (lane->call.kind != EVENT_ENTER || context_is_collective(delivery->context) ||
+        !call_awaits(&lane->call, delivery))
+        return;
+    struct event send = trace_event(self->trace, chain_first(self->trace, step));
+    uint64_t since_ns = MAX(lane->call.time_ns, lane->blamed_until_ns);
+    if (send.kind != EVENT_SEND || send.time_ns <= since_ns)
+        return;
+    void *key = GSIZE_TO_POINTER(hash_pair(lane->call.site, send.site));
+    struct lateness *late = g_hash_table_lookup(self->lateness, key);
+    if (!late)
+        g_hash_table_insert(self->lateness, key, late = g_new0(struct lateness, 1));
+    uint64_t ns = send.time_ns - since_ns;
+    *late =
+        (struct lateness){lane->call.site,         send.site,
+                          late->count + 1,         late->ns + ns,
+                          MAX(ns, late->worst_ns), ns > late->worst_ns ? step : late->worst_step};
+    lane->blamed_until_ns = send.time_ns;
+}
+
+static void count_event(struct tally *self, const struct event *event, uint32_t step)
+{
+    struct lane_progress *lane = &self->lanes[lane_of(self->trace, event)];
+    uint64_t group = self->digest->ranks_in_group;
+    if (event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE || event->kind == EVENT_EXIT) {
+        bool was_computing =
+            lane->call.kind != EVENT_ENTER && (event->thread == 0 || lane->last_ns);
+        struct rank_times *times = self->trace->index->tables[TABLE_RANK_TIMES].memory;
+        times[event->rank].computing_ns += was_computing ? event->time_ns - lane->last_ns : 0;
+        end_call(self, lane, event->time_ns);
+        lane->call = *event;
+    } else if ((event->kind == EVENT_SEND || event->kind == EVENT_ISSUE) && event->peer >= 0) {
+        bool fetches = event->kind == EVENT_ISSUE && event->detail;
+        self->digest->bytes[(uint64_t)(fetches ? event->peer : event->rank) / group]
+                           [(uint64_t)(fetches ? event->rank : event->peer) / group] +=
+            event->bytes;
+    } else if (event->kind == EVENT_DELIVER) {
+        blame_sender(self, lane, event, step);
+    } else if (event->kind == EVENT_SPAWN) {
+        for (int rank = MAX(event->peer, 0);
+             rank < self->trace->size && rank - event->peer < event->tag; rank++)
+            self->lanes[first_lane_of(self->trace, rank)].last_ns = event->time_ns;
+    }
+}
+
+static void rank_calls(struct tally *self)
+{
+    const struct trace *trace = self->trace;
+    struct rank_times *times = trace->index->tables[TABLE_RANK_TIMES].memory;
+    size_t used = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(self->totals); i++)
+        if (self->totals[i].count > 0)
+            self->totals[used++] = self->totals[i];
+    qsort(self->totals, used, sizeof *self->totals, compare_totals);
+    for (size_t i = 0; i < used; i++) {
+        const struct call_total *total = &self->totals[i];
+        size_t place = MIN(i, TOP_CALLS);
+        self->digest->calls[place].function = total->function;
+        self->digest->calls[place].count += total->count;
+        self->digest->calls[place].ns += total->ns;
+        for (int rank = 0; rank < trace->size; rank++)
+            times[rank].call_ns[place] += self->rank_ns[total->function][rank];
+        g_free(self->rank_ns[total->function]);
+    }
+    for (int rank = 0; rank < trace->size; rank++)
+        self->digest->computing_ns += times[rank].computing_ns;
+}
+
+void digest_build(struct trace *trace)
+{
+    struct digest *digest = &trace->index->digest;
+    g_autofree struct tally *self = g_new0(struct tally, 1);
+    g_autofree struct lane_progress *lanes = g_new(struct lane_progress, (size_t)lane_count(trace));
+    g_autoptr(GHashTable) lateness = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    self->trace = trace;
+    self->digest = digest;
+    self->lanes = lanes;
+    self->lateness = lateness;
+    digest->ranks_in_group = (uint64_t)(trace->size + MATRIX_SIDE - 1) / MATRIX_SIDE;
+    for (int lane = 0; lane < lane_count(trace); lane++)
+        lanes[lane] = (struct lane_progress){.call.kind = EVENT_LEAVE};
+    for (uint32_t step = 1; step < trace_last_step(trace); step++) {
+        struct event event = trace_event(trace, step);
+        count_event(self, &event, step);
+    }
+    for (int lane = 0; lane < lane_count(trace); lane++)
+        end_call(self, &lanes[lane], trace->end_ns);
+    rank_calls(self);
+
+    g_autoptr(GList) worst = g_list_sort(g_hash_table_get_values(lateness), compare_lateness);
+    int count = 0;
+    for (const GList *item = worst; item && count < TOP_LATE_SENDERS; item = item->next)
+        digest->late[count++] = *(const struct lateness *)item->data;
+    critical_path_find(trace, digest);
+}

@@ -1,0 +1,94 @@
+/* What makes a long trace quick to look into: its events by lane, and linked to one another.
+ *
+ * All of it can be worked out from the events, so it is no part of the format's promise. */
+#ifndef TRACER_INDEX_H
+#define TRACER_INDEX_H
+
+#include "tracer/digest.h"
+#include "tracer/trace.h"
+
+/* The end of something that lasts beyond the last step. */
+#define NEVER UINT32_MAX
+
+enum { ENTRIES_IN_BLOCK = 256, MOST_COUNTED_REQUESTS = 1023, MOST_OPEN_STEPS = 1000 };
+
+/* The steps before and after in the life of one message, or of one collective call's entries; or 0.
+ * A return's prior is its call, and a receive's next is what matched or cancelled it. */
+struct link {
+    uint32_t prior, next;
+};
+
+/* A lane is one thread of one rank. The rest is how things stand just after the step. */
+struct lane_entry {
+    uint32_t step;
+    uint32_t until; /* the step that ends the call, transfer, epoch or state; 0 if it is none */
+    uint64_t mpi_ns : 52, pending_requests : 10, is_inside : 1, is_paused : 1;
+};
+
+enum index_table {
+    TABLE_LINKS,
+    TABLE_ENTRIES,
+    TABLE_LANE_STARTS,
+    TABLE_BLOCK_ENDS,
+    TABLE_RANK_TIMES,
+    INDEX_TABLE_COUNT
+};
+
+struct trace_index {
+    uint32_t *first_lanes; /* by rank, and one more */
+    struct table tables[INDEX_TABLE_COUNT];
+    struct digest digest;
+};
+
+/* index_build.c: does nothing if the trace has its index. */
+void index_build(struct trace *trace);
+
+/* With tables that have a size and a count, but no contents yet. */
+struct trace_index *index_new(const struct trace *trace);
+void index_free(struct trace_index *index);
+
+static inline int lane_count(const struct trace *trace)
+{
+    return (int)trace->index->first_lanes[trace->size];
+}
+
+static inline int first_lane_of(const struct trace *trace, int rank)
+{
+    return (int)trace->index->first_lanes[rank];
+}
+
+static inline int lane_of(const struct trace *trace, const struct event *event)
+{
+    return MIN(first_lane_of(trace, event->rank) + event->thread,
+               first_lane_of(trace, event->rank + 1) - 1);
+}
+
+int rank_of_lane(const struct trace *trace, int lane);
+
+/* Entries are numbered through all lanes. A lane's run from its start to the next lane's. */
+uint32_t lane_start(const struct trace *trace, int lane);
+struct lane_entry lane_entry(const struct trace *trace, uint32_t position);
+/* The position of the lane's first entry that is later than `step`. */
+uint32_t lane_after(const struct trace *trace, int lane, uint32_t step);
+/* The lane's last entry up to `step`, or zeros. */
+struct lane_entry lane_state(const struct trace *trace, int lane, uint32_t step);
+/* The lane's time in MPI calls up to a moment, given the last step that is not later. */
+uint64_t lane_mpi_ns(const struct trace *trace, int lane, uint32_t step, uint64_t time_ns);
+
+/* Adds the entries, oldest first, of what has begun by `step` and not ended. Returns false if it
+ * stopped at MOST_OPEN_STEPS. */
+bool lane_list_open(const struct trace *trace, int lane, uint32_t step, GArray *entries);
+/* The same for all of a rank's lanes, in a new array. */
+GArray *rank_list_open(const struct trace *trace, int rank, uint32_t step);
+/* The call that the lane is in at `step`, or 0. */
+uint32_t lane_call(const struct trace *trace, int lane, uint32_t step);
+
+struct link step_link(const struct trace *trace, uint32_t step);
+uint32_t step_until(const struct trace *trace, uint32_t step);
+/* The ends of a step's chain of links. */
+uint32_t chain_first(const struct trace *trace, uint32_t step);
+uint32_t chain_last(const struct trace *trace, uint32_t step);
+/* The first step of that kind in the chain from `step` on, or NEVER. */
+uint32_t chain_find(const struct trace *trace, uint32_t step, enum event_kind kind);
+
+#endif

@@ -1,0 +1,16 @@
+#include "visualizer/export/formats.h"
+
+const struct export_format export_formats[] = {
+    {"svg", false, export_svg}, {"perfetto", false, export_perfetto}, {"otf2", true, export_otf2},
+    {"csv", false, export_csv}, {"text", false, export_text},
+};
+const size_t export_format_count = G_N_ELEMENTS(export_formats);
+
+const char *event_kind_name(enum event_kind kind)
+{
+    static const char *const names[EVENT_KIND_COUNT] = {
+        "enter",   "leave", "send",   "post",   "queued", "match", "clear", "sent",
+        "deliver", "room",  "cancel", "attach", "choice", "exit",  "epoch", "issue",
+        "land",    "file",  "spawn",  "output", "mark",   "pause"};
+    return kind < EVENT_KIND_COUNT ? names[kind] : "unknown";
+}

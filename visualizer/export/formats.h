@@ -1,0 +1,16 @@
+/* The formats that a trace can be exported in. */
+#ifndef VISUALIZER_EXPORT_FORMATS_H
+#define VISUALIZER_EXPORT_FORMATS_H
+
+#include "visualizer/filter.h"
+#include "visualizer/visualizer.h"
+
+typedef struct phrase export_function(const struct trace *trace,
+                                      const struct export_request *request);
+
+export_function export_svg, export_perfetto, export_otf2, export_csv, export_text;
+
+/* The names of an event's kind, for the formats that programs read. */
+const char *event_kind_name(enum event_kind kind);
+
+#endif

@@ -1,0 +1,264 @@
+/* The lanes, with their calls and steps, and the arrows between them. */
+#include <math.h>
+
+#include "visualizer/view.h"
+
+enum { LEVELS = GLYPH_COUNT - GLYPH_FIRST_LEVEL };
+
+int lanes_row_of(const struct view *view, int lane)
+{
+    const GArray *lanes = view->scene->lanes;
+    int position = (int)lanes->len - 1;
+    while (position >= 0 && g_array_index(lanes, int, position) > lane)
+        position--;
+    bool is_near = position >= 0 && (g_array_index(lanes, int, position) == lane ||
+                                     (view->lane_rows == 1 && view->is_fitted));
+    return is_near        ? position * view->lane_rows + (view->lane_rows > 1)
+           : position < 0 ? -2
+                          : view->lanes_area.height + 1;
+}
+
+static long column_of(const struct view *view, uint32_t step)
+{
+    return (long)floor(scene_column(view->scene, step) + 1e-6);
+}
+
+/* What lies after the cursor has not happened yet. */
+static void draw_stretch(const struct view *view, int row, long first, long last, enum style style,
+                         enum glyph drawn)
+{
+    long now = column_of(view, view->cursor);
+    canvas_line(view->lanes_area, row, first, MIN(last, now), style, drawn);
+    canvas_line(view->lanes_area, row, MAX(first, now + 1), last, STYLE_FUTURE, drawn);
+}
+
+static void draw_activities(const struct view *view, int lane)
+{
+    const struct trace *trace = view->trace;
+    uint32_t start = lane_start(trace, lane), end = lane_after(trace, lane, view->scene->last);
+    for (uint32_t position = lane_after(trace, lane, MAX(view->scene->first, 1) - 1);
+         position <= end; position++) {
+        uint32_t from = position > start ? lane_entry(trace, position - 1).step : 0;
+        uint32_t to =
+            position < lane_start(trace, lane + 1) ? lane_entry(trace, position).step : NEVER;
+        enum activity activity = activity_before(trace, lane, position);
+        draw_stretch(view, lanes_row_of(view, lane), column_of(view, from), column_of(view, to),
+                     activity == ACTIVITY_WAITING || activity == ACTIVITY_COPYING ? STYLE_CALL
+                                                                                  : STYLE_PLAIN,
+                     (enum glyph)activity);
+    }
+}
+
+/* The name of a long call or state stays in sight. */
+static void draw_name(const struct view *view, int row, long first, long last, enum style style,
+                      const char *name)
+{
+    long start = MAX(first + 1, MIN(0, last - text_width(name)));
+    g_autofree char *clipped = text_clip(name, (int)MIN(last - start, view->lanes_area.width));
+    if (text_width(clipped) >= MIN(3, text_width(name)))
+        canvas_text(view->lanes_area, row, start, style, clipped);
+}
+
+static void draw_span(const struct view *view, int lane, struct lane_entry entry)
+{
+    const struct trace *trace = view->trace;
+    struct event event = trace_event(trace, entry.step);
+    int row = lanes_row_of(view, lane);
+    long first = column_of(view, entry.step), last = column_of(view, entry.until);
+    bool is_future = entry.step > view->cursor;
+    if (event.kind == EVENT_MARK && entry.until) {
+        row += view->lane_rows > 2 ? 1 : -1;
+        draw_stretch(view, row, first, last, STYLE_STATE, GLYPH_NONE);
+        canvas_text(view->lanes_area, row, first, is_future ? STYLE_FUTURE : STYLE_STATE, "{");
+        draw_name(view, row, first, last, is_future ? STYLE_FUTURE : STYLE_STATE,
+                  trace_label(trace, event.message));
+        canvas_text(view->lanes_area, row, last,
+                    entry.until > view->cursor ? STYLE_FUTURE : STYLE_STATE, "}");
+    }
+    if (event.kind != EVENT_ENTER || !filter_admits(&view->filter, trace, entry.step))
+        return;
+    bool is_stuck =
+        entry.until == NEVER && view->cursor == trace_last_step(trace) && !trace->is_partial;
+    enum style style = is_stuck ? STYLE_ERROR : is_future ? STYLE_FUTURE : STYLE_CALL;
+    canvas_text(view->lanes_area, row, first, style, "[");
+    draw_name(view, row, first, last, style, call_label(trace, &event));
+    if (is_stuck)
+        canvas_text(view->lanes_area, row, last, style, "X");
+}
+
+static void draw_spans(const struct view *view, int lane)
+{
+    const struct trace *trace = view->trace;
+    uint32_t before = MAX(view->scene->first, 1) - 1;
+    g_autoptr(GArray) open = g_array_new(false, false, sizeof(struct lane_entry));
+    lane_list_open(trace, lane, before, open);
+    for (guint i = 0; i < open->len; i++)
+        draw_span(view, lane, g_array_index(open, struct lane_entry, i));
+    for (uint32_t position = lane_after(trace, lane, before),
+                  end = lane_after(trace, lane, view->scene->last);
+         position < end; position++)
+        draw_span(view, lane, lane_entry(trace, position));
+}
+
+/* The row beside the receiver's lane; for one out of sight, beside the sender's. */
+static int row_along(const struct view *view, const struct arrow *arrow)
+{
+    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
+        towards = to >= from ? 1 : -1;
+    if (view->lane_rows == 1)
+        return CLAMP(to, 0, view->lanes_area.height - 1);
+    return CLAMP(to < 0 || to >= view->lanes_area.height ? from + towards : to - towards, 0,
+                 view->lanes_area.height - 1);
+}
+
+static char *label_in_sight(const struct view *view, const struct arrow *arrow)
+{
+    g_autofree char *label = arrow_label(view->trace, arrow);
+    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
+        height = view->lanes_area.height;
+    if (to < 0 || to >= height)
+        return g_strdup_printf("%s%s%d", label, glyph(GLYPH_TOWARDS),
+                               rank_of_lane(view->trace, arrow->to));
+    if (from < 0 || from >= height)
+        return g_strdup_printf("%d%s%s", rank_of_lane(view->trace, arrow->from),
+                               glyph(GLYPH_TOWARDS), label);
+    return g_steal_pointer(&label);
+}
+
+/* Down or up from the sender, then along. An arrow from out of sight is only its end. */
+static void draw_arrow(const struct view *view, const struct arrow *arrow, enum style style)
+{
+    struct area area = view->lanes_area;
+    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
+        along = row_along(view, arrow);
+    long first = column_of(view, arrow->begin), last = column_of(view, arrow->end);
+    g_autofree char *label = label_in_sight(view, arrow);
+    bool starts_in_sight = from >= 0 && from < area.height;
+    if (style != STYLE_CURRENT && !starts_in_sight)
+        first = MAX(first, last - text_width(label) - 2);
+    if (style != STYLE_CURRENT && (to < 0 || to >= area.height))
+        last = MIN(last, first + text_width(label) + 2);
+    for (int row = MIN(from, along) + 1;
+         (starts_in_sight || style == STYLE_CURRENT) && row < MAX(from, along); row++)
+        if (!canvas_has_letter(area, row, first))
+            canvas_text(area, row, first, style, glyph(GLYPH_UPRIGHT));
+    canvas_text(area, along, first, style, glyph(along > from ? GLYPH_TURN_DOWN : GLYPH_TURN_UP));
+    if (style == STYLE_FUTURE || style == STYLE_CURRENT)
+        canvas_line(area, along, first + 1, last, style, GLYPH_EAGER + arrow->kind);
+    else
+        draw_stretch(view, along, first + 1, last, style, GLYPH_EAGER + arrow->kind);
+    if (last - first > text_width(label) + 1 && (to < 0 || to >= area.height))
+        canvas_text(area, along, MIN(last, area.width) - text_width(label) - 1, style, label);
+}
+
+/* With its label, over any other arrow that runs along the same row. */
+static void draw_head(const struct view *view, const struct arrow *arrow, enum style style)
+{
+    struct area area = view->lanes_area;
+    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
+        along = row_along(view, arrow);
+    long last = column_of(view, arrow->end);
+    g_autofree char *label = label_in_sight(view, arrow);
+    if (to < 0 || to >= area.height)
+        return;
+    if (last - column_of(view, arrow->begin) > text_width(label) + 1 &&
+        last < area.width + text_width(label))
+        canvas_text(area, along, last - text_width(label) - 1, style, label);
+    if (arrow->end != NEVER)
+        canvas_text(area, along, last,
+                    arrow->end > view->cursor && style != STYLE_CURRENT ? STYLE_FUTURE : style,
+                    glyph(to >= from ? GLYPH_HEAD_DOWN : GLYPH_HEAD_UP));
+}
+
+static enum style style_of(const struct view *view, const struct arrow *arrow)
+{
+    return arrow->begin > view->cursor                                  ? STYLE_FUTURE
+           : arrow->kind == ARROW_REQUEST || arrow->kind == ARROW_CLEAR ? STYLE_CONTROL
+                                                                        : STYLE_DATA;
+}
+
+static void draw_arrows(const struct view *view,
+                        void (*draw)(const struct view *, const struct arrow *, enum style))
+{
+    static const enum style back_to_front[] = {STYLE_FUTURE, STYLE_CONTROL, STYLE_DATA};
+    const GArray *arrows = view->scene->arrows;
+    for (size_t layer = 0; layer < G_N_ELEMENTS(back_to_front); layer++) {
+        for (guint i = 0; i < arrows->len; i++) {
+            const struct arrow *arrow = &g_array_index(arrows, struct arrow, i);
+            if (style_of(view, arrow) == back_to_front[layer] && column_of(view, arrow->end) >= 0 &&
+                column_of(view, arrow->begin) < view->lanes_area.width)
+                draw(view, arrow, back_to_front[layer]);
+        }
+    }
+}
+
+static void draw_selection(const struct view *view)
+{
+    struct arrow arrows[MOST_ARROWS_OF_MESSAGE];
+    struct event event = trace_event(view->trace, view->cursor);
+    int count = arrows_of(view->trace, view->cursor, arrows);
+    while (count > 1 && arrows[count - 1].begin > view->cursor)
+        count--;
+    for (int i = 0; i < count; i++) {
+        if (i == count - 1 || arrows[i].end == view->cursor) {
+            draw_arrow(view, &arrows[i], STYLE_CURRENT);
+            draw_head(view, &arrows[i], STYLE_CURRENT);
+        }
+    }
+    if (trace_has_event(view->trace, view->cursor))
+        canvas_text(view->lanes_area, lanes_row_of(view, lane_of(view->trace, &event)),
+                    column_of(view, view->cursor), STYLE_CURRENT, glyph(GLYPH_CURRENT));
+}
+
+static void draw_step(const struct view *view, uint32_t step)
+{
+    struct event event = trace_event(view->trace, step);
+    int row = lanes_row_of(view, lane_of(view->trace, &event));
+    long column = column_of(view, step);
+    if (trace_has_event(view->trace, step) && event.kind != EVENT_ENTER && column >= 0 &&
+        column < view->lanes_area.width && filter_admits(&view->filter, view->trace, step) &&
+        !canvas_has_letter(view->lanes_area, row, column))
+        canvas_text(view->lanes_area, row, column,
+                    step > view->cursor         ? STYLE_FUTURE
+                    : event.kind == EVENT_LEAVE ? STYLE_CALL
+                                                : STYLE_PLAIN,
+                    event.kind == EVENT_LEAVE    ? "]"
+                    : event.kind == EVENT_EXIT   ? "|"
+                    : event.kind == EVENT_OUTPUT ? "\""
+                    : event.kind == EVENT_CHOICE ? "?"
+                                                 : "o");
+}
+
+void lanes_draw(const struct view *view)
+{
+    for (guint i = 0; i < view->scene->lanes->len; i++) {
+        draw_activities(view, g_array_index(view->scene->lanes, int, i));
+        draw_spans(view, g_array_index(view->scene->lanes, int, i));
+    }
+    draw_arrows(view, draw_arrow);
+    draw_arrows(view, draw_head);
+    for (guint i = 0; i < view->scene->steps->len; i++)
+        draw_step(view, g_array_index(view->scene->steps, struct placed_step, i).step);
+    draw_selection(view);
+}
+
+void lanes_draw_summary(const struct view *view)
+{
+    const struct scene *scene = view->scene;
+    int width = view->lanes_area.width;
+    g_autofree uint32_t *edges = g_new(uint32_t, (size_t)width + 1);
+    for (int column = 0; column <= width; column++)
+        edges[column] = scene_step_at(scene, column);
+    for (guint row = 0; row < scene->lanes->len; row++) {
+        for (int column = 0; column < width; column++) {
+            double share = scene_mpi_share(scene, g_array_index(scene->lanes, int, row),
+                                           edges + column, column, column + 1);
+            if (share >= 0)
+                canvas_text(view->lanes_area, (int)row, column,
+                            edges[column] > view->cursor && view->cursor > 0 ? STYLE_FUTURE
+                                                                             : STYLE_CALL,
+                            glyph(GLYPH_FIRST_LEVEL + (int)lround(share * (LEVELS - 1))));
+        }
+    }
+    draw_selection(view);
+}

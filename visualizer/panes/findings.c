@@ -1,0 +1,28 @@
+/* What was found in the run. */
+#include "checker/checker.h"
+#include "visualizer/panes/panes.h"
+
+enum { MOST_SHOWN_FINDINGS = 100 };
+
+void findings_pane(const struct view *view, struct pen *pen)
+{
+    static const enum style styles[TONE_COUNT] = {STYLE_PLAIN, STYLE_ERROR, STYLE_WARNING,
+                                                  STYLE_CALL, STYLE_STRONG};
+    const GPtrArray *findings = view->trace->findings;
+    if (findings->len == 0)
+        pen_paragraph(pen, STYLE_PLAIN,
+                      view->trace->is_partial
+                          ? phrase("The trace is cut off, and says nothing of how the run ended.")
+                          : phrase("Nothing was found in this run. mpisim check also tries the "
+                                   "other executions that MPI allows."));
+    guint first = (guint)MAX(0, view->finding);
+    for (guint i = 0; i < MIN(findings->len, MOST_SHOWN_FINDINGS); i++) {
+        g_autoptr(GArray) lines = text_lines_new();
+        finding_render(lines, view->trace, findings->pdata[(first + i) % findings->len],
+                       pen->area.width);
+        pen->row += i > 0;
+        for (guint j = 0; j < lines->len; j++, pen_end_row(pen))
+            pen_text(pen, styles[g_array_index(lines, struct text_line, j).tone],
+                     g_array_index(lines, struct text_line, j).text);
+    }
+}

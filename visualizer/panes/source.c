@@ -1,0 +1,70 @@
+/* The line of the current step, and under it each rank's queues in brief. */
+#include "visualizer/panes/panes.h"
+
+enum { LEAST_SOURCE_ROWS = 4 };
+
+/* What all the lines shown share is left out, so that more of a long call fits. */
+static size_t common_indent(const struct source *source, int first, int last)
+{
+    size_t indent = SIZE_MAX;
+    for (int number = first; number <= last; number++) {
+        const char *text = source->lines[number - 1];
+        if (text[strspn(text, " ")])
+            indent = MIN(indent, strspn(text, " "));
+    }
+    return indent;
+}
+
+/* A step that no line caused shows where its rank is, or is about to be. */
+static uint32_t site_at(const struct trace *trace, uint32_t step)
+{
+    enum { LONGEST_LOOK = 8 };
+    struct event event = trace_event(trace, CLAMP(step, 1, trace_last_step(trace) - 1));
+    int lane = lane_of(trace, &event), direction = event.kind == EVENT_EXIT ? -1 : 1;
+    uint32_t position = lane_after(trace, lane, MAX(step, 1)) - 1;
+    for (int look = 0; !event.site && look < LONGEST_LOOK; look++) {
+        position += (uint32_t)direction;
+        if (position >= lane_start(trace, lane) && position < lane_start(trace, lane + 1))
+            event = trace_event(trace, lane_entry(trace, position).step);
+    }
+    return (uint32_t)event.site;
+}
+
+void source_draw(const struct view *view, struct pen *pen, int rows)
+{
+    uint32_t site = site_at(view->trace, view->cursor);
+    int line = 0, end = pen->row + rows;
+    const struct source *source = trace_source_at(view->trace, site, &line);
+    if (!source || line > source->line_count) {
+        pen_say(pen, STYLE_FUTURE,
+                source ? phrase("%s", trace_location(view->trace, site).text)
+                       : phrase("No source line is known for this step."));
+        pen->row = end - 1;
+        pen_end_row(pen);
+        return;
+    }
+    int first = MAX(1, MIN(line - (rows - 1) / 2, source->line_count - rows + 1)),
+        last = MIN(source->line_count, first + rows - 1), top = pen->row;
+    size_t indent = common_indent(source, first, last);
+    bool is_exact = trace_event(view->trace, view->cursor).site;
+    for (int number = first; number <= last; number++, pen_end_row(pen)) {
+        const char *code = source->lines[number - 1];
+        bool is_current = number == line && is_exact;
+        g_autofree char *text = g_strdup_printf("%c%3d %s", is_current ? '>' : ' ', number,
+                                                code + MIN(indent, strlen(code)));
+        pen_text(pen, is_current ? STYLE_CURRENT : STYLE_PLAIN, text);
+    }
+    g_autofree char *location = g_strconcat("  ", trace_location(view->trace, site).text, NULL);
+    canvas_text(pen->area, (line == first ? end - 1 : top) - pen->scroll,
+                pen->area.width - text_width(location), STYLE_CALL, location);
+    pen->row = end;
+}
+
+void source_pane(const struct view *view, struct pen *pen)
+{
+    int spare = pen->area.height - LEAST_SOURCE_ROWS - 1;
+    int queue_rows = view->trace->is_real ? 0 : MAX(1, MIN(view->trace->size, (2 * spare + 2) / 3));
+    source_draw(view, pen, pen->area.height - 1 - queue_rows);
+    queues_draw_table(view, pen, queue_rows);
+    pen->focus = -1;
+}

@@ -1,0 +1,172 @@
+/* The whole run: time by call and by rank, who sent how much, the critical path, late senders. */
+#include <math.h>
+
+#include "visualizer/panes/panes.h"
+
+enum {
+    TIME_COLUMN = 38,
+    GAUGE_COLUMNS = 20,
+    SHARE_COLUMNS = 9,
+    LARGEST_NUMBERED_MATRIX = 8,
+    CELL_COLUMNS = 8,
+    LEVELS = GLYPH_COUNT - GLYPH_FIRST_LEVEL
+};
+
+static void draw_heading(struct pen *pen, struct phrase heading)
+{
+    pen->row += pen->row > 0;
+    pen_paragraph(pen, STYLE_STRONG, heading);
+}
+
+static struct phrase percent(uint64_t part, uint64_t whole)
+{
+    return phrase("%d%%", (int)MIN(100, round(100 * (double)part / (double)MAX(whole, 1))));
+}
+
+static void draw_share(struct pen *pen, struct phrase name, uint64_t ns, uint64_t total_ns)
+{
+    pen_tab(pen, 2);
+    pen_say(pen, STYLE_PLAIN, name);
+    pen_say_right(pen, TIME_COLUMN, STYLE_PLAIN, duration_phrase(ns));
+    pen_say_right(pen, TIME_COLUMN + 5, STYLE_PLAIN, percent(ns, total_ns));
+    pen_tab(pen, pen->column);
+    pen_gauge(pen, STYLE_CALL, (double)ns / (double)MAX(total_ns, 1),
+              MIN(GAUGE_COLUMNS, pen->area.width - TIME_COLUMN - 7));
+    pen_end_row(pen);
+}
+
+static struct phrase call_name(const struct trace *trace, int place)
+{
+    struct event call = {.function = (uint16_t)trace->index->digest.calls[place].function};
+    return place == TOP_CALLS ? phrase("other calls") : phrase("%s", call_label(trace, &call));
+}
+
+static void draw_calls(const struct trace *trace, struct pen *pen)
+{
+    const struct digest *digest = &trace->index->digest;
+    uint64_t total_ns = digest->computing_ns;
+    for (int i = 0; i <= TOP_CALLS; i++)
+        total_ns += digest->calls[i].ns;
+    draw_heading(pen, phrase("Time by call, over all ranks"));
+    draw_share(pen, phrase("computing"), digest->computing_ns, total_ns);
+    for (int i = 0; i <= TOP_CALLS && digest->calls[i].count > 0; i++)
+        draw_share(pen, phrase("%s x %lu", call_name(trace, i).text, digest->calls[i].count),
+                   digest->calls[i].ns, total_ns);
+}
+
+static void draw_ranks(const struct view *view, struct pen *pen)
+{
+    const struct trace *trace = view->trace;
+    int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
+    long ends[TOP_CALLS + 2] = {0};
+    draw_heading(pen, phrase("Each rank's time"));
+    pen->column = pane_rank_columns(view);
+    for (int i = -1; i <= TOP_CALLS && (i < 0 || trace->index->digest.calls[i].count > 0); i++) {
+        pen_say_right(pen, pen->column + SHARE_COLUMNS, STYLE_CALL,
+                      i < 0 ? phrase("computing") : call_name(trace, i));
+        ends[i + 1] = pen->column++;
+    }
+    pen_end_row(pen);
+    for (int row = 0; row < count; row++, pen_end_row(pen)) {
+        struct rank_times times = *(const struct rank_times *)table_at(
+            &trace->index->tables[TABLE_RANK_TIMES], (uint64_t)ranks[row]);
+        uint64_t total_ns = times.computing_ns;
+        for (int i = 0; i <= TOP_CALLS; i++)
+            total_ns += times.call_ns[i];
+        pen_tab(pen, 2);
+        pen_say(pen, STYLE_PLAIN, phrase("rank %d", ranks[row]));
+        for (int i = -1; i <= TOP_CALLS && ends[i + 1]; i++)
+            pen_say_right(pen, ends[i + 1], STYLE_PLAIN,
+                          percent(i < 0 ? times.computing_ns : times.call_ns[i], total_ns));
+    }
+}
+
+static void draw_traffic(struct pen *pen, uint64_t bytes, uint64_t most, long end, bool is_numbered)
+{
+    g_autofree char *size = g_strdup_printf(bytes < 100000 ? "%.0f" : "%.1e", (double)bytes);
+    int level = (int)ceil((double)bytes / (double)MAX(most, 1) * (LEVELS - 1));
+    pen_say_right(pen, end, bytes ? STYLE_DATA : STYLE_FUTURE,
+                  phrase("%s", !bytes        ? "."
+                               : is_numbered ? size
+                                             : glyph(GLYPH_FIRST_LEVEL + level)));
+}
+
+static void draw_matrix(const struct trace *trace, struct pen *pen)
+{
+    const struct digest *digest = &trace->index->digest;
+    int group = (trace->size + MATRIX_SIDE - 1) / MATRIX_SIDE,
+        side = (trace->size + group - 1) / group;
+    bool is_numbered = side <= LARGEST_NUMBERED_MATRIX;
+    int width = is_numbered ? CELL_COLUMNS : 2;
+    uint64_t most = 0;
+    for (int from = 0; from < side; from++)
+        for (int to = 0; to < side; to++)
+            most = MAX(most, digest->bytes[from][to]);
+    draw_heading(pen, phrase("Bytes from each rank (down) to each rank (across)"));
+    if (!is_numbered)
+        pen_paragraph(pen, STYLE_FUTURE,
+                      phrase("Ranks in a row or column: %d. The tallest mark is %s.", group,
+                             size_phrase(most).text));
+    for (int to = 0; to < side; to += is_numbered ? 1 : 4)
+        pen_say_right(pen, CELL_COLUMNS + (to + 1) * width, STYLE_CALL, phrase("%d", to * group));
+    pen_end_row(pen);
+    for (int from = 0; from < side; from++, pen_end_row(pen)) {
+        pen_say_right(pen, CELL_COLUMNS - 1, STYLE_CALL, phrase("%d", from * group));
+        for (int to = 0; to < side; to++)
+            draw_traffic(pen, digest->bytes[from][to], most, CELL_COLUMNS + (to + 1) * width,
+                         is_numbered);
+    }
+}
+
+static void draw_path(const struct trace *trace, struct pen *pen)
+{
+    const struct digest *digest = &trace->index->digest;
+    const uint64_t *ns = digest->path_ns;
+    uint64_t total_ns = ns[PATH_COMPUTING] + ns[PATH_IN_MPI] + ns[PATH_IN_TRANSIT];
+    draw_heading(pen, phrase("Critical path: the chain of steps that ends last"));
+    draw_share(pen, phrase("computing"), ns[PATH_COMPUTING], total_ns);
+    draw_share(pen, phrase("inside calls"), ns[PATH_IN_MPI], total_ns);
+    draw_share(pen, phrase("messages under way"), ns[PATH_IN_TRANSIT], total_ns);
+    pen_tab(pen, 2);
+    pen_text(pen, STYLE_PLAIN, digest->leg_count > KEPT_LEGS ? "... " : "");
+    for (int i = (int)MIN(digest->leg_count, KEPT_LEGS) - 1; i >= 0; i--) {
+        struct leg leg = digest->legs[i];
+        g_autofree char *text =
+            text_of(phrase("rank %d (steps %d-%d) %s ", trace_event(trace, leg.first_step).rank,
+                           (int)leg.first_step, (int)leg.last_step, i ? glyph(GLYPH_TOWARDS) : "")
+                        .text);
+        pen_make_room(pen, text_width(text), 2);
+        pen_text(pen, STYLE_PLAIN, text);
+    }
+    pen_end_row(pen);
+}
+
+static void draw_late_senders(const struct trace *trace, struct pen *pen)
+{
+    const struct lateness *all = trace->index->digest.late;
+    draw_heading(
+        pen, all->count
+                 ? phrase("Late senders: receives that waited before their message was even sent")
+                 : phrase("No receive waited for a late sender."));
+    for (const struct lateness *late = all; late < all + TOP_LATE_SENDERS && late->count > 0;
+         late++) {
+        struct event worst = trace_event(trace, (uint32_t)late->worst_step);
+        pen_tab(pen, 2);
+        pen_paragraph(pen, STYLE_PLAIN,
+                      phrase("%s in all at %s, for the send at %s. Times: %lu. Longest: rank %d "
+                             "for rank %d, step %lu.",
+                             duration_phrase(late->ns).text,
+                             trace_location(trace, (uint32_t)late->receive_site).text,
+                             trace_location(trace, (uint32_t)late->send_site).text, late->count,
+                             worst.rank, worst.peer, late->worst_step));
+    }
+}
+
+void summary_pane(const struct view *view, struct pen *pen)
+{
+    draw_calls(view->trace, pen);
+    draw_late_senders(view->trace, pen);
+    draw_path(view->trace, pen);
+    draw_matrix(view->trace, pen);
+    draw_ranks(view, pen);
+}

@@ -1,0 +1,49 @@
+/* A stretch of some lanes, with a column for each step. The terminal and SVG both draw it. */
+#ifndef VISUALIZER_SCENE_H
+#define VISUALIZER_SCENE_H
+
+#include "visualizer/filter.h"
+
+enum ruler {
+    RULER_LABELLED, /* steps in order, spaced so that names and labels fit */
+    RULER_TIGHT,    /* a column for each step on these lanes */
+    RULER_STEPS,    /* `scale` steps to a column, from step `origin` */
+    RULER_TIME,     /* likewise for nanoseconds */
+};
+
+struct placed_step {
+    uint32_t step;
+    long column;
+};
+
+struct scene {
+    const struct trace *trace;
+    const struct filter *filter;
+    GArray *lanes;
+    enum ruler ruler;
+    double origin, scale; /* for the first two rulers, in columns */
+    uint32_t first, last; /* steps */
+    GArray *steps, *arrows;
+};
+
+/* The caller adds the lanes. */
+struct scene *scene_new(const struct trace *trace, const struct filter *filter, enum ruler ruler);
+void scene_free(struct scene *scene);
+
+/* Takes the steps and arrows from `first` to `last`. */
+void scene_fill(struct scene *scene, uint32_t first, uint32_t last);
+/* Takes about `reach` steps of its lanes on each side of `step`. */
+void scene_fill_around(struct scene *scene, uint32_t step, int reach);
+uint64_t scene_count_steps(const struct scene *scene, uint32_t first, uint32_t last);
+
+/* Of any step, also one on another lane or out of sight. */
+double scene_column(const struct scene *scene, uint32_t step);
+/* The last step that is not to the right of a position. */
+uint32_t scene_step_at(const struct scene *scene, double column);
+
+/* The share of the time between two columns that a lane spends in MPI, or -1 if it does not exist.
+ */
+double scene_mpi_share(const struct scene *scene, int lane, const uint32_t steps[2], double left,
+                       double right);
+
+#endif
