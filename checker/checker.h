@@ -22,6 +22,9 @@ GArray *text_lines_new(void);
 void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text, int width);
 void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding,
                     int width);
+/* The columns for findings that reach a terminal by way of a pipe. */
+#define WIDTH_VARIABLE "MPISIM_WIDTH"
+
 /* Offers `mpisim view` with these arguments, unless they are NULL. */
 void findings_print(FILE *out, const struct trace *trace, const char *view_arguments);
 

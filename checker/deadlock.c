@@ -124,7 +124,7 @@ static struct phrase headline(const struct wait_graph *graph, const struct cause
     return phrase("%s are waiting for each other", ranks.text);
 }
 
-static struct phrase why_sends_wait(const struct cause *cause, const struct job_settings *settings)
+static struct phrase why_sends_wait(const struct cause *cause, const struct facts *facts)
 {
     const struct operation_record *send = cause->first[OPERATION_SEND];
     if (!cause->sends_are_alike || send->protocol == PROTOCOL_UNKNOWN ||
@@ -138,12 +138,13 @@ static struct phrase why_sends_wait(const struct cause *cause, const struct job_
     if (send->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM)
         return phrase("the receiver's system buffer (%s) is full of messages that it has not "
                       "received, so even a small send waits.",
-                      size_phrase(settings->system_buffer).text);
-    if (settings->eager_limit == 0)
+                      size_phrase(facts->settings.system_buffer).text);
+    uint64_t limit = facts_eager_limit(facts, send->rank, send->peer);
+    if (limit == 0)
         return phrase("the eager limit is 0, so nothing is buffered and each send waits for its "
                       "receive (rendezvous).");
     return phrase("%s is over the %s eager limit, so each send waits for its receive (rendezvous).",
-                  size_phrase(send->bytes).text, size_phrase(settings->eager_limit).text);
+                  size_phrase(send->bytes).text, size_phrase(limit).text);
 }
 
 /* Returns whether the hang is about windows or ports. */
@@ -182,8 +183,7 @@ static bool explain_meetings(struct finding *finding, const struct cause *cause)
     return *finding->why;
 }
 
-static void explain(struct finding *finding, const struct cause *cause,
-                    const struct job_settings *settings)
+static void explain(struct finding *finding, const struct cause *cause, const struct facts *facts)
 {
     bool is_cycle = cause->finished->len == 0, is_alone = cause->ranks->len == 1;
     struct phrase why = {""}, fix = {""};
@@ -196,7 +196,7 @@ static void explain(struct finding *finding, const struct cause *cause,
                        : phrase("let every rank make the same collective calls in the same order; "
                                 "look for one inside an if on the rank.");
     } else if (cause->counts[OPERATION_SEND] > 0) {
-        why = why_sends_wait(cause, settings);
+        why = why_sends_wait(cause, facts);
         fix = !is_cycle
                   ? phrase("add the missing receive, or correct the send's destination and tag.")
               : is_alone ? phrase("post the receive first with MPI_Irecv, or use MPI_Sendrecv.")
@@ -276,7 +276,7 @@ static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *grap
     bool is_unsafe = facts->course && facts->course->route.stops_at_hang && facts->course->has_hung;
     if (!explain_meetings(finding, cause) &&
         (is_unsafe || !near_misses_add(diagnosis, cause->ranks, finding)))
-        explain(finding, cause, &facts->settings);
+        explain(finding, cause, facts);
     if (is_unsafe)
         call_it_unsafe(finding, cause, facts->course->hang_ns);
     for (guint i = 0; i < cause->finished->len; i++)

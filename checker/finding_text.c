@@ -11,7 +11,7 @@ enum {
     MOST_ENTRIES = 16,
     MOST_FINDINGS = 10,
     LONGEST_STATEMENT_LINES = 4,
-    WIDEST_LABEL = 12,
+    WIDEST_LABEL = 16,
 };
 
 static void clear_line(void *line)
@@ -205,6 +205,8 @@ void findings_print(FILE *out, const struct trace *trace, const char *view_argum
                                                     "\033[1m"};
     struct winsize window = {0};
     bool is_terminal = ioctl(fileno(out), TIOCGWINSZ, &window) == 0;
+    if (!is_terminal && g_getenv(WIDTH_VARIABLE))
+        window.ws_col = (unsigned short)g_ascii_strtoull(g_getenv(WIDTH_VARIABLE), NULL, 10);
     bool is_coloured =
         is_terminal && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     g_autoptr(GArray) lines = text_lines_new();

@@ -19,11 +19,19 @@ struct program {
     int ranks;
     char **arguments; /* the first is its name, as the user gave it */
     char *executable;
-    char *folder; /* in which a spawned one starts */
+    const char *hosts; /* as given to -host */
+    char *folder;      /* in which it starts */
     bool is_compiled_here;
     bool is_linked_with_us;      /* and so is not a script that starts the real program */
     bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
 };
+
+/* The options that choose a modelled machine, as typed, or NULL. */
+struct machine_request {
+    const char *platform, *shape, *host_file, *per_node, *eager_limit;
+};
+
+enum purpose { FOR_RUN, FOR_CHECK, FOR_SCALE, FOR_MPIEXEC };
 
 struct options {
     struct job_settings settings;
@@ -33,7 +41,14 @@ struct options {
     guint first_program_word;            /* among them */
     const char *first_step, *first_pane; /* of the viewer */
 
-    const char *algorithms, *compiler_flags, *host_file, *launcher_flags, *trace_path, *report_path;
+    struct machine_request wanted;
+    struct machine *machine; /* NULL in a real run */
+    enum purpose purpose;
+    const char *algorithms, *compiler_flags, *launcher_flags, *trace_path, *report_path,
+        *coprocessor_program, *working_folder;
+    const char *rank_counts, *csv_path, *svg_path; /* of `scale` */
+    int debugged_rank;                             /* or -1 */
+    struct program *native;                        /* what runs on coprocessors, or NULL */
     enum foreign_launcher launcher;
     double time_limit;
     struct course *course;             /* of a replay, or of the check's present execution */
@@ -41,7 +56,7 @@ struct options {
     struct understudies *understudies; /* likewise, after its first execution */
     double budget;                     /* in seconds; 0 for the default */
     uint64_t most_executions;
-    bool is_strict, tags_output, is_unbound;
+    bool is_strict, tags_output, is_unbound, is_weak, is_sanitized, may_oversubscribe;
 };
 
 static inline struct program *program_at(const struct options *options, guint index)
@@ -71,7 +86,8 @@ struct flag {
  * front, ends them with NULL, and returns their number. */
 int flags_parse(char **words, const struct flag flags[], const char *usage);
 void flag_print_help(const char *name, const char *value, const char *help);
-/* `known` ends with NULL. */
+/* `known` ends with NULL. The first returns NULL if none is near. */
+const char *nearest_name(const char *word, const char *const known[]);
 _Noreturn void refuse_unknown(struct phrase problem, const char *word, const char *const known[]);
 uint64_t whole_number(const char *name, const char *text, uint64_t least, uint64_t most);
 double positive_number(const char *name, const char *text);
@@ -90,14 +106,22 @@ void saving_end(struct saving saving, struct phrase problem);
 bool is_same_file(const char *first, const char *second);
 
 /* options.c */
-void options_parse(struct options *options, char **words, bool is_check);
+void options_parse(struct options *options, char **words, enum purpose purpose);
+/* Puts the ranks on the modelled machine again, after their number has changed. */
+void options_place(struct options *options);
 void options_clear(struct options *options);
-void options_print_help(void);
+
 /* Adds the words of `text`, read as a shell would, to a command. */
 void append_words(GPtrArray *command, const char *option, const char *text);
 
 /* The words as one line that a shell reads back the same. The caller frees it. */
 char *shell_line(const GPtrArray *words);
+
+/* option_table.c */
+/* Applies the option at `words`, and returns the words that follow it. */
+char **option_apply(struct options *options, struct program *program, char **words);
+void options_print_help(void);
+void options_steer(struct options *options, const char *token);
 
 /* compiler.c */
 enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX };
@@ -109,6 +133,8 @@ void compiler_build(const struct program *program, const struct options *options
 
 /* program.c: finds or compiles it. A compiled one is put in `folder`, or with NULL in memory. */
 void program_prepare(struct program *program, const struct options *options, const char *folder);
+/* All of a local run, unless that has been done. */
+void programs_prepare(struct options *options);
 
 /* Refuses an executable that is linked with another MPI. */
 void program_inspect(struct program *program);
@@ -121,13 +147,17 @@ struct outcome {
 
 /* Refuses what cannot work, before anything is run. */
 void check_request(const struct options *options);
+void check_output_path(const char *path);
 
 /* Does nothing if `path` is NULL. */
 void outcome_save(const char *path, struct outcome *outcome, bool as_report);
 /* Saves what the options ask for, frees both, and returns the status. */
 int conclude(struct options *options, struct outcome outcome);
 int command_run(char **words);
-struct outcome execute(const struct options *options);
+int command_mpiexec(char **words);
+/* Makes standard input a file, if it is a pipe, so that several runs can read it. */
+void keep_piped_input(void);
+struct outcome execute(struct options *options);
 int command_report_alone(char **words);
 
 /* view.c */
@@ -138,6 +168,15 @@ bool edit_file(const char *path, int line);
 
 /* export.c */
 int command_export(char **words);
+
+/* model/ */
+int command_model(char **words);
+int command_scale(char **words);
+int command_calibrate(char **words);
+
+/* learn/ */
+int command_learn(char **words);
+int command_grade(char **words);
 
 /* check/check.c */
 int command_check(char **words);

@@ -59,7 +59,7 @@ static size_t edit_distance(const char *typed, const char *known)
     return row[length];
 }
 
-_Noreturn void refuse_unknown(struct phrase problem, const char *word, const char *const known[])
+const char *nearest_name(const char *word, const char *const known[])
 {
     const char *nearest = NULL;
     for (size_t best = strlen(word) / 3 + 2; *known; known++) {
@@ -67,6 +67,12 @@ _Noreturn void refuse_unknown(struct phrase problem, const char *word, const cha
         nearest = distance < best ? *known : nearest;
         best = MIN(best, distance);
     }
+    return nearest;
+}
+
+_Noreturn void refuse_unknown(struct phrase problem, const char *word, const char *const known[])
+{
+    const char *nearest = nearest_name(word, known);
     refuse(nearest ? phrase("%s; did you mean %s?", problem.text, nearest)
                    : phrase("%s (--help lists them)", problem.text));
 }

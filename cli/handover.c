@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "cli/launch.h"
+#include "cli/machine.h"
 
 enum { ANSWER_SECONDS = 5, OPEN_FOLDERS = 4 };
 
@@ -26,28 +27,50 @@ struct handover {
 
 static char *job_folder;
 
-static bool is_installed(enum foreign_launcher launcher)
+/* Our own mpirun may be first on PATH. */
+static char *path_of(enum foreign_launcher launcher)
 {
-    g_autofree char *path = g_find_program_in_path(launcher_names[launcher]);
-    return path != NULL;
+    g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *path =
+            g_build_filename(**folder ? *folder : ".", launcher_names[launcher], NULL);
+        if (access(path, X_OK) == 0 && !is_same_file(path, "/proc/self/exe"))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* All that the user named, or NULL. */
+static GArray *named_hosts(const struct options *options)
+{
+    GArray *hosts = options->wanted.host_file ? hosts_read(options->wanted.host_file) : NULL;
+    for (guint i = 0; i < options->programs->len; i++) {
+        g_autoptr(GArray) more =
+            program_at(options, i)->hosts ? hosts_parse(program_at(options, i)->hosts) : NULL;
+        if (more)
+            hosts = hosts ? g_array_append_vals(hosts, more->data, more->len) : g_array_ref(more);
+    }
+    return hosts;
 }
 
 enum foreign_launcher launcher_for(const struct options *options)
 {
-    bool has_remote_hosts = false;
-    if (options->host_file)
-        g_free(host_file_read(options->host_file, &has_remote_hosts));
+    if (!options->settings.real)
+        return LAUNCHER_LOCAL;
+    g_autoptr(GArray) hosts = named_hosts(options);
+    bool has_remote_hosts = hosts && hosts_are_remote(hosts),
+         in_allocation = g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE");
     if (options->launcher == LAUNCHER_LOCAL && has_remote_hosts)
         refuse(phrase("%s names other machines, which --launcher local cannot reach",
-                      options->host_file));
+                      options->wanted.host_file ? options->wanted.host_file : "-host"));
     if (options->launcher != LAUNCHER_AUTO)
         return options->launcher;
-    bool in_allocation = g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE");
-    if (!options->settings.real || (options->host_file ? !has_remote_hosts : !in_allocation))
+    if (hosts ? !has_remote_hosts : !in_allocation)
         return LAUNCHER_LOCAL;
-    if (g_getenv("SLURM_JOB_ID") && !options->host_file && options->programs->len == 1)
+    if (g_getenv("SLURM_JOB_ID") && !hosts && options->programs->len == 1)
         return LAUNCHER_SRUN;
-    return is_installed(LAUNCHER_PRTERUN) ? LAUNCHER_PRTERUN : LAUNCHER_MPIRUN;
+    g_autofree char *prterun = path_of(LAUNCHER_PRTERUN);
+    return prterun ? LAUNCHER_PRTERUN : LAUNCHER_MPIRUN;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *depth)
@@ -62,10 +85,9 @@ static void remove_job_folder(void)
     nftw(job_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-static void add_host_file(GPtrArray *command, const char *path)
+static void add_host_file(GPtrArray *command, const GArray *entries)
 {
-    bool has_remote_hosts;
-    g_autofree char *hosts = host_file_read(path, &has_remote_hosts);
+    g_autofree char *hosts = hosts_for_launcher(entries);
     char *clean_path = g_build_filename(job_folder, "hosts", NULL);
     g_autoptr(GError) error = NULL;
     if (!g_file_set_contents(clean_path, hosts, -1, &error))
@@ -88,12 +110,20 @@ static void add_program(GPtrArray *command, const struct options *options,
     g_ptr_array_add(command, g_strdup("-n"));
     g_ptr_array_add(command, g_strdup_printf("%d", program->ranks));
     g_ptr_array_add(command, g_strdup("env"));
+    if (program->folder) {
+        g_autofree char *folder = g_canonicalize_filename(program->folder, NULL);
+        g_ptr_array_add(command, g_strconcat("--chdir=", folder, NULL));
+    }
     for (char **variable = passed; *variable; variable++)
         g_ptr_array_add(command, g_strdup(*variable));
     g_ptr_array_add(command, g_strconcat(JOB_FOLDER_VARIABLE "=", job_folder, NULL));
     g_ptr_array_add(command, g_strdup_printf(TRACED_VARIABLE "=%d", options->settings.traced));
     g_ptr_array_add(command, g_strdup_printf(EAGER_LIMIT_VARIABLE "=%" G_GUINT64_FORMAT,
                                              options->settings.eager_limit));
+    const int *shape = options->settings.shape;
+    if (shape[0])
+        g_ptr_array_add(command,
+                        g_strdup_printf(SHAPE_VARIABLE "=%dx%dx%d", shape[0], shape[1], shape[2]));
     if (options->algorithms)
         g_ptr_array_add(command, g_strconcat(ALGORITHM_VARIABLE "=", options->algorithms, NULL));
     g_ptr_array_add(command, g_strdup(program->executable));
@@ -104,14 +134,23 @@ static void add_program(GPtrArray *command, const struct options *options,
 static GPtrArray *command_for(const struct options *options, enum foreign_launcher launcher)
 {
     bool is_srun = launcher == LAUNCHER_SRUN;
-    const char *hosts = options->host_file ? options->host_file
-                        : is_srun          ? NULL
-                                           : g_getenv("PBS_NODEFILE");
+    g_autoptr(GArray) hosts = named_hosts(options);
+    if (!hosts && !is_srun && g_getenv("PBS_NODEFILE"))
+        hosts = hosts_read(g_getenv("PBS_NODEFILE"));
     if (is_srun && (hosts || options->programs->len > 1))
         refuse(
             phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
-    append_words(command, "", launcher_names[launcher]);
+    g_ptr_array_add(command, path_of(launcher));
+
+    append_words(command, "",
+                 !options->may_oversubscribe ? NULL
+                 : is_srun                   ? "--overcommit"
+                                             : "--oversubscribe");
+    if (options->wanted.per_node) {
+        append_words(command, "", is_srun ? "--ntasks-per-node" : "-N");
+        g_ptr_array_add(command, g_strdup(options->wanted.per_node));
+    }
     append_words(command, "",
                  is_srun          ? "--mpi=pmix --kill-on-bad-exit"
                  : geteuid() == 0 ? "--allow-run-as-root"
@@ -243,7 +282,8 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
                       struct facts *facts, GArray *memories)
 {
     const char *name = launcher_names[launcher];
-    if (!is_installed(launcher))
+    g_autofree char *path = path_of(launcher);
+    if (!path)
         refuse(phrase("a run on several machines needs %s, which is not on PATH; load or install "
                       "it, or choose with --launcher",
                       name));

@@ -1,51 +1,105 @@
 /* Host files: `host`, `host:N` or `host slots=N` on each line, and comments after #. */
+#include <errno.h>
 #include <string.h>
 
-#include "cli/launch.h"
+#include "cli/machine.h"
+#include "tracer/text.h"
 
-static bool is_this_machine(const char *host)
+enum { LARGEST_SETTINGS_BYTES = 16 << 20 };
+
+char **setting_lines(const char *path, const char *comment_marks)
 {
-    return g_ascii_strcasecmp(host, "localhost") == 0 || strcmp(host, "127.0.0.1") == 0 ||
-           g_ascii_strcasecmp(host, g_get_host_name()) == 0;
+    g_autoptr(GString) text = g_string_new("");
+    char piece[BUFSIZ];
+    FILE *in = fopen(path, "re");
+    for (size_t count; in && text->len <= LARGEST_SETTINGS_BYTES &&
+                       (count = fread(piece, 1, sizeof piece, in)) > 0;)
+        g_string_append_len(text, piece, (gssize)count);
+    if (!in || ferror(in))
+        refuse(phrase("cannot open %s: %s", path, g_strerror(errno)));
+    fclose(in);
+    if (text->len > LARGEST_SETTINGS_BYTES || strlen(text->str) < text->len)
+        refuse(phrase(
+            "%s is not a short text in UTF-8; if an editor saved it as UTF-16, save it again",
+            path));
+    char **lines = text_split_lines(text->str);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *typed = *line;
+        *line = g_utf8_normalize(typed, -1, G_NORMALIZE_NFKC);
+        (*line)[strcspn(*line, comment_marks)] = '\0';
+        g_strstrip(*line);
+    }
+    return lines;
 }
 
-char *host_file_read(const char *path, bool *has_remote_hosts)
+static void add_host(GArray *hosts, const char *text, const char *place)
 {
-    g_autofree char *text = NULL;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &error))
-        refuse(phrase("cannot read the host file: %s", error->message));
-    g_auto(GStrv) lines = text_split_lines(text);
-    g_autoptr(GRegex) form =
-        g_regex_new("^([A-Za-z0-9_][A-Za-z0-9_.@-]*)(?:(?:\\s*:|\\s+slots\\s*=)\\s*([1-9][0-9]{0,5}"
-                    "))?(?:\\s+max[-_]slots\\s*=\\s*[0-9]+)?$",
-                    G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
-    g_autoptr(GHashTable) slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    *has_remote_hosts = false;
+    static GRegex *form;
+    if (!form)
+        form = g_regex_new("^([A-Za-z0-9_][A-Za-z0-9_.@-]{0,62})(?:(?:\\s*:|\\s+slots\\s*=)\\s*([1-"
+                           "9][0-9]{0,5}))?(?:\\s+max[-_]slots\\s*=\\s*[0-9]+)?$",
+                           G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(form, text, 0, &match))
+        refuse(phrase("%s: '%s' is not host, host:N or host slots=N", place, text));
+    g_autofree char *name = g_match_info_fetch(match, 1), *count = g_match_info_fetch(match, 2);
+    g_array_append_vals(
+        hosts,
+        &(struct host_entry){g_intern_string(name), g_intern_string(place),
+                             count && *count ? (int)g_ascii_strtoull(count, NULL, 10) : 1},
+        1);
+}
+
+GArray *hosts_read(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        refuse(phrase("there is no host file %s", path));
+    g_auto(GStrv) lines = setting_lines(path, "#");
+    GArray *hosts = g_array_new(false, false, sizeof(struct host_entry));
     for (int i = 0; lines[i]; i++) {
-        g_autofree char *typed = g_strndup(lines[i], strcspn(lines[i], "#"));
-        g_autofree char *line = g_utf8_normalize(typed, -1, G_NORMALIZE_NFKC);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!*g_strstrip(line))
-            continue;
-        if (!g_regex_match(form, line, 0, &match))
-            refuse(phrase("%s:%d: '%s' is not host, host:N or host slots=N", path, i + 1, line));
-        g_autofree char *count = g_match_info_fetch(match, 2);
-        char *host = g_match_info_fetch(match, 1);
-        gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(slots, host));
-        *has_remote_hosts |= !is_this_machine(host);
-        if (!before)
-            g_ptr_array_add(hosts, host);
-        g_hash_table_insert(
-            slots, host,
-            GSIZE_TO_POINTER(before + (count && *count ? g_ascii_strtoull(count, NULL, 10) : 1)));
+        g_autofree char *place = g_strdup_printf("%s:%d", path, i + 1);
+        if (*lines[i])
+            add_host(hosts, lines[i], place);
     }
     if (hosts->len == 0)
         refuse(phrase("%s names no host", path));
-    GString *result = g_string_new("");
-    for (guint i = 0; i < hosts->len; i++)
-        g_string_append_printf(result, "%s slots=%zu\n", (char *)hosts->pdata[i],
-                               GPOINTER_TO_SIZE(g_hash_table_lookup(slots, hosts->pdata[i])));
-    return g_string_free(result, false);
+    return hosts;
+}
+
+GArray *hosts_parse(const char *list)
+{
+    g_autofree char *printable = text_printable(*list ? list : ",");
+    g_auto(GStrv) names = g_strsplit(printable, ",", -1);
+    GArray *hosts = g_array_new(false, false, sizeof(struct host_entry));
+    for (char **name = names; *name; name++)
+        add_host(hosts, g_strstrip(*name), "-host");
+    return hosts;
+}
+
+bool hosts_are_remote(const GArray *hosts)
+{
+    for (guint i = 0; i < hosts->len; i++) {
+        const char *host = g_array_index(hosts, struct host_entry, i).name;
+        if (g_ascii_strcasecmp(host, "localhost") != 0 && strcmp(host, "127.0.0.1") != 0 &&
+            g_ascii_strcasecmp(host, g_get_host_name()) != 0)
+            return true;
+    }
+    return false;
+}
+
+char *hosts_for_launcher(const GArray *hosts)
+{
+    g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
+    const struct host_entry *all = (const struct host_entry *)hosts->data;
+    for (const struct host_entry *host = all; host < all + hosts->len; host++)
+        g_hash_table_insert(
+            slots, (char *)host->name,
+            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(slots, host->name)) +
+                             (gsize)host->slots));
+    GString *lines = g_string_new("");
+    void *count;
+    for (const struct host_entry *host = all; host < all + hosts->len; host++)
+        if (g_hash_table_steal_extended(slots, host->name, NULL, &count))
+            g_string_append_printf(lines, "%s slots=%zu\n", host->name, GPOINTER_TO_SIZE(count));
+    return g_string_free(lines, false);
 }

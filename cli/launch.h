@@ -70,9 +70,6 @@ void watchdog_tick(struct watchdog *watchdog, struct launch *launch);
 void watchdog_free_turn(struct launch *launch, int rank);
 bool watchdog_sees_reading(pid_t pid);
 
-/* host_file.c: returns "host slots=N" lines, and whether any host is another machine. */
-char *host_file_read(const char *path, bool *has_remote_hosts);
-
 /* handover.c */
 enum foreign_launcher launcher_for(const struct options *options);
 /* Compiles the programs, and has another launcher run them. */

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/launch.h"
+#include "cli/machine.h"
 
 static void compile(struct program *program, const struct options *options, const char *folder)
 {
@@ -75,4 +77,33 @@ void program_prepare(struct program *program, const struct options *options, con
     if (!program->executable)
         program->executable = g_canonicalize_filename(name, NULL);
     program_inspect(program);
+}
+
+/* Intel MPI's scripts name it by an ending for the program's name. */
+static const char *native_program_of(const struct options *options)
+{
+    g_auto(GStrv) environment = rank_environment(g_get_environ(), options, program_at(options, 0));
+    const char *ending = g_environ_getenv(environment, "I_MPI_MIC_POSTFIX");
+    g_autofree char *name =
+        ending ? g_strconcat(program_at(options, 0)->arguments[0], ending, NULL) : NULL;
+    return options->coprocessor_program ? options->coprocessor_program : g_intern_string(name);
+}
+
+void programs_prepare(struct options *options)
+{
+    for (guint i = 0; i < options->programs->len; i++)
+        if (!program_at(options, i)->executable)
+            program_prepare(program_at(options, i), options, NULL);
+    bool uses_coprocessors = false;
+    for (int rank = 0; options->machine && rank < options->settings.size; rank++)
+        uses_coprocessors |= unit_of(options->machine->nodes[rank]) > 0;
+    if (options->native || !uses_coprocessors || !native_program_of(options))
+        return;
+    char **arguments = program_at(options, 0)->arguments;
+    options->native = g_new0(struct program, 1);
+    options->native->folder = g_strdup(options->working_folder);
+    options->native->arguments =
+        g_memdup2(arguments, (g_strv_length(arguments) + 1) * sizeof *arguments);
+    options->native->arguments[0] = (char *)native_program_of(options);
+    program_prepare(options->native, options, NULL);
 }

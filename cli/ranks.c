@@ -11,6 +11,7 @@
 #include "cli/check/rehearsal.h"
 #include "cli/check/understudies.h"
 #include "cli/launch.h"
+#include "cli/machine.h"
 
 enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
 
@@ -45,6 +46,8 @@ void ranks_add_world(struct launch *launch, int first, int size, int parent)
         slot->world_first = first;
         slot->world_size = size;
         slot->parent = parent;
+        if (first > 0 && launch->options->machine)
+            machine_fill_slot(launch->options->machine, job->ranks[parent].node, slot);
         launch->pids[slot - job->ranks] = 0;
     }
     sched_getaffinity(0, sizeof cores, &cores);

@@ -1,32 +1,36 @@
 /* `mpisim run`: runs the job, diagnoses it, and saves what was asked for. */
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/launch.h"
 
 /* Checked before the run, which may be long, and without touching what is there. */
-static void check_output_path(const struct options *options, const char *path)
+void check_output_path(const char *path)
 {
-    if (!path)
-        return;
     g_autofree char *folder = g_path_get_dirname(path);
     if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
         refuse(phrase("cannot write '%s': %s", path, strerror(*path ? EISDIR : ENOENT)));
     if (access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
         refuse(phrase("cannot write '%s': %s", path, strerror(errno)));
-    for (guint i = 0; i < options->programs->len; i++)
-        if (language_of(path) != LANGUAGE_NONE ||
-            is_same_file(path, program_at(options, i)->arguments[0]))
-            refuse(
-                phrase("'%s' names a program; give --trace and --report files of their own", path));
+    if (language_of(path) != LANGUAGE_NONE)
+        refuse(phrase("'%s' names a program; give the result a file of its own", path));
 }
 
 void check_request(const struct options *options)
 {
-    check_output_path(options, options->trace_path);
-    check_output_path(options, options->report_path);
+    const char *const paths[] = {options->trace_path, options->report_path, options->csv_path,
+                                 options->svg_path};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        if (paths[i])
+            check_output_path(paths[i]);
+        for (guint j = 0; paths[i] && j < options->programs->len; j++)
+            if (is_same_file(paths[i], program_at(options, j)->arguments[0]))
+                refuse(phrase("'%s' names a program; give the result a file of its own", paths[i]));
+    }
     if (options->trace_path && g_strcmp0(options->trace_path, options->report_path) == 0)
         refuse(phrase("--trace and --report name the same file"));
     if (options->settings.real && access(installed(PMIX_SERVER_FILE), F_OK) != 0)
@@ -46,12 +50,12 @@ static struct outcome judge(struct facts *facts, const char *program, bool is_st
     return (struct outcome){trace, status};
 }
 
-struct outcome execute(const struct options *options)
+struct outcome execute(struct options *options)
 {
     check_request(options);
     enum foreign_launcher launcher = launcher_for(options);
-    for (guint i = 0; i < options->programs->len && launcher == LAUNCHER_LOCAL; i++)
-        program_prepare(program_at(options, i), options, NULL);
+    if (launcher == LAUNCHER_LOCAL)
+        programs_prepare(options);
     struct facts *facts = facts_new(&options->settings);
     g_autoptr(GArray) memories = g_array_new(false, false, sizeof(struct job_memory));
     g_array_set_clear_func(memories, (GDestroyNotify)job_detach);
@@ -92,15 +96,55 @@ int conclude(struct options *options, struct outcome outcome)
     return outcome.status;
 }
 
-int command_run(char **words)
+static int run_and_report(char **words, enum purpose purpose)
 {
     struct options options;
-    options_parse(&options, words, false);
+    options_parse(&options, words, purpose);
     struct outcome outcome = execute(&options);
     g_autofree char *repeat =
         options.trace_path ? g_shell_quote(options.trace_path) : shell_line(options.repeat);
     findings_print(stderr, outcome.trace, repeat);
     return conclude(&options, outcome);
+}
+
+int command_run(char **words)
+{
+    return run_and_report(words, FOR_RUN);
+}
+
+/* A job script means the machines that it was given. */
+int command_mpiexec(char **words)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+    const char *usual = g_getenv("MPISIM_OPTIONS");
+    append_words(all, "MPISIM_OPTIONS",
+                 usual                                                  ? usual
+                 : g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE") ? "--real"
+                                                                        : NULL);
+    do
+        g_ptr_array_add(all, g_strdup(*words));
+    while (*words++);
+    return run_and_report((char **)all->pdata, FOR_MPIEXEC);
+}
+
+void keep_piped_input(void)
+{
+    enum { MOST_KEPT_BYTES = 64 << 20 };
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode))
+        return;
+    /* A pipe that is left open and says nothing must not hold everything up. */
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 300) < 1)
+        return;
+    int copy = memfd_create("input", MFD_CLOEXEC);
+    char bytes[BUFSIZ];
+    for (ssize_t count, total = 0; (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;)
+        if ((total += count) > MOST_KEPT_BYTES || write(copy, bytes, (size_t)count) != count)
+            refuse(phrase(
+                "up to 64 MiB of piped input is kept for further runs; redirect it from a file"));
+    lseek(copy, 0, SEEK_SET);
+    dup2(copy, STDIN_FILENO);
+    close(copy);
 }
 
 int command_report_alone(char **words)

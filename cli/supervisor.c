@@ -13,6 +13,7 @@
 #include "cli/check/rehearsal.h"
 #include "cli/check/understudies.h"
 #include "cli/launch.h"
+#include "cli/machine.h"
 
 enum {
     TICK_US = 50000,
@@ -222,7 +223,12 @@ static void assign_programs(struct launch *launch)
     for (guint application = 0; application < launch->options->programs->len; application++) {
         const struct program *program = program_at(launch->options, application);
         for (int i = 0; i < program->ranks; i++, rank++) {
-            launch->programs[rank] = program;
+            const struct machine *machine = launch->options->machine;
+            launch->programs[rank] = launch->options->native && unit_of(machine->nodes[rank])
+                                         ? launch->options->native
+                                         : program;
+            if (machine)
+                machine_fill_slot(machine, machine->nodes[rank], &launch->memory.job->ranks[rank]);
             launch->memory.job->ranks[rank].application = (int32_t)application;
         }
     }
@@ -244,6 +250,8 @@ static void prepare(struct launch *launch)
     if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))
         refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
     launch->memory.job->launcher_pid = getpid();
+    if (launch->options->machine)
+        launch->memory.job->platform = launch->options->machine->platform;
     launch->memory.job->turn = TURN_IN_LIBRARY;
     if (launch->options->course)
         course_copy(&launch->memory.job->course, launch->options->course);

@@ -131,6 +131,7 @@ struct device_host {
     const char *first_namespace; /* see SPAWNED_VARIABLE; NULL in the first world */
     /* Moves on what runs in the background. The caller has entered. */
     void (*serve)(void);
+    bool (*has_background_work)(void);
     /* Called when a rank that runs in parallel with others has waited or polled for a while. */
     void (*use_idle_time)(void);
     /* Says where this rank is and ends the process. Called from wait or poll once `stop_now` is

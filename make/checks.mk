@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 MPISIM := $(BUILD)/bin/mpisim
 TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
 	$(filter-out %/harness.c,$(wildcard tests/library/*.c)))
-PRODUCT_SOURCES := $(sort $(shell find checker cli libmpi_sim model tracer visualizer -name '*.[ch]'))
+PRODUCT_SOURCES := $(sort $(shell find checker cli $(wildcard lessons/*.[ch]) libmpi_sim model platforms tracer visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
 BENCHMARKS := bench/time-check bench/compare-real
@@ -42,5 +42,6 @@ $(BUILD)/tests/%: tests/library/%.c tests/library/harness.c tests/library/harnes
 	$(MPISIM) cc -std=c11 -D_GNU_SOURCE -O1 -pthread -Wl,-z,lazy $(WARNINGS) -o $@ $(filter %.c,$^)
 
 $(BUILD)/mpisim.pot: $(PRODUCT_SOURCES)
+	@mkdir -p $(@D)
 	xgettext --from-code=UTF-8 --package-name=mpisim -k_ -kN_ -kphrase -kfail:2 -kfail_describe \
 		-kfail_suggest -o - $^ | sed 's/charset=CHARSET/charset=UTF-8/' >$@

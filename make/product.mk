@@ -3,7 +3,7 @@ LIB := $(BUILD)/lib/mpisim
 INCLUDE := $(BUILD)/include/mpisim
 GENERATED := $(BUILD)/generated
 
-TOOL_PACKAGES := glib-2.0 jansson libdw libelf libevent_core libxxhash ncursesw otf2
+TOOL_PACKAGES := glib-2.0 jansson libdw libelf libevent_core libxxhash ncursesw otf2 inih libcmark
 REAL_PACKAGES := ucx pmix
 HAS_REAL_MODE ?= $(shell pkg-config --exists $(REAL_PACKAGES) && echo yes)
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
@@ -31,7 +31,7 @@ LIBRARY_OBJECTS := $(GENERATED)/bindings.o \
 	$(call objects,$(foreach part,$(LIBRARY_PARTS),libmpi_sim/$(part)/*.c))
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
 TOOL_OBJECTS := $(filter-out $(SHARED_OBJECTS),$(call objects,tracer/*.c checker/*.c visualizer/*.c visualizer/*/*.c))
-COMMAND_OBJECTS := $(call objects,cli/*.c cli/check/*.c)
+COMMAND_OBJECTS := $(call objects,cli/*.c cli/check/*.c cli/model/*.c cli/learn/*.c lessons/*.c)
 SERVER_OBJECTS := $(call objects,cli/pmix/*.c)
 GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
 
@@ -39,6 +39,7 @@ PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB
 	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o libmpe.a liblmpe.a) \
 	$(addprefix $(INCLUDE)/,mpi.h mpe.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
 	$(patsubst po/%.po,$(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo,$(wildcard po/*.po)) \
+	$(addprefix $(BUILD)/share/mpisim/,platforms lessons examples) \
 	$(if $(HAS_REAL_MODE),$(LIB)/device-ucx.so $(LIB)/server-pmix.so)
 
 .PHONY: all
@@ -116,6 +117,10 @@ $(BUILD)/bin/mpisim: $(COMMAND_OBJECTS) $(TOOL_OBJECTS) $(SHARED_OBJECTS)
 $(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo: po/%.po
 	@mkdir -p $(@D)
 	msgfmt --check -o $@ $<
+
+$(BUILD)/share/mpisim/%:
+	@mkdir -p $(@D)
+	ln -sfnr $* $@
 
 $(INCLUDE)/%.h: libmpi_sim/include/%.h
 	install -D -m 644 $< $@

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "model/phrase.h"
+#include "model/platform.h"
 #include "model/schedule.h"
 
 enum collective {
@@ -48,6 +49,7 @@ struct collective_call {
     int64_t item_bytes; /* a reduction's data may be split only between items */
     bool order_matters; /* the reduction does not commute */
     const struct neighbors *neighbors;
+    const int *shape; /* of the torus that the ranks fill in order, if it is of their number */
 };
 
 typedef void algorithm_function(struct schedule *schedule, const struct collective_call *call);

@@ -63,6 +63,7 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
         pwrite(file, sizes, sizeof sizes, 0) != sizeof sizes || !job_attach(memory, file))
         return false;
     memory->job->settings = *settings;
+    memory->job->platform = laptop_platform;
     memory->job->identity = (uint64_t)getpid();
     return true;
 }

@@ -17,6 +17,7 @@
 #include "model/ledger.h"
 #include "model/message.h"
 #include "model/names.h"
+#include "model/platform.h"
 #include "model/spawn.h"
 
 /* "RANK,DESCRIPTOR", set by a launcher on the same machine. */
@@ -26,6 +27,7 @@
 #define TRACED_VARIABLE "MPISIM_TRACED"
 #define EAGER_LIMIT_VARIABLE "MPISIM_EAGER_LIMIT"
 #define ALGORITHM_VARIABLE "MPISIM_ALGORITHM"
+#define SHAPE_VARIABLE "MPISIM_SHAPE"
 
 /* srun and mpirun both pass this one on. A rank answers by saying where it is, and leaves. */
 #define STOP_SIGNAL SIGUSR2
@@ -34,6 +36,9 @@
 
 /* On one machine, over a job's whole life. */
 enum { MOST_LOCAL_PROCESSES = 20000 };
+
+/* What a basic block costs on a core of the speed that other costs are stated for. */
+enum { USUAL_BLOCK_PS = 1000, USUAL_MEGAHERTZ = 2500 };
 
 enum compute_clock { COMPUTE_COUNTED, COMPUTE_MEASURED, COMPUTE_FREE };
 
@@ -47,7 +52,9 @@ struct job_settings {
     bool keeps_output;    /* for the trace */
     enum send_mode standard_mode; /* what the program's standard sends are treated as */
     enum compute_clock compute;
-    uint64_t eager_limit;
+    uint64_t
+        eager_limit; /* of a real run; in the simulator, the one that most pairs of ranks have */
+    int shape[AXES]; /* of the torus that the first world fills, one rank to a node, or zeros */
     uint64_t system_buffer;
     uint64_t seed;
     uint64_t poll_budget;
@@ -71,6 +78,9 @@ struct job_rank {                        /* Processors fetch cache lines in pair
     _Atomic uint32_t threads_inside;
     _Atomic bool has_printed; /* since `output_piece` began */
     _Atomic uint32_t output_piece;
+    int32_t node;      /* of the platform */
+    uint32_t block_ps; /* what a block of its program costs there */
+    char host_name[HOST_NAME_BYTES];
     int32_t application;             /* which of the programs given to the launcher it runs */
     int32_t world_first, world_size; /* the processes of its MPI_COMM_WORLD */
     int32_t parent;                  /* the process that spawned it, unless `world_first` is 0 */
@@ -103,6 +113,7 @@ struct job {
     uint64_t identity; /* tells the job from others that run at the same time */
 
     struct job_settings settings;
+    struct platform platform;
     _Atomic uint32_t stop;
     _Atomic bool unrepeatable;
     alignas(64) _Atomic uint32_t turn;

@@ -1,30 +1,69 @@
-/* What messages, copies and computation cost in virtual time. */
+/* What messages cost in virtual time.
+ *
+ * Each link, engine and port passes the messages that use it one after another, in the order in
+ * which they start, and a message has arrived when it has passed all of them. */
 #ifndef MODEL_NETWORK_H
 #define MODEL_NETWORK_H
 
-#include <stdint.h>
+#include "model/phrase.h"
+#include "model/platform.h"
 
-struct platform {
-    uint64_t latency_ns;
-    uint64_t call_overhead_ns;
-    uint64_t link_bytes_per_us;
-    uint64_t copy_bytes_per_us;
-    uint64_t file_access_ns, file_bytes_per_us; /* of the one disk that all ranks share */
-    uint64_t block_ns;                          /* one basic block of the program's own code */
+/* A directed link is numbered LINKS_OF_HOST * host + one of these. */
+enum link_kind {
+    LINK_TORUS, /* towards +x, -x, +y and so on */
+    LINK_TO_SPINE = LINK_TORUS + 2 * AXES,
+    LINK_FROM_SPINE,
+    LINK_FROM_COPROCESSOR,
+    LINK_TO_COPROCESSOR = LINK_FROM_COPROCESSOR + MOST_COPROCESSORS,
+    LINK_OUT_OF_HOST = LINK_TO_COPROCESSOR + MOST_COPROCESSORS, /* all its engines together */
+    LINK_INTO_HOST,
+    LINKS_OF_HOST
 };
 
-extern const struct platform laptop_platform;
+typedef void link_visitor(void *context, int link);
 
-/* A rank's connection carries one message at a time in each direction. */
+/* Visits each link between two nodes, in order. */
+void network_route(const struct platform *platform, int from, int to, link_visitor *visit,
+                   void *context);
+uint64_t link_bandwidth(const struct platform *platform, int link);
+/* `name_of` writes a node's name. */
+struct phrase link_name(const struct platform *platform, int link,
+                        void (*name_of)(const void *context, int node, char name[HOST_NAME_BYTES]),
+                        const void *context);
+
+/* When each part is free again. Both start as zeros. */
+struct host_load {
+    uint64_t links[LINK_OUT_OF_HOST], engines[2][MOST_ENGINES], memory;
+};
 struct port {
-    uint64_t sending_until_ns;
-    uint64_t receiving_until_ns;
+    uint64_t sending_until_ns, receiving_until_ns;
 };
 
-/* Books both ports for the data, and returns when its last byte has passed. */
-uint64_t network_stream(const struct platform *platform, struct port *from, struct port *to,
-                        uint64_t earliest_ns, uint64_t bytes);
+struct endpoint {
+    int node;
+    struct port *port;
+};
 
-uint64_t network_copy_ns(const struct platform *platform, uint64_t bytes);
+static inline const struct medium *network_medium(const struct platform *platform, int from, int to)
+{
+    return from == to ? &platform->memory : &platform->network;
+}
+
+uint64_t network_remote_latency_ns(const struct platform *platform, int from, int to);
+
+static inline uint64_t network_latency_ns(const struct platform *platform, int from, int to)
+{
+    return from == to ? platform->memory.latency_ns : network_remote_latency_ns(platform, from, to);
+}
+
+/* Books the way for the data, and returns when its last byte has passed. */
+uint64_t network_stream(const struct platform *platform, struct host_load hosts[],
+                        struct endpoint from, struct endpoint to, uint64_t start_ns, uint64_t bytes,
+                        bool is_eager);
+
+static inline uint64_t time_for_ns(uint64_t bytes, uint64_t bandwidth)
+{
+    return bytes * 1000 / bandwidth;
+}
 
 #endif

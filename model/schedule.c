@@ -5,7 +5,9 @@
 
 void schedule_clear(struct schedule *schedule)
 {
-    *schedule = (struct schedule){.steps = schedule->steps, .capacity = schedule->capacity};
+    *schedule = (struct schedule){.steps = schedule->steps,
+                                  .capacity = schedule->capacity,
+                                  .most_alike_rounds = schedule->most_alike_rounds};
 }
 
 void schedule_free(struct schedule *schedule)
@@ -105,4 +107,11 @@ struct region schedule_scratch(struct schedule *schedule, int64_t bytes)
     struct region region = {BUFFER_SCRATCH, 0, schedule->scratch_bytes, bytes};
     schedule->scratch_bytes += bytes;
     return region;
+}
+
+int schedule_alike_rounds(struct schedule *schedule, int rounds)
+{
+    int added = schedule->most_alike_rounds ? MIN(rounds, schedule->most_alike_rounds) : rounds;
+    schedule->rounds_left_out += rounds - added;
+    return added;
 }

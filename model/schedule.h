@@ -38,6 +38,8 @@ struct schedule {
     int transfers_in_round, most_transfers_in_round;
     int64_t scratch_bytes;
     bool out_of_memory;
+    int most_alike_rounds; /* 0 for all; it outlasts clearing */
+    int64_t rounds_left_out;
 };
 
 void schedule_clear(struct schedule *schedule);
@@ -55,6 +57,9 @@ void schedule_use_channel(struct schedule *schedule, int channel);
 /* One whole round: a send, a receive and the wait for both. */
 void schedule_exchange(struct schedule *schedule, int destination, struct region from, int source,
                        struct region to);
+
+/* How many to add of `rounds` that all take the same time. Only a model asks for fewer. */
+int schedule_alike_rounds(struct schedule *schedule, int rounds);
 
 struct region schedule_scratch(struct schedule *schedule, int64_t bytes);
 

@@ -20,8 +20,11 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
         g_ptr_array_add(trace->functions, g_strdup(function_name(function)));
     for (size_t i = 0; i < algorithm_count; i++)
         g_ptr_array_add(trace->algorithms, g_strdup(algorithms[i].name));
-    for (int rank = 0; rank < trace->size; rank++)
-        trace->end_ns = MAX(trace->end_ns, facts->ranks[rank].clock_ns);
+    for (int rank = 0; rank < trace->size; rank++) {
+        const struct position_record *finished = facts_position(facts, rank, POSITION_FINISHED);
+        trace->end_ns =
+            MAX(trace->end_ns, MAX(facts->ranks[rank].clock_ns, finished ? finished->time_ns : 0));
+    }
     return trace;
 }
 
@@ -160,4 +163,5 @@ void trace_take_events(struct trace *trace, struct facts *facts, struct site_res
     numbering_finish(self.numbering, facts);
     annotations_finish(self.annotations);
     samples_take(trace, facts);
+    trace->layout = layout_new(facts, trace);
 }

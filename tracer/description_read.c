@@ -142,6 +142,9 @@ bool read_sources(struct trace *trace, json_t *description)
     EACH (json_object_get(description, "communicators"), i, item)
         if (!read_communicator(trace, item))
             return false;
+    if ((item = json_object_get(description, "layout")) &&
+        (trace->layout || !(trace->layout = layout_from_json(item, trace->size))))
+        return false;
     read_strings(trace->algorithms, json_object_get(description, "algorithms"));
     read_strings(trace->labels, json_object_get(description, "labels"));
     return json_is_object(description);

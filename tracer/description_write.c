@@ -82,9 +82,11 @@ json_t *describe_sources(const struct trace *trace)
         struct site site = g_array_index(trace->sites, struct site, i);
         json_array_append_new(sites, json_pack("[ii]", (int)site.source, site.line));
     }
-    return json_pack("{so so so so so}", "sources", sources, "sites", sites, "communicators",
-                     communicators_to_json(trace), "algorithms", strings_to_json(trace->algorithms),
-                     "labels", strings_to_json(trace->labels));
+    return json_pack("{so* so so so so so}", "layout",
+                     trace->layout ? layout_to_json(trace->layout, trace->size) : NULL, "sources",
+                     sources, "sites", sites, "communicators", communicators_to_json(trace),
+                     "algorithms", strings_to_json(trace->algorithms), "labels",
+                     strings_to_json(trace->labels));
 }
 
 static json_t *sample_to_json(const struct sample *sample)

@@ -1,4 +1,5 @@
 #include "tracer/facts.h"
+#include "model/network.h"
 
 struct facts *facts_new(const struct job_settings *settings)
 {
@@ -75,6 +76,7 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
     for (int i = 0; i < slots && is_rank(facts, first_rank + i); i++) {
         struct rank_facts *rank = &facts->ranks[first_rank + i];
         rank->is_known = true;
+        rank->slot = &job->ranks[i];
         rank->phase = job->ranks[i].phase;
         rank->world_first = job->ranks[i].world_first;
         rank->parent = job->ranks[i].parent;
@@ -85,6 +87,7 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
     if (facts->stop == JOB_RUNNING)
         facts->stop = job->stop;
     facts->course = job->settings.is_steered ? &job->course : NULL;
+    facts->platform = &job->platform;
     facts->is_unrepeatable |= job->unrepeatable;
     facts->events_were_dropped |= journal->events_were_dropped;
     uint64_t offset = 0;
@@ -133,4 +136,14 @@ const char *facts_log_path(const struct facts *facts)
         if (label->kind == LABEL_LOG_FILE)
             return label->text;
     return NULL;
+}
+
+uint64_t facts_eager_limit(const struct facts *facts, int from, int to)
+{
+    if (facts->settings.real || !is_rank(facts, from) || !is_rank(facts, to) ||
+        !facts->ranks[from].slot || !facts->ranks[to].slot)
+        return facts->settings.eager_limit;
+    return network_medium(facts->platform, facts->ranks[from].slot->node,
+                          facts->ranks[to].slot->node)
+        ->eager_limit;
 }

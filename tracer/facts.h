@@ -22,6 +22,7 @@ struct rank_facts {
     bool left_by_itself;
     const char *executable; /* where its program can be read, if not where the rank thinks */
     const struct host_record *host;
+    const struct job_rank *slot;
     /* Of records that stay in the journal's memory. NULL where there are none. */
     GPtrArray *records[RECORD_KIND_COUNT];
 };
@@ -35,6 +36,7 @@ struct output_piece {
 
 struct facts {
     struct job_settings settings;
+    const struct platform *platform;
     enum job_stop stop;
     double time_limit, seconds;
     int stop_signal;
@@ -66,6 +68,8 @@ void facts_add_output(struct facts *facts, int rank, uint32_t piece, const char 
 
 /* Where MPE_Finish_log asked for the trace to be saved, or NULL. */
 const char *facts_log_path(const struct facts *facts);
+
+uint64_t facts_eager_limit(const struct facts *facts, int from, int to);
 /* Reads a job's memory, whose slots belong to the ranks from `first_rank` on. */
 void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots);
 

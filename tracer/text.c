@@ -69,14 +69,29 @@ char *text_clip(const char *text, int width)
     return g_strndup(text, (gsize)(end_of_fit(text, width) - text));
 }
 
+/* After a space, or beside a wide character, unless the line would begin or end badly. */
+static bool may_break_before(const char *at)
+{
+    gunichar before = g_utf8_get_char(g_utf8_prev_char(at)), after = g_utf8_get_char(at);
+    GUnicodeBreakType kind = g_unichar_break_type(after);
+    bool clings = kind == G_UNICODE_BREAK_CLOSE_PUNCTUATION ||
+                  kind == G_UNICODE_BREAK_CLOSE_PARANTHESIS ||
+                  kind == G_UNICODE_BREAK_NON_STARTER ||
+                  kind == G_UNICODE_BREAK_CONDITIONAL_JAPANESE_STARTER ||
+                  kind == G_UNICODE_BREAK_EXCLAMATION || kind == G_UNICODE_BREAK_INFIX_SEPARATOR ||
+                  g_unichar_break_type(before) == G_UNICODE_BREAK_OPEN_PUNCTUATION;
+    return after == ' ' || ((g_unichar_iswide(before) || g_unichar_iswide(after)) && !clings);
+}
+
 GPtrArray *text_wrap(const char *label, const char *text, int width)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     int indent = text_width(label), room = width ? MAX(width - indent, NARROWEST_TEXT) : G_MAXINT;
     do {
-        const char *end = end_of_fit(text, room);
-        const char *space = *end ? memrchr(text, ' ', (size_t)(end - text) + 1) : NULL;
-        end = space && space > text ? space : end;
+        const char *end = end_of_fit(text, room), *fitting = end;
+        while (*fitting && end > text && !may_break_before(end))
+            end = g_utf8_prev_char(end);
+        end = end > text ? end : fitting;
         g_ptr_array_add(lines,
                         g_strdup_printf("%s%*s%.*s", lines->len ? "" : label,
                                         lines->len ? indent : 0, "", (int)(end - text), text));
@@ -125,4 +140,9 @@ void text_put_in_csv(FILE *out, const char *printable)
         fputc(*at, out);
     }
     fputc('"', out);
+}
+
+int text_compare_pointed(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
 }

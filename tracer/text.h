@@ -32,4 +32,7 @@ struct phrase tag_phrase(int tag);
 /* One quoted field, which a spreadsheet does not take for a formula. */
 void text_put_in_csv(FILE *out, const char *printable);
 
+/* For sorting an array of strings. */
+int text_compare_pointed(const void *first, const void *second);
+
 #endif

@@ -110,6 +110,7 @@ void trace_free(struct trace *trace)
     g_array_unref(trace->samples);
     table_clear(&trace->events);
     index_free(trace->index);
+    layout_free(trace->layout);
     if (trace->file > 0)
         close(trace->file);
     g_free(trace);
@@ -278,4 +279,13 @@ void place_set_likewise(struct place *place, const char *likewise)
 {
     g_free(place->likewise);
     place->likewise = g_utf8_make_valid(likewise, -1);
+}
+
+uint64_t trace_eager_limit(const struct trace *trace, int from, int to)
+{
+    const struct layout *layout = trace->layout;
+    return layout && from >= 0 && to >= 0
+               ? network_medium(&layout->platform, layout->nodes[from], layout->nodes[to])
+                     ->eager_limit
+               : trace->eager_limit;
 }

@@ -4,6 +4,7 @@
 
 #include "model/finding_kind.h"
 #include "tracer/event.h"
+#include "tracer/layout.h"
 #include "tracer/sample_record.h"
 #include "tracer/table.h"
 #include "tracer/text.h"
@@ -93,6 +94,7 @@ struct trace {
     GArray *communicators, *outputs, *samples;
     bool has_output, lacks_some_output;
     enum send_mode standard_mode;
+    struct layout *layout; /* may be NULL */
 
     struct table events;       /* by time; step n is event n - 1 */
     struct trace_index *index; /* NULL until it is needed */
@@ -112,6 +114,8 @@ const char *trace_function(const struct trace *trace, unsigned function);
 /* Each gives "" for a number that is not there. */
 const char *trace_label(const struct trace *trace, uint64_t number);
 const char *trace_algorithm(const struct trace *trace, unsigned number);
+
+uint64_t trace_eager_limit(const struct trace *trace, int from, int to);
 
 /* Step 0 is the start and the last step the end. They frame the run, and are no events. */
 static inline uint32_t trace_last_step(const struct trace *trace)

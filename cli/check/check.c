@@ -96,10 +96,9 @@ int command_check(char **words)
                           .sound_buffers = g_hash_table_new(NULL, NULL),
                           .timings = g_hash_table_new(NULL, NULL)};
     struct options *options = &check.options;
-    options_parse(options, words, true);
+    options_parse(options, words, FOR_CHECK);
     check_request(options);
-    for (guint i = 0; i < options->programs->len; i++)
-        program_prepare(program_at(options, i), options, NULL);
+    programs_prepare(options);
     check.budget = options->budget > 0        ? options->budget
                    : options->most_executions ? ENDLESS_BUDGET
                                               : DEFAULT_BUDGET;

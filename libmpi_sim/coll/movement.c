@@ -47,7 +47,8 @@ struct plan plan_for(enum collective collective, struct comm *comm, int root)
                    "passed unchanged");
     return (struct plan){
         .call = {collective, comm->rank, comm->group->size, root,
-                 comm_is_inter(comm) ? comm->peers->size : 0, .item_bytes = 1},
+                 comm_is_inter(comm) ? comm->peers->size : 0, .item_bytes = 1,
+                 .shape = settings()->shape},
         .comm = comm,
     };
 }

@@ -111,6 +111,11 @@ void progress_serve(void)
     current_call = call.outer;
 }
 
+bool progress_has_work(void)
+{
+    return !TAILQ_EMPTY(&process->background);
+}
+
 void progress_poll(void)
 {
     process->device->poll();

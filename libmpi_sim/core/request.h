@@ -91,6 +91,7 @@ int request_finish(struct request *request, MPI_Status *status);
 void progress_advance(void);
 /* The same, outside any call of the program's. */
 void progress_serve(void);
+bool progress_has_work(void);
 void progress_poll(void);
 /* `transfers` is as for the device's wait. */
 void progress_wait(int transfers);

@@ -127,6 +127,10 @@ static struct job_settings settings_from_environment(void)
         refuse_to_start(phrase("%s is '%s', which is not a size", EAGER_LIMIT_VARIABLE, limit));
     if (algorithm && !algorithm_choice_parse(&own.algorithms, algorithm, &problem))
         refuse_to_start(problem);
+    if (getenv(SHAPE_VARIABLE) &&
+        sscanf(getenv(SHAPE_VARIABLE), "%dx%dx%d", own.shape, own.shape + 1, own.shape + 2) != AXES)
+        refuse_to_start(phrase("%s is '%s', which is not a shape such as 4x4x2", SHAPE_VARIABLE,
+                               getenv(SHAPE_VARIABLE)));
     own.size = 1;
     own.real = getenv("PMIX_RANK") != NULL;
     own.traced = environment_number(TRACED_VARIABLE) != 0;
@@ -136,7 +140,7 @@ static struct job_settings settings_from_environment(void)
 
 static struct job_rank place_among_processes(void)
 {
-    struct job_rank slot = {.world_size = 1};
+    struct job_rank slot = {.world_size = 1, .block_ps = USUAL_BLOCK_PS, .host_name = "localhost"};
     const char *spawned = getenv(SPAWNED_VARIABLE), *namespace = getenv("PMIX_NAMESPACE");
     int length = 0;
     if (!spawned || !namespace ||
@@ -173,6 +177,7 @@ static void create_own_job(void)
     unsetenv(SPAWNED_VARIABLE);
     process->host.slot = &process->memory.job->ranks[0];
     *process->host.slot = slot;
+    process->memory.job->platform.memory.eager_limit = own.eager_limit;
 }
 
 __attribute__((constructor)) static void join_job(void)
@@ -188,6 +193,7 @@ __attribute__((constructor)) static void join_job(void)
     host->journal = (struct journal_writer){process->memory.journal, job->journal_bytes};
     host->arena = process->memory.arena;
     host->serve = progress_serve;
+    host->has_background_work = progress_has_work;
     host->use_idle_time = agreement_catch_up;
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;

@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 /* The one predefined datatype that a type is built from, or NULL. */
-static const struct datatype *unit_of(const struct datatype *type)
+static const struct datatype *basic_unit_of(const struct datatype *type)
 {
     if (type->recipe.type_count == 0)
         return object_is_predefined(&type->object) ? type : datatype_of_element(type->element);
@@ -14,16 +14,16 @@ static const struct datatype *unit_of(const struct datatype *type)
         const struct datatype *part = type->recipe.types[i];
         if (part->size == 0)
             continue;
-        if (!unit_of(part) || (unit && unit != unit_of(part)))
+        if (!basic_unit_of(part) || (unit && unit != basic_unit_of(part)))
             return type->element ? datatype_of_element(type->element) : NULL;
-        unit = unit_of(part);
+        unit = basic_unit_of(part);
     }
     return unit;
 }
 
 static int check_operation(const struct access_call *call, struct notice *notice)
 {
-    const struct datatype *unit = unit_of(call->target.type);
+    const struct datatype *unit = basic_unit_of(call->target.type);
     if (call->op && !call->op->predefined)
         return fail(MPI_ERR_OP, "one-sided calls take only predefined operations");
     if (call->kind == NOTICE_ACCUMULATE && call->op && call->op->object.handle == MPI_NO_OP)
@@ -35,7 +35,7 @@ static int check_operation(const struct access_call *call, struct notice *notice
                     "the target's datatype must be built from one predefined datatype");
     const struct typed_memory sides[] = {call->source, call->result};
     for (int i = 0; i < 2; i++)
-        if (bytes_in(sides[i]) > 0 && unit_of(sides[i].type) != unit) {
+        if (bytes_in(sides[i]) > 0 && basic_unit_of(sides[i].type) != unit) {
             fail_describe("the target's datatype is built from %s, so the origin's must be too",
                           datatype_name(unit));
             failure()->kind = FINDING_TYPE_MISMATCH;

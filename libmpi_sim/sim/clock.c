@@ -28,15 +28,20 @@ __attribute__((visibility("default"))) void MPIX_Sim_count_blocks_with(block_cou
     count_blocks = count;
 }
 
+static uint64_t on_this_node(uint64_t usual_ns)
+{
+    return (uint64_t)((__uint128_t)usual_ns * sim.host->slot->block_ps / USUAL_BLOCK_PS);
+}
+
 static uint64_t computed_ns(void)
 {
     if (sim.settings->compute == COMPUTE_MEASURED) {
         struct timespec used;
         syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
-        return (uint64_t)(used.tv_sec * NS_PER_SECOND + used.tv_nsec);
+        return on_this_node((uint64_t)(used.tv_sec * NS_PER_SECOND + used.tv_nsec));
     }
     bool counted = sim.settings->compute == COMPUTE_COUNTED && count_blocks;
-    return counted ? count_blocks() * sim.platform->block_ns : 0;
+    return counted ? on_this_node(count_blocks()) : 0;
 }
 
 static uint64_t newly_computed_ns(void)
@@ -79,10 +84,10 @@ void clock_serve_since(uint64_t since_ns)
 static void let_others_catch_up(uint64_t away_since_ns)
 {
     enum action resume = polling_resume_action();
-    if (sim.serves_while_away && resume == ACTION_RESUME)
+    if (serves_while_away() && resume == ACTION_RESUME)
         clock_serve_since(away_since_ns);
     polling_pause(resume);
-    if (sim.serves_while_away && sim_collect_finished())
+    if (serves_while_away() && sim_collect_finished())
         sim.host->serve();
 }
 

@@ -51,7 +51,7 @@ static void enter(void)
     turn_enter();
     uint64_t before_ns = sim.clock_ns;
     clock_charge_computation();
-    if (sim.serves_while_away && sim.polls == 0 && sim.clock_ns - before_ns > LONG_ABSENCE_NS)
+    if (serves_while_away() && sim.polls == 0 && sim.clock_ns - before_ns > LONG_ABSENCE_NS)
         clock_serve_since(before_ns);
 }
 
@@ -88,7 +88,7 @@ static void wake(void)
 
 static void spend(uint64_t copied_bytes)
 {
-    sim.clock_ns += network_copy_ns(sim.platform, copied_bytes);
+    sim.clock_ns += copy_ns(copied_bytes);
 }
 
 static void spend_on_file(uint64_t accesses, uint64_t bytes)
@@ -96,12 +96,12 @@ static void spend_on_file(uint64_t accesses, uint64_t bytes)
     turn_yield(ACTION_RESUME);
     sim.clock_ns = sim.world->disk_busy_until_ns =
         MAX(sim.clock_ns, sim.world->disk_busy_until_ns) + accesses * sim.platform->file_access_ns +
-        bytes * 1000 / sim.platform->file_bytes_per_us;
+        time_for_ns(bytes, sim.platform->file_bandwidth);
 }
 
 static void serve_while_away(bool is_wanted)
 {
-    sim.serves_while_away = is_wanted;
+    sim.has_windows = is_wanted;
 }
 
 static int spawn(int count, const struct spawn_command commands[], struct phrase *problem)
@@ -134,7 +134,7 @@ static uint64_t now_ns(void)
 
 static const char *processor_name(void)
 {
-    return "localhost";
+    return sim.host->slot->host_name;
 }
 
 static bool was_moving(void)
@@ -200,7 +200,7 @@ const struct device *sim_open(const struct device_host *host)
     sim = (struct simulator){
         .host = host,
         .settings = &host->job->settings,
-        .platform = &laptop_platform,
+        .platform = &host->job->platform,
         .world = world,
         .mailbox = &world->mailboxes[host->rank],
         .rank = host->rank,

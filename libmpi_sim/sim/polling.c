@@ -91,7 +91,8 @@ void sim_poll(void)
     bool patient = sim.polls > PATIENT_POLLS &&
                    (sim.read_clock_while_polling || sim.clock_ns < sim.world->last_alarm_ns);
     sim.unbilled_polling += worked ? 1 : IDLE_POLL_COST;
-    sim.clock_ns += patient ? PATIENT_POLL_NS : sim.platform->call_overhead_ns;
+    sim.clock_ns += patient ? PATIENT_POLL_NS : MAX(1, sim.platform->memory.overhead_ns);
+    protocol_attend();
     sim.paused_since_poll = false;
 
     if (sim.polls <= ATTENTIVE_POLLS) {

@@ -53,10 +53,50 @@ void protocol_finish(struct ticket *ticket)
     turn_wake_waiters(ticket->rank, WAKE_TRANSFER_DONE);
 }
 
-static uint64_t stream_data(const struct message *message, uint64_t earliest_ns)
+static struct endpoint endpoint_of(int rank)
 {
-    return network_stream(sim.platform, &mailbox_of(message->from)->port,
-                          &mailbox_of(message->to)->port, earliest_ns, message->arrival.bytes);
+    return (struct endpoint){node_of(rank), &mailbox_of(rank)->port};
+}
+
+static uint64_t stream_data(const struct message *message, uint64_t start_ns)
+{
+    return network_stream(sim.platform, sim.world->hosts, endpoint_of(message->from),
+                          endpoint_of(message->to), start_ns, message->arrival.bytes,
+                          message->protocol == PROTOCOL_EAGER);
+}
+
+/* Whether the appointment has to wait until its rank is next inside MPI. */
+static bool is_put_off(const struct appointment *appointment)
+{
+    struct mailbox *mailbox = mailbox_of(appointment->rank);
+    if (sim.platform->progress != PROGRESS_NOTHING || sim.world->helm ||
+        sim.host->job->ranks[appointment->rank].ended)
+        return false;
+    if (mailbox->attended_ns > appointment->time_ns)
+        agenda_add(mailbox->attended_ns, appointment->rank, appointment->action,
+                   appointment->subject);
+    else if (mailbox->attended_ns < appointment->time_ns && !mailbox->waiters.first)
+        queue_append(&mailbox->neglected, arena_at(appointment->subject));
+    else
+        return false;
+    return true;
+}
+
+void protocol_attend(void)
+{
+    sim.mailbox->attended_ns = sim.clock_ns;
+    for (struct message *message; (message = queue_remove_after(&sim.mailbox->neglected, NULL));)
+        agenda_add(sim.clock_ns, sim.rank, message->is_answered ? ACTION_CLEAR : ACTION_ANSWER,
+                   arena_ref(message));
+}
+
+static void answer(struct message *message)
+{
+    message->is_answered = true;
+    agenda_add(sim.world->now_ns + latency_ns(message->to, message->from) +
+                   network_medium(sim.platform, node_of(message->from), node_of(message->to))
+                       ->handshake_ns,
+               message->from, ACTION_CLEAR, arena_ref(message));
 }
 
 void protocol_buffer(struct message *message)
@@ -65,8 +105,9 @@ void protocol_buffer(struct message *message)
         trace_now(EVENT_QUEUED, message->to, message, NULL, 0);
     message->is_held_back = false;
     message->is_buffered = true;
-    uint64_t sent_ns = stream_data(message, sim.world->now_ns + sim.platform->latency_ns);
-    message->buffered_ns = sent_ns + sim.platform->latency_ns;
+    uint64_t sent_ns =
+        stream_data(message, sim.world->now_ns + latency_ns(message->from, message->to));
+    message->buffered_ns = sent_ns + latency_ns(message->from, message->to);
     trace_now(EVENT_ROOM, message->to, message, NULL, 0);
     agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
 }
@@ -163,14 +204,14 @@ void protocol_match(struct message *message, struct ticket *receive, enum match_
             helm_copy_clock(arena_at(receive->knowledge));
     trace_now(EVENT_MATCH, message->to, message, receive, cause);
     if (message->is_buffered)
-        agenda_add(MAX(now_ns, message->buffered_ns) +
-                       network_copy_ns(sim.platform, message->arrival.bytes),
-                   message->to, ACTION_DELIVER, arena_ref(message));
+        agenda_add(MAX(now_ns, message->buffered_ns) + copy_ns(message->arrival.bytes), message->to,
+                   ACTION_DELIVER, arena_ref(message));
     else if (message->protocol == PROTOCOL_EAGER)
         agenda_add(stream_data(message, now_ns), message->to, ACTION_DELIVER, arena_ref(message));
+    else if (sim.platform->progress == PROGRESS_NOTHING)
+        agenda_add(now_ns, message->to, ACTION_ANSWER, arena_ref(message));
     else
-        agenda_add(now_ns + sim.platform->latency_ns, message->from, ACTION_CLEAR,
-                   arena_ref(message));
+        answer(message);
 }
 
 static void post(struct ticket *receive)
@@ -233,7 +274,8 @@ static void clear_to_send(struct message *message)
     uint64_t sent_ns = stream_data(message, sim.world->now_ns);
     trace_now(EVENT_CLEAR, message->from, message, NULL, 0);
     agenda_add(sent_ns, message->from, ACTION_SENT, arena_ref(message));
-    agenda_add(sent_ns + sim.platform->latency_ns, message->to, ACTION_DELIVER, arena_ref(message));
+    agenda_add(sent_ns + latency_ns(message->from, message->to), message->to, ACTION_DELIVER,
+               arena_ref(message));
 }
 
 void protocol_perform(const struct appointment *appointment)
@@ -250,8 +292,13 @@ void protocol_perform(const struct appointment *appointment)
     case ACTION_ARRIVE:
         protocol_arrive(message);
         break;
+    case ACTION_ANSWER:
+        if (!is_put_off(appointment))
+            answer(message);
+        break;
     case ACTION_CLEAR:
-        clear_to_send(message);
+        if (!is_put_off(appointment))
+            clear_to_send(message);
         break;
     case ACTION_SENT:
         trace_now(EVENT_SENT, message->from, message, NULL, 0);

@@ -32,7 +32,7 @@ struct message {
     enum send_mode mode;
     enum protocol protocol;
     uint16_t thread;
-    bool is_buffered, holds_room, is_hidden;
+    bool is_buffered, holds_room, is_hidden, is_answered;
     bool is_held_back; /* from a wildcard that is still undecided; a trace shows it as under way */
     struct arrival arrival;
 };
@@ -66,6 +66,9 @@ struct mailbox {
     struct queue expected, unexpected;
     struct queue finished; /* tickets that the rank has yet to collect */
     struct queue waiters;
+    struct queue neglected; /* messages whose handshake waits for the rank to call MPI */
+    uint64_t attended_ns;   /* when it last waited or polled */
+
     uint64_t promised_bytes; /* of the system buffer, to messages there or on their way */
     uint32_t messages_without_room;
     uint32_t choices_made;
@@ -79,6 +82,7 @@ enum action {
     ACTION_ALARM, /* ends a wait that only passes time */
     ACTION_POST,
     ACTION_ARRIVE,
+    ACTION_ANSWER,
     ACTION_CLEAR,
     ACTION_SENT,
     ACTION_DELIVER,
@@ -109,6 +113,7 @@ struct world {
     uint64_t disk_busy_until_ns;
     bool unreceived_recorded;
     ref helm;
+    struct host_load hosts[MOST_HOSTS];
     struct mailbox mailboxes[];
 };
 
@@ -117,6 +122,7 @@ struct simulator {
     const struct device_host *host;
     const struct job_settings *settings;
     const struct platform *platform;
+
     struct world *world;
     struct mailbox *mailbox;
     int rank;
@@ -124,7 +130,7 @@ struct simulator {
     uint64_t ids_issued;
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
-    bool serves_while_away;
+    bool has_windows;
     bool is_steered;
     /* The current run of polls with no communication in between. */
     uint64_t polls, polling_since_ns, next_look_ns, last_poll_ns;
@@ -155,6 +161,33 @@ static inline void *queue_after(const struct queue *queue, const void *previous)
     return next ? arena_at(next) : NULL;
 }
 
+static inline int node_of(int rank)
+{
+    return sim.host->job->ranks[rank].node;
+}
+
+static inline const struct medium *medium_towards(int rank)
+{
+    return rank < 0 ? &sim.platform->memory
+                    : network_medium(sim.platform, sim.host->slot->node, node_of(rank));
+}
+
+static inline uint64_t latency_ns(int from, int to)
+{
+    return network_latency_ns(sim.platform, node_of(from), node_of(to));
+}
+
+static inline uint64_t copy_ns(uint64_t bytes)
+{
+    return time_for_ns(bytes, sim.platform->copy_bandwidth);
+}
+
+static inline bool serves_while_away(void)
+{
+    return sim.has_windows ||
+           (sim.platform->progress == PROGRESS_COLLECTIVES && sim.host->has_background_work());
+}
+
 /* agenda.c: ordered by time, then rank, then the order of entry. */
 void agenda_add(uint64_t time_ns, int rank, enum action action, ref subject);
 bool agenda_take(struct appointment *next);
@@ -173,6 +206,8 @@ void turn_exit(int status);
 /* protocol.c: what happens to messages, at the agenda's time. */
 void protocol_perform(const struct appointment *appointment);
 void protocol_arrive(struct message *message);
+/* This rank waits, polls or ends, and so answers the handshakes that it has neglected. */
+void protocol_attend(void);
 void protocol_trace(enum event_kind kind, int rank, uint64_t time_ns, const struct message *message,
                     const struct ticket *receive, int detail);
 /* Finds a waiting message, and the one before it in the queue. */

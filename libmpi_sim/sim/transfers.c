@@ -14,7 +14,7 @@ static void begin_operation(struct transfer *transfer)
     /* Yielding could let another thread's notice overtake this one. */
     if (++sim.posts_ahead > MOST_POSTS_AHEAD && !transfer->is_hidden)
         turn_yield(ACTION_RESUME);
-    sim.clock_ns += sim.platform->call_overhead_ns + sim_noise_ns();
+    sim.clock_ns += medium_towards(transfer->process)->overhead_ns + sim_noise_ns();
     transfer->id = ++sim.ids_issued << SOURCE_BITS | (uint64_t)sim.rank;
 }
 
@@ -87,9 +87,10 @@ void sim_send(struct transfer *transfer)
 {
     begin_operation(transfer);
     uint64_t bytes = transfer->bytes;
-    transfer->protocol = sim.is_steered
-                             ? steered_protocol(transfer)
-                             : protocol_for(transfer->mode, bytes, sim.settings->eager_limit);
+    transfer->protocol =
+        sim.is_steered
+            ? steered_protocol(transfer)
+            : protocol_for(transfer->mode, bytes, medium_towards(transfer->process)->eager_limit);
     bool needs_room =
         transfer->protocol == PROTOCOL_EAGER && transfer->mode != SEND_READY && !sim.is_steered;
     if (sim.is_steered && !transfer->is_hidden)
@@ -123,10 +124,10 @@ void sim_send(struct transfer *transfer)
                     .element_type = transfer->element_type},
     };
     protocol_trace(EVENT_SEND, sim.rank, sim.clock_ns, message, NULL, transfer->receives_awaited);
-    agenda_add(sim.clock_ns + sim.platform->latency_ns, message->to, ACTION_ARRIVE,
+    agenda_add(sim.clock_ns + latency_ns(sim.rank, message->to), message->to, ACTION_ARRIVE,
                arena_ref(message));
     if (transfer->done)
-        sim.clock_ns += network_copy_ns(sim.platform, bytes);
+        sim.clock_ns += copy_ns(bytes);
 }
 
 void sim_receive(struct transfer *transfer, uintptr_t taken)
@@ -201,8 +202,8 @@ static void cancel_send(struct transfer *transfer)
 void sim_cancel(struct transfer *transfer)
 {
     /* The request to cancel follows the message, so it finds it either matched or queued. */
-    sim.clock_ns +=
-        sim.platform->call_overhead_ns + (transfer->is_send ? sim.platform->latency_ns : 0);
+    sim.clock_ns += medium_towards(transfer->process)->overhead_ns +
+                    (transfer->is_send ? latency_ns(sim.rank, transfer->process) : 0);
     polling_note_activity();
     turn_yield(ACTION_RESUME);
     /* A steered wildcard takes what it can before it is withdrawn. */

@@ -216,6 +216,7 @@ void turn_yield(enum action resume)
 
 void turn_wait(int transfers)
 {
+    protocol_attend();
     struct waiter *waiter = arena_take(sizeof *waiter);
     *waiter = (struct waiter){0, new_baton(), transfers, transfers == 0, sim.clock_ns};
     queue_append(&sim.mailbox->waiters, waiter);
@@ -245,5 +246,6 @@ void turn_exit(int status)
     (void)status;
     sim.host->slot->clock_ns = sim.clock_ns;
     sim.host->slot->ended = true;
+    protocol_attend();
     run_agenda(BATON_NONE);
 }

@@ -18,6 +18,7 @@ algorithm_function allgather_ring, allgather_bruck;
 algorithm_function alltoall_pairwise, alltoall_bruck;
 algorithm_function reduce_linear, reduce_binomial, reduce_pipelined;
 algorithm_function allreduce_recursive_doubling, allreduce_rabenseifner, allreduce_ring;
+algorithm_function bcast_trinaryx3, reduce_trinaryx3, allreduce_trinaryx3;
 algorithm_function reduce_scatter_pairwise;
 algorithm_function scan_recursive_doubling, exscan_recursive_doubling;
 algorithm_function neighbor_direct, between_groups;

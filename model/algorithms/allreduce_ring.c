@@ -14,13 +14,15 @@ void allreduce_ring(struct schedule *schedule, const struct collective_call *cal
     struct region inbox = call->in_place ? schedule_scratch(schedule, result.bytes) : result;
     if (call->size == 1)
         schedule_copy(schedule, operand, result);
-    for (int round = 0; round < call->size - 1; round++) {
+    for (int round = 0, rounds = schedule_alike_rounds(schedule, call->size - 1); round < rounds;
+         round++) {
         schedule_exchange(schedule, next, share(call, round ? result : operand, round), previous,
                           share(call, inbox, round + 1));
         schedule_reduce(schedule, share(call, call->in_place ? inbox : operand, round + 1),
                         share(call, result, round + 1));
     }
-    for (int round = 0; round < call->size - 1; round++)
+    for (int round = 0, rounds = schedule_alike_rounds(schedule, call->size - 1); round < rounds;
+         round++)
         schedule_exchange(schedule, next, share(call, result, round - 1), previous,
                           share(call, result, round));
 }

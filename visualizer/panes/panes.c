@@ -5,7 +5,7 @@ const struct pane panes[] = {
     {"waits", N_("waits"), waits_pane},       {"output", N_("output"), output_pane},
     {"data", N_("data"), data_pane},          {"rounds", N_("rounds"), rounds_pane},
     {"windows", N_("windows"), windows_pane}, {"summary", N_("summary"), summary_pane},
-    {"findings", N_("found"), findings_pane},
+    {"findings", N_("found"), findings_pane}, {"links", N_("links"), links_pane},
 };
 const size_t pane_count = G_N_ELEMENTS(panes);
 _Static_assert(G_N_ELEMENTS(panes) <= MOST_PANES, "the view keeps a tab for each");

@@ -16,7 +16,7 @@ extern const struct pane panes[];
 extern const size_t pane_count;
 
 pane_function source_pane, queues_pane, waits_pane, output_pane, data_pane, rounds_pane,
-    windows_pane, summary_pane, findings_pane;
+    windows_pane, summary_pane, findings_pane, links_pane;
 
 /* Parts of the first pane. */
 void source_draw(const struct view *view, struct pen *pen, int rows);

@@ -1,0 +1,105 @@
+/* The course speaks in plain lines, so that all of a lesson can be scrolled back to. */
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli/learn/learn.h"
+#include "tracer/text.h"
+
+enum { USUAL_WIDTH = 80, WIDEST = 100, MOST_SHOWN_LINES = 48 };
+
+int console_width(void)
+{
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    return window.ws_col ? MIN(window.ws_col, WIDEST) : USUAL_WIDTH;
+}
+
+static bool has_styles(void)
+{
+    return isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static void print_wrapped(enum emphasis emphasis, const char *label, const char *text)
+{
+    static const char *const coloured[] = {"", "\033[1m", "\033[1;32m", "\033[1;31m", "\033[2m"};
+    const char *style =
+        !has_styles() ? ""
+                      : coloured[g_getenv("NO_COLOR") &&
+                                         (emphasis == EMPHASIS_GOOD || emphasis == EMPHASIS_BAD)
+                                     ? EMPHASIS_STRONG
+                                     : emphasis];
+    g_autoptr(GPtrArray) rows = text_wrap(label, text, console_width());
+    for (guint i = 0; i < rows->len; i++)
+        printf("%s%s%s\n", style, (char *)rows->pdata[i], *style ? "\033[0m" : "");
+}
+
+void console_say(enum emphasis emphasis, struct phrase phrase)
+{
+    g_autofree char *text = text_of(phrase.text);
+    print_wrapped(emphasis, "", text);
+}
+
+void console_prose(const char *markdown)
+{
+    prose_print(stdout, markdown, console_width(), has_styles());
+}
+
+void console_code(const char *path, const char *from, const char *to)
+{
+    int number = 0;
+    g_auto(GStrv) lines = excerpt_of(path, from, to, &number);
+    g_autofree char *name = g_path_get_basename(path);
+    console_say(EMPHASIS_FAINT, phrase("%s", name));
+    for (char **line = lines; line && *line; line++)
+        printf(has_styles() ? "\033[2m%3d\033[0m %s\n" : "%3d %s\n", number++, *line);
+    putchar('\n');
+}
+
+/* The advice to open the viewer would name files in a folder that is gone. */
+static void print_indented(const char *text, bool is_ours)
+{
+    g_auto(GStrv) lines = text_split_lines(text);
+    int count = (int)g_strv_length(lines);
+    for (int i = 0; i < count && (lines[i + 1] || *lines[i]); i++) {
+        size_t indent = strspn(lines[i], " ");
+        g_autofree char *label = g_strnfill(2 + indent, ' ');
+        if (i == MOST_SHOWN_LINES)
+            console_say(EMPHASIS_FAINT,
+                        phrase("  (lines left out: %d)", count - MOST_SHOWN_LINES - 1));
+        if (i < MOST_SHOWN_LINES && !(is_ours && strstr(lines[i], "mpisim view ")))
+            print_wrapped(EMPHASIS_NONE, label, lines[i] + indent);
+    }
+}
+
+void console_result(const struct trial *trial)
+{
+    console_say(EMPHASIS_STRONG, phrase("$ %s", trial->line));
+    print_indented(trial->output, false);
+    print_indented(trial->remarks, true);
+    putchar('\n');
+}
+
+void console_prompt(struct phrase prompt)
+{
+    g_autofree char *text = text_of(prompt.text);
+    printf(has_styles() ? "\033[7m%s\033[0m " : "%s ", text);
+    fflush(stdout);
+}
+
+/* Byte by byte, so that waiting for the next line can be combined with watching a file. */
+char *console_read(int patience_ms)
+{
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, patience_ms) == 0)
+        return NULL;
+    g_autoptr(GString) line = g_string_new("");
+    char letter = 0;
+    while (read(STDIN_FILENO, &letter, 1) == 1 && letter != '\n')
+        g_string_append_c(line, letter);
+    putchar('\n');
+    if (letter != '\n' && line->len == 0)
+        return g_strdup("q");
+    g_autofree char *valid = g_utf8_make_valid(line->str, -1),
+                    *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    return g_strstrip(g_utf8_strdown(plain, -1));
+}

@@ -1,0 +1,40 @@
+/* `mpisim learn`: what its parts share. */
+#ifndef CLI_LEARN_LEARN_H
+#define CLI_LEARN_LEARN_H
+
+#include "cli/cli.h"
+#include "lessons/exercise.h"
+#include "lessons/progress.h"
+
+struct sitting {
+    const struct lesson *lesson;
+    const char *work_folder; /* NULL for the usual one */
+    bool is_presenting, has_quit;
+    struct standing standing;
+};
+
+/* learn.c */
+void school_open(void);
+/* By number, name or folder. The caller frees it. */
+char *lesson_folder_named(const char *name);
+struct lesson *lesson_open(const char *folder);
+
+/* sitting.c: returns whether the student went on to the end. */
+bool sitting_take(struct sitting *sitting);
+
+/* workshop.c: the exercise at that step. */
+void workshop_run(struct sitting *sitting, guint index);
+
+/* console.c */
+enum emphasis { EMPHASIS_NONE, EMPHASIS_STRONG, EMPHASIS_GOOD, EMPHASIS_BAD, EMPHASIS_FAINT };
+int console_width(void);
+void console_say(enum emphasis emphasis, struct phrase phrase);
+void console_prose(const char *markdown);
+void console_code(const char *path, const char *from, const char *to);
+void console_result(const struct trial *trial);
+void console_prompt(struct phrase prompt);
+/* A line, in lower case and without the spaces round it; "q" at the end of the input. The caller
+ * frees it. NULL if none comes in time, which with -1 is for ever. */
+char *console_read(int patience_ms);
+
+#endif

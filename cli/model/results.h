@@ -1,0 +1,25 @@
+/* What `model` and `scale` have found: rows of named numbers, and a plot. */
+#ifndef CLI_MODEL_RESULTS_H
+#define CLI_MODEL_RESULTS_H
+
+#include <jansson.h>
+
+#include "model/phrase.h"
+#include "visualizer/plot.h"
+
+struct results {
+    json_t *rows; /* objects with the same fields */
+    struct plot plot;
+    const char *report_path, *csv_path, *svg_path;
+};
+
+/* A row of a table of text, with each cell but the first set to the right. */
+void print_cells(int first_width, int count, const struct phrase cells[]);
+
+/* Three significant digits. The caller frees it. */
+char *rounded_duration(double seconds);
+
+/* Prints the plot, writes the files that were asked for, and frees the results. */
+void results_conclude(struct results *results);
+
+#endif

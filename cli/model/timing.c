@@ -1,0 +1,314 @@
+/* A rank runs ahead until it must wait, and the one event of each message is the start of its data,
+ * which has to book the network in order of time. The costs are those of libmpi_sim/sim/protocol.c.
+ */
+#include "cli/model/timing.h"
+
+#include "model/hash.h"
+#include "model/message.h"
+
+enum { EXTRAPOLATED_ABOVE = 9000000, LEAST_BUCKETS = 1 << 10 };
+#define NOT_YET UINT64_MAX
+
+/* Schedules of millions of steps must be small. */
+struct move {
+    uint32_t kind : 3, channel : 1, peer : 28, bytes;
+};
+
+struct runner {
+    uint32_t next, end; /* moves */
+    int pending;
+    uint64_t clock_ns, ready_ns;
+    struct port port;
+};
+
+/* Begun by whichever side comes first, which then waits in a bucket for the other. */
+struct flight {
+    uint32_t next, from, to, bytes;
+    bool channel, is_eager;
+    uint64_t arrives_ns, posted_ns, streamed_ns;
+};
+
+struct start {
+    uint64_t time_ns, order;
+    uint32_t flight;
+};
+
+struct engine {
+    const struct timing_request *request;
+    GArray *moves, *flights, *starts, *woken;
+    struct runner *runners;
+    struct host_load *hosts;
+    uint32_t *buckets, bucket_mask, spare_flights;
+    uint64_t sequence;
+    struct timing result;
+};
+
+static struct flight *flight_at(const struct engine *self, uint32_t number)
+{
+    return &g_array_index(self->flights, struct flight, number);
+}
+
+static bool comes_before(const struct start *one, const struct start *other)
+{
+    return one->time_ns != other->time_ns ? one->time_ns < other->time_ns
+                                          : one->order < other->order;
+}
+
+static void plan_start(struct engine *self, uint32_t flight, uint64_t time_ns, uint32_t rank)
+{
+    struct start added = {time_ns, (uint64_t)rank << 40 | self->sequence++, flight};
+    guint hole = self->starts->len;
+    struct start *heap = (struct start *)g_array_set_size(self->starts, hole + 1)->data;
+    for (; hole > 0 && comes_before(&added, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = added;
+}
+
+static struct start take_start(struct engine *self)
+{
+    struct start *heap = (struct start *)self->starts->data, first = *heap;
+    guint count = --self->starts->len, hole = 0;
+    for (guint child; (child = 2 * hole + 1) < count; hole = child) {
+        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
+        if (!comes_before(&heap[child], &heap[count]))
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = heap[count];
+    return first;
+}
+
+/* The oldest flight that the other side has begun, or else a new one. */
+static uint32_t join_flight(struct engine *self, uint32_t from, uint32_t to, bool channel,
+                            bool is_send)
+{
+    if (!self->spare_flights) {
+        self->spare_flights = self->flights->len;
+        g_array_set_size(self->flights, self->flights->len + 1);
+    }
+    uint32_t *link = &self->buckets[hash_pair(from, to) & self->bucket_mask], number;
+    for (; (number = *link); link = &flight_at(self, number)->next) {
+        const struct flight *flight = flight_at(self, number);
+        if (flight->from == from && flight->to == to && flight->channel == channel &&
+            (is_send ? flight->arrives_ns : flight->posted_ns) == NOT_YET) {
+            *link = flight->next;
+            return number;
+        }
+    }
+    *link = number = self->spare_flights;
+    self->spare_flights = flight_at(self, number)->next;
+    *flight_at(self, number) =
+        (struct flight){0, from, to, 0, channel, false, NOT_YET, NOT_YET, NOT_YET};
+    return number;
+}
+
+static void finish_side(struct engine *self, uint32_t rank, uint64_t time_ns)
+{
+    struct runner *runner = &self->runners[rank];
+    runner->ready_ns = MAX(runner->ready_ns, time_ns);
+    if (--runner->pending == 0)
+        g_array_append_val(self->woken, rank);
+}
+
+static uint64_t latency_of(const struct engine *self, const struct flight *flight)
+{
+    return network_latency_ns(self->request->platform, self->request->nodes[flight->from],
+                              self->request->nodes[flight->to]);
+}
+
+static const struct medium *medium_between(const struct engine *self, uint32_t one, uint32_t other)
+{
+    return network_medium(self->request->platform, self->request->nodes[one],
+                          self->request->nodes[other]);
+}
+
+/* Called when either side has begun, and when the data has been booked. */
+static void advance(struct engine *self, uint32_t number)
+{
+    struct flight *flight = flight_at(self, number);
+    if (flight->arrives_ns == NOT_YET || flight->posted_ns == NOT_YET ||
+        (flight->is_eager && flight->streamed_ns == NOT_YET))
+        return;
+    if (flight->streamed_ns == NOT_YET) {
+        plan_start(self, number,
+                   MAX(flight->arrives_ns, flight->posted_ns) + latency_of(self, flight) +
+                       medium_between(self, flight->from, flight->to)->handshake_ns,
+                   flight->from);
+        return;
+    }
+    if (!flight->is_eager)
+        finish_side(self, flight->from, flight->streamed_ns);
+    finish_side(self, flight->to,
+                !flight->is_eager ? flight->streamed_ns + latency_of(self, flight)
+                : flight->posted_ns <= flight->arrives_ns
+                    ? flight->streamed_ns
+                    : MAX(flight->posted_ns, flight->streamed_ns) +
+                          time_for_ns(flight->bytes, self->request->platform->copy_bandwidth));
+    flight->next = self->spare_flights;
+    self->spare_flights = number;
+}
+
+static void begin_transfer(struct engine *self, uint32_t rank, struct move move)
+{
+    struct runner *runner = &self->runners[rank];
+    const struct medium *medium = medium_between(self, rank, move.peer);
+    bool is_send = move.kind == STEP_SEND;
+    uint32_t number = join_flight(self, is_send ? rank : move.peer, is_send ? move.peer : rank,
+                                  move.channel, is_send);
+    struct flight *flight = flight_at(self, number);
+    runner->clock_ns += medium->overhead_ns;
+    if (is_send) {
+        flight->bytes = move.bytes;
+        flight->is_eager =
+            protocol_for(SEND_STANDARD, move.bytes, medium->eager_limit) == PROTOCOL_EAGER;
+        flight->arrives_ns = runner->clock_ns + latency_of(self, flight);
+    } else {
+        flight->posted_ns = runner->clock_ns++;
+    }
+    if (is_send && flight->is_eager) {
+        plan_start(self, number, flight->arrives_ns, flight->to);
+        runner->clock_ns += time_for_ns(move.bytes, self->request->platform->copy_bandwidth);
+    } else {
+        runner->pending++;
+    }
+    advance(self, number);
+}
+
+static void run(struct engine *self, uint32_t rank)
+{
+    struct runner *runner = &self->runners[rank];
+    for (; runner->next < runner->end; runner->next++) {
+        struct move move = g_array_index(self->moves, struct move, runner->next);
+        if (move.kind == STEP_WAIT && runner->pending > 0)
+            return;
+        if (move.kind == STEP_WAIT)
+            runner->clock_ns = MAX(runner->clock_ns, runner->ready_ns);
+        else if (move.kind == STEP_COPY)
+            runner->clock_ns += time_for_ns(move.bytes, self->request->platform->copy_bandwidth);
+        else
+            begin_transfer(self, rank, move);
+    }
+}
+
+struct carried {
+    double *link_bytes, bytes;
+};
+
+static void count_on_link(void *context, int link)
+{
+    struct carried *carried = context;
+    carried->link_bytes[link] += carried->bytes;
+}
+
+static void stream(struct engine *self, struct start start)
+{
+    const struct timing_request *request = self->request;
+    struct flight *flight = flight_at(self, start.flight);
+    struct endpoint from = {request->nodes[flight->from], &self->runners[flight->from].port},
+                    to = {request->nodes[flight->to], &self->runners[flight->to].port};
+    flight->streamed_ns = network_stream(request->platform, self->hosts, from, to, start.time_ns,
+                                         flight->bytes, flight->is_eager);
+    advance(self, start.flight);
+}
+
+/* Returns false if there are too many. */
+static bool build_moves(struct engine *self, struct schedule *schedule)
+{
+    const struct timing_request *request = self->request;
+    struct collective_call call = request->call;
+    for (call.rank = 0; call.rank < call.size && self->result.messages <= MOST_MODELLED_MESSAGES;
+         call.rank++) {
+        schedule_clear(schedule);
+        request->algorithm->build(schedule, &call);
+        schedule_wait(schedule);
+        self->runners[call.rank].next = self->moves->len;
+        for (const struct step *step = schedule->steps; step < schedule->steps + schedule->count;
+             step++) {
+            if (step->kind != STEP_REDUCE)
+                g_array_append_vals(self->moves,
+                                    &(struct move){step->kind, step->channel != 0,
+                                                   (uint32_t)step->peer,
+                                                   (uint32_t)step->from.bytes},
+                                    1);
+            if (step->kind != STEP_SEND)
+                continue;
+            self->result.messages++;
+            network_route(request->platform, request->nodes[call.rank], request->nodes[step->peer],
+                          count_on_link,
+                          &(struct carried){self->result.link_bytes, (double)step->from.bytes});
+        }
+        self->runners[call.rank].end = self->moves->len;
+    }
+    return self->result.messages <= MOST_MODELLED_MESSAGES && !schedule->out_of_memory;
+}
+
+static struct timing time_schedules(const struct timing_request *request, struct schedule *schedule,
+                                    double *mean_ns)
+{
+    int size = request->call.size,
+        hosts = platform_host_count(request->platform) + (int)request->platform->uplinks;
+    uint32_t bucket_count = MAX(LEAST_BUCKETS, 8U << g_bit_storage((gulong)size));
+    g_autoptr(GArray) moves = g_array_new(false, false, sizeof(struct move));
+    g_autoptr(GArray) flights =
+        g_array_set_size(g_array_new(false, true, sizeof(struct flight)), 1);
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(struct start));
+    g_autoptr(GArray) woken = g_array_new(false, false, sizeof(uint32_t));
+    g_autofree struct runner *runners = g_new0(struct runner, (size_t)size);
+    g_autofree struct host_load *loads = g_new0(struct host_load, (size_t)hosts);
+    g_autofree uint32_t *buckets = g_new0(uint32_t, bucket_count);
+    struct engine self = {request,
+                          moves,
+                          flights,
+                          starts,
+                          woken,
+                          runners,
+                          loads,
+                          buckets,
+                          bucket_count - 1,
+                          .result = {.link_bytes = g_new0(double, (size_t)hosts *LINKS_OF_HOST),
+                                     .link_count = hosts * LINKS_OF_HOST}};
+    if ((self.result.is_too_large = !build_moves(&self, schedule)))
+        return self.result;
+    for (int rank = 0; rank < size; rank++)
+        run(&self, (uint32_t)rank);
+    while (woken->len > 0 || starts->len > 0) {
+        if (woken->len > 0)
+            run(&self, g_array_index(woken, uint32_t, --woken->len));
+        else
+            stream(&self, take_start(&self));
+    }
+    *mean_ns = 0;
+    for (int rank = 0; rank < size; rank++) {
+        self.result.ns = MAX(self.result.ns, (double)runners[rank].clock_ns);
+        *mean_ns += (double)runners[rank].clock_ns / size;
+    }
+    return self.result;
+}
+
+/* Two short runs show what each further round adds. */
+struct timing timing_of(const struct timing_request *request)
+{
+    struct schedule schedule = {.most_alike_rounds = 1};
+    request->algorithm->build(&schedule, &request->call);
+    bool is_long =
+        !request->is_exact && schedule.rounds_left_out * request->call.size > EXTRAPOLATED_ABOVE;
+    double mean_ns[2] = {0};
+    schedule.most_alike_rounds = is_long ? MAX(1, EXTRAPOLATED_ABOVE / 4 / request->call.size) : 0;
+    struct timing timing = time_schedules(request, &schedule, &mean_ns[0]);
+    if (is_long && !timing.is_too_large) {
+        struct timing shorter = timing;
+        int64_t left_out = schedule.rounds_left_out;
+        schedule.most_alike_rounds *= 2;
+        timing = time_schedules(request, &schedule, &mean_ns[1]);
+        double times =
+            (double)schedule.rounds_left_out / (double)MAX(1, left_out - schedule.rounds_left_out);
+        timing.ns += times * (mean_ns[1] - mean_ns[0]);
+        timing.messages += times * (timing.messages - shorter.messages);
+        for (int link = 0; link < timing.link_count; link++)
+            timing.link_bytes[link] += times * (timing.link_bytes[link] - shorter.link_bytes[link]);
+        timing.is_extrapolated = schedule.rounds_left_out > 0;
+        g_free(shorter.link_bytes);
+    }
+    schedule_free(&schedule);
+    return timing;
+}

@@ -1,0 +1,21 @@
+/* How far a student has come. It is kept in XDG's state folder, as docs/course.md describes. */
+#ifndef LESSONS_PROGRESS_H
+#define LESSONS_PROGRESS_H
+
+#include "lessons/lesson.h"
+
+struct standing {
+    guint steps_done; /* not counting text, whose amount differs between languages */
+    bool is_finished, has_passed;
+};
+
+/* A file that cannot be read counts as empty. */
+struct standing progress_read(const struct lesson *lesson);
+
+/* Keeps whatever else the file holds. Returns what went wrong, or "". */
+struct phrase progress_write(const struct lesson *lesson, struct standing standing);
+
+/* Tells a lecturer's lesson from another of the same name. The caller frees it. */
+char *lesson_identity(const struct lesson *lesson);
+
+#endif
