@@ -30,18 +30,31 @@ struct trace *trace_open(const char *path)
     return trace;
 }
 
+static void redirect_errors(void *file)
+{
+    dup2(GPOINTER_TO_INT(file), STDERR_FILENO);
+}
+
 /* Returns its exit status, or -1. */
-static int run_in_terminal(GPtrArray *command)
+static int run_in_terminal(GPtrArray *command, int errors)
 {
     g_autoptr(GError) error = NULL;
     int status;
     g_ptr_array_add(command, NULL);
     if (g_spawn_sync(NULL, (char **)command->pdata, NULL,
-                     G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
-                     &status, &error))
+                     G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, redirect_errors,
+                     GINT_TO_POINTER(errors), NULL, NULL, &status, &error))
         return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     say(phrase("%s", error->message));
     return -1;
+}
+
+static void repeat_errors(int file)
+{
+    char bytes[BUFSIZ];
+    lseek(file, 0, SEEK_SET);
+    for (ssize_t count; (count = read(file, bytes, sizeof bytes)) > 0;)
+        fwrite(bytes, 1, (size_t)count, stderr);
 }
 
 static struct trace *run_again(struct rerunner *rerunner, const GPtrArray *changes)
@@ -61,10 +74,14 @@ static struct trace *run_again(struct rerunner *rerunner, const GPtrArray *chang
         g_ptr_array_add(command, words->pdata[i]);
     }
     lseek(STDIN_FILENO, self->input_start, SEEK_SET);
-    int status = run_in_terminal(command);
+    /* Its report names a trace that will be gone, and the viewer is about to show the same. */
+    int errors = memfd_create("errors", MFD_CLOEXEC), status = run_in_terminal(command, errors);
     struct trace *trace = trace_read(path, &(struct phrase){""});
     if (trace)
         trace->status = status;
+    else
+        repeat_errors(errors);
+    close(errors);
     close(file);
     return trace;
 }
@@ -86,7 +103,7 @@ bool edit_file(const char *path, int line)
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (words[i])
             g_ptr_array_add(command, (char *)words[i]);
-    if (run_in_terminal(command) == 0)
+    if (run_in_terminal(command, STDERR_FILENO) == 0)
         return true;
     say(phrase("the editor '%s' failed; set EDITOR to the one that you use", editor));
     return false;

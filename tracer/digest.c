@@ -23,6 +23,27 @@ bool call_awaits(const struct event *call, const struct event *transfer)
                                         : transfer->receive);
 }
 
+bool probe_finds(const struct event *call, const struct event *arrival)
+{
+    return call->kind == EVENT_ENTER && call->detail == TOPIC_PROBE &&
+           envelope_matches((struct envelope){call->context, call->peer, call->tag},
+                            (struct envelope){arrival->context, arrival->peer, arrival->tag});
+}
+
+bool event_is_lock(const struct event *event)
+{
+    return event->kind == EVENT_EPOCH &&
+           (event->detail == EPOCH_LOCKED_SHARED || event->detail == EPOCH_LOCKED_EXCLUSIVE);
+}
+
+bool locks_conflict(const struct event *one, const struct event *other)
+{
+    return event_is_lock(one) && event_is_lock(other) && one->rank != other->rank &&
+           one->context == other->context &&
+           (one->peer == other->peer || MIN(one->peer, other->peer) == ANY_RANK) &&
+           (one->detail == EPOCH_LOCKED_EXCLUSIVE || other->detail == EPOCH_LOCKED_EXCLUSIVE);
+}
+
 static int compare_totals(const void *first, const void *second)
 {
     const struct call_total *one = first, *other = second;
@@ -60,14 +81,26 @@ static void end_call(struct tally *self, struct lane_progress *lane, uint64_t ti
     *total =
         (struct call_total){call->function, total->count + 1, total->ns + time_ns - call->time_ns};
     lane->call.kind = EVENT_LEAVE;
-    lane->last_ns = time_ns;
+}
+
+/* A thread's time counts from its first call. */
+static void end_stretch(struct tally *self, struct lane_progress *lane, const struct event *event)
+{
+    struct rank_times *times = self->trace->index->tables[TABLE_RANK_TIMES].memory;
+    if (lane->call.kind == EVENT_PAUSE && lane->call.detail)
+        self->digest->untraced_ns += event->time_ns - lane->last_ns;
+    else if (lane->call.kind != EVENT_ENTER && (event->thread == 0 || lane->last_ns))
+        times[event->rank].computing_ns += event->time_ns - lane->last_ns;
+    end_call(self, lane, event->time_ns);
+    lane->call = *event;
+    lane->last_ns = event->time_ns;
 }
 
 static void blame_sender(struct tally *self, struct lane_progress *lane,
                          const struct event *delivery, uint32_t step)
 {
     if (lane->call.kind != EVENT_ENTER || context_is_collective(delivery->context) ||
-        !call_awaits(&lane->call, delivery))
+        !(delivery->kind == EVENT_QUEUED ? probe_finds : call_awaits)(&lane->call, delivery))
         return;
     struct event send = trace_event(self->trace, chain_first(self->trace, step));
     uint64_t since_ns = MAX(lane->call.time_ns, lane->blamed_until_ns);
@@ -89,19 +122,15 @@ static void count_event(struct tally *self, const struct event *event, uint32_t 
 {
     struct lane_progress *lane = &self->lanes[lane_of(self->trace, event)];
     uint64_t group = self->digest->ranks_in_group;
-    if (event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE || event->kind == EVENT_EXIT) {
-        bool was_computing =
-            lane->call.kind != EVENT_ENTER && (event->thread == 0 || lane->last_ns);
-        struct rank_times *times = self->trace->index->tables[TABLE_RANK_TIMES].memory;
-        times[event->rank].computing_ns += was_computing ? event->time_ns - lane->last_ns : 0;
-        end_call(self, lane, event->time_ns);
-        lane->call = *event;
+    if (event->kind == EVENT_ENTER || event->kind == EVENT_LEAVE || event->kind == EVENT_EXIT ||
+        (event->kind == EVENT_PAUSE && lane->call.kind != EVENT_ENTER)) {
+        end_stretch(self, lane, event);
     } else if ((event->kind == EVENT_SEND || event->kind == EVENT_ISSUE) && event->peer >= 0) {
         bool fetches = event->kind == EVENT_ISSUE && event->detail;
         self->digest->bytes[(uint64_t)(fetches ? event->peer : event->rank) / group]
                            [(uint64_t)(fetches ? event->rank : event->peer) / group] +=
             event->bytes;
-    } else if (event->kind == EVENT_DELIVER) {
+    } else if (event->kind == EVENT_DELIVER || event->kind == EVENT_QUEUED) {
         blame_sender(self, lane, event, step);
     } else if (event->kind == EVENT_SPAWN) {
         for (int rank = MAX(event->peer, 0);

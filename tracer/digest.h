@@ -12,13 +12,13 @@ struct rank_times {
     uint64_t computing_ns;
 };
 
-enum path_part { PATH_COMPUTING, PATH_IN_MPI, PATH_IN_TRANSIT, PATH_PART_COUNT };
+enum path_part { PATH_COMPUTING, PATH_IN_MPI, PATH_IN_TRANSIT, PATH_UNTRACED, PATH_PART_COUNT };
 
 struct digest {
     struct {
         uint64_t function, count, ns;
     } calls[TOP_CALLS + 1];
-    uint64_t computing_ns;
+    uint64_t computing_ns, untraced_ns;
 
     /* Bytes from each group of ranks to each, collectives' and one-sided ones included. */
     uint64_t ranks_in_group, bytes[MATRIX_SIDE][MATRIX_SIDE];
@@ -44,5 +44,11 @@ void critical_path_find(const struct trace *trace, struct digest *digest);
 
 /* Whether a call can be kept waiting by a transfer that another one began. */
 bool call_awaits(const struct event *call, const struct event *transfer);
+/* Whether the call is a probe for such a message. */
+bool probe_finds(const struct event *call, const struct event *arrival);
+
+bool event_is_lock(const struct event *event);
+/* Whether both are locks, which two ranks cannot hold at once. */
+bool locks_conflict(const struct event *one, const struct event *other);
 
 #endif

@@ -109,12 +109,21 @@ GArray *rank_list_open(const struct trace *trace, int rank, uint32_t step)
 
 uint32_t lane_call(const struct trace *trace, int lane, uint32_t step)
 {
-    enum { LONGEST_SEARCH = 4096 };
-    uint32_t after = lane_after(trace, lane, step), first = lane_start(trace, lane),
-             position = after;
-    while (position > first && after - position < LONGEST_SEARCH &&
-           lane_entry(trace, position - 1).is_inside)
-        position--;
+    return lane_call_before(trace, lane, lane_after(trace, lane, step));
+}
+
+uint32_t lane_call_before(const struct trace *trace, int lane, uint32_t after)
+{
+    uint32_t position = after, first = lane_start(trace, lane),
+             step = lane_entry(trace, after - 1).step;
+    while (position > first && lane_entry(trace, position - 1).is_inside) {
+        /* The call lasts beyond the step, so it is not in a block where nothing does. */
+        uint32_t block = (position - 1) / ENTRIES_IN_BLOCK;
+        position -= position % ENTRIES_IN_BLOCK == 0 && position - ENTRIES_IN_BLOCK > first &&
+                            number_at(trace, TABLE_BLOCK_ENDS, block) <= step
+                        ? ENTRIES_IN_BLOCK
+                        : 1;
+    }
     uint32_t call = position < after ? lane_entry(trace, position).step : 0;
     return trace_event(trace, call).kind == EVENT_ENTER ? call : 0;
 }

@@ -82,6 +82,8 @@ bool lane_list_open(const struct trace *trace, int lane, uint32_t step, GArray *
 GArray *rank_list_open(const struct trace *trace, int rank, uint32_t step);
 /* The call that the lane is in at `step`, or 0. */
 uint32_t lane_call(const struct trace *trace, int lane, uint32_t step);
+/* The same, just before the entry at a position. */
+uint32_t lane_call_before(const struct trace *trace, int lane, uint32_t after);
 
 struct link step_link(const struct trace *trace, uint32_t step);
 uint32_t step_until(const struct trace *trace, uint32_t step);

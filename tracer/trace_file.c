@@ -10,7 +10,7 @@
 
 #define MAGIC "MPISIMTR"
 /* A reader skips an index of another name, so the name changes with the index's layout. */
-#define INDEX_PART "index1"
+#define INDEX_PART "index2"
 
 enum {
     FORMAT_VERSION = 1,

@@ -124,3 +124,10 @@ bool canvas_has_letter(struct area area, int row, long column)
     return move_within(area, row, column) && in_wch(&cell) == OK &&
            (iswalnum((wint_t)cell.chars[0]) || cell.chars[0] == L'_');
 }
+
+bool canvas_shows(struct area area, int row, long column, const char *symbol)
+{
+    cchar_t cell;
+    return move_within(area, row, column) && in_wch(&cell) == OK &&
+           (gunichar)cell.chars[0] == g_utf8_get_char(symbol);
+}

@@ -73,6 +73,7 @@ void canvas_fill(struct area area, int row, enum style style);
 /* A line across the area with a title in it. */
 void canvas_rule(struct area area, const char *title);
 bool canvas_has_letter(struct area area, int row, long column);
+bool canvas_shows(struct area area, int row, long column, const char *symbol);
 
 /* pen.c: writes rows one after another, of which the area shows those from `scroll` on. */
 struct pen {

@@ -151,23 +151,29 @@ static void draw_arrow(const struct view *view, const struct arrow *arrow, enum 
         canvas_text(area, along, MIN(last, area.width) - text_width(label) - 1, style, label);
 }
 
-/* With its label, over any other arrow that runs along the same row. */
 static void draw_head(const struct view *view, const struct arrow *arrow, enum style style)
 {
-    struct area area = view->lanes_area;
-    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
-        along = row_along(view, arrow);
-    long last = column_of(view, arrow->end);
-    g_autofree char *label = label_in_sight(view, arrow);
-    if (to < 0 || to >= area.height)
-        return;
-    if (last - column_of(view, arrow->begin) > text_width(label) + 1 &&
-        last < area.width + text_width(label))
-        canvas_text(area, along, last - text_width(label) - 1, style, label);
-    if (arrow->end != NEVER)
-        canvas_text(area, along, last,
+    int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to);
+    if (to >= 0 && to < view->lanes_area.height && arrow->end != NEVER)
+        canvas_text(view->lanes_area, row_along(view, arrow), column_of(view, arrow->end),
                     arrow->end > view->cursor && style != STYLE_CURRENT ? STYLE_FUTURE : style,
                     glyph(to >= from ? GLYPH_HEAD_DOWN : GLYPH_HEAD_UP));
+}
+
+/* Before the head, over any line that runs along the same row, but over no other head or label. */
+static void draw_label(const struct view *view, const struct arrow *arrow, enum style style)
+{
+    struct area area = view->lanes_area;
+    int to = lanes_row_of(view, arrow->to), along = row_along(view, arrow);
+    g_autofree char *label = label_in_sight(view, arrow);
+    long last = column_of(view, arrow->end), first = last - text_width(label) - 1;
+    bool has_room = to >= 0 && to < area.height && first > column_of(view, arrow->begin);
+    for (long column = first; has_room && column < last; column++)
+        has_room = !canvas_has_letter(area, along, column) &&
+                   !canvas_shows(area, along, column, glyph(GLYPH_HEAD_DOWN)) &&
+                   !canvas_shows(area, along, column, glyph(GLYPH_HEAD_UP));
+    if (has_room)
+        canvas_text(area, along, first, style, label);
 }
 
 static enum style style_of(const struct view *view, const struct arrow *arrow)
@@ -177,8 +183,9 @@ static enum style style_of(const struct view *view, const struct arrow *arrow)
                                                                         : STYLE_DATA;
 }
 
-static void draw_arrows(const struct view *view,
-                        void (*draw)(const struct view *, const struct arrow *, enum style))
+typedef void arrow_function(const struct view *view, const struct arrow *arrow, enum style style);
+
+static void draw_arrows(const struct view *view, arrow_function *draw)
 {
     static const enum style back_to_front[] = {STYLE_FUTURE, STYLE_CONTROL, STYLE_DATA};
     const GArray *arrows = view->scene->arrows;
@@ -192,19 +199,20 @@ static void draw_arrows(const struct view *view,
     }
 }
 
-static void draw_selection(const struct view *view)
+static void draw_selected(const struct view *view, arrow_function *draw)
 {
     struct arrow arrows[MOST_ARROWS_OF_MESSAGE];
-    struct event event = trace_event(view->trace, view->cursor);
     int count = arrows_of(view->trace, view->cursor, arrows);
     while (count > 1 && arrows[count - 1].begin > view->cursor)
         count--;
-    for (int i = 0; i < count; i++) {
-        if (i == count - 1 || arrows[i].end == view->cursor) {
-            draw_arrow(view, &arrows[i], STYLE_CURRENT);
-            draw_head(view, &arrows[i], STYLE_CURRENT);
-        }
-    }
+    for (int i = 0; i < count; i++)
+        if (i == count - 1 || arrows[i].end == view->cursor)
+            draw(view, &arrows[i], STYLE_CURRENT);
+}
+
+static void draw_cursor(const struct view *view)
+{
+    struct event event = trace_event(view->trace, view->cursor);
     if (trace_has_event(view->trace, view->cursor))
         canvas_text(view->lanes_area, lanes_row_of(view, lane_of(view->trace, &event)),
                     column_of(view, view->cursor), STYLE_CURRENT, glyph(GLYPH_CURRENT));
@@ -217,7 +225,8 @@ static void draw_step(const struct view *view, uint32_t step)
     long column = column_of(view, step);
     if (trace_has_event(view->trace, step) && event.kind != EVENT_ENTER && column >= 0 &&
         column < view->lanes_area.width && filter_admits(&view->filter, view->trace, step) &&
-        !canvas_has_letter(view->lanes_area, row, column))
+        !canvas_has_letter(view->lanes_area, row, column) &&
+        !canvas_shows(view->lanes_area, row, column, "["))
         canvas_text(view->lanes_area, row, column,
                     step > view->cursor         ? STYLE_FUTURE
                     : event.kind == EVENT_LEAVE ? STYLE_CALL
@@ -236,10 +245,14 @@ void lanes_draw(const struct view *view)
         draw_spans(view, g_array_index(view->scene->lanes, int, i));
     }
     draw_arrows(view, draw_arrow);
+    draw_selected(view, draw_arrow);
     draw_arrows(view, draw_head);
+    draw_selected(view, draw_head);
+    draw_selected(view, draw_label);
+    draw_arrows(view, draw_label);
     for (guint i = 0; i < view->scene->steps->len; i++)
         draw_step(view, g_array_index(view->scene->steps, struct placed_step, i).step);
-    draw_selection(view);
+    draw_cursor(view);
 }
 
 void lanes_draw_summary(const struct view *view)
@@ -260,5 +273,8 @@ void lanes_draw_summary(const struct view *view)
                             glyph(GLYPH_FIRST_LEVEL + (int)lround(share * (LEVELS - 1))));
         }
     }
-    draw_selection(view);
+    draw_selected(view, draw_arrow);
+    draw_selected(view, draw_head);
+    draw_selected(view, draw_label);
+    draw_cursor(view);
 }

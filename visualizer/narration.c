@@ -9,7 +9,7 @@ static struct phrase contents(const struct trace *trace, const struct event *eve
     struct phrase size = size_phrase(event->bytes);
     if (context_is_collective(event->context))
         return phrase("%s for %s", size.text, trace_function(trace, event->function));
-    return phrase("%s with tag %d", size.text, event->tag);
+    return on_communicator(trace, event, phrase("%s with tag %d", size.text, event->tag));
 }
 
 static struct phrase wanted(const struct trace *trace, const struct event *event)
@@ -18,7 +18,8 @@ static struct phrase wanted(const struct trace *trace, const struct event *event
         event->peer == ANY_RANK ? phrase("any rank") : phrase("rank %d", event->peer);
     if (context_is_collective(event->context))
         return phrase("from %s for %s", source.text, trace_function(trace, event->function));
-    return phrase("from %s with %s", source.text, tag_phrase(event->tag).text);
+    return on_communicator(trace, event,
+                           phrase("from %s with %s", source.text, tag_phrase(event->tag).text));
 }
 
 static struct phrase tell_call(const struct trace *trace, const struct event *event)
@@ -128,16 +129,16 @@ static struct phrase tell_queued(const struct trace *trace, const struct event *
                   event->peer, what.text, event->rank);
 }
 
-static struct phrase tell_match(const struct trace *trace, const struct event *event)
+static struct phrase tell_match(const struct trace *trace, const struct event *event, uint32_t step)
 {
     struct phrase what = contents(trace, event);
     if (event->detail == MATCH_BY_PROBE)
         return phrase("Rank %d's probe takes rank %d's message (%s) out of the unexpected queue, "
                       "so that no other receive can match it.",
                       event->rank, event->peer, what.text);
+    /* A request that the system buffer has made room for needs no answer. */
     if (event->detail == MATCH_ON_POST && event->protocol != PROTOCOL_EAGER &&
-        event->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM &&
-        event->protocol != PROTOCOL_RENDEZVOUS_BY_CHOICE)
+        chain_find(trace, chain_first(trace, step), EVENT_ROOM) > step)
         return phrase("Rank %d's receive matches the request that came earlier from rank %d (%s), "
                       "and answers clear to send (CTS).",
                       event->rank, event->peer, what.text);
@@ -291,7 +292,7 @@ static struct phrase tell_event(const struct trace *trace, const struct event *e
     case EVENT_QUEUED:
         return tell_queued(trace, event);
     case EVENT_MATCH:
-        return tell_match(trace, event);
+        return tell_match(trace, event, step);
     case EVENT_CLEAR:
         return phrase(
             "Rank %d's clear to send (CTS) reaches rank %d, and the data (%s) starts to move.",

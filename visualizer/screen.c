@@ -7,6 +7,7 @@ enum {
     LEAST_COLUMNS = 60,
     LEAST_ROWS = 18,
     SENTENCE_ROWS = 3,
+    MOST_SENTENCE_ROWS = 5,
     LEAST_PANE_ROWS = 8,
     WIDE_COLUMNS = 150,
     SOURCE_COLUMNS = 70
@@ -53,19 +54,20 @@ static void draw_position(const struct view *view, struct area area)
         draw_right(area, STYLE_WARNING, hint);
 }
 
-static void draw_sentence(const struct view *view, struct area area)
+/* Returns the rows that it takes. */
+static int draw_sentence(const struct view *view, struct area area)
 {
     g_autofree char *sentence = narrate(view->trace, view->cursor);
     struct pen pen = {.area = area};
-    if (*view->notice.text) {
+    if (*view->notice.text)
         pen_paragraph(&pen, STYLE_WARNING, view->notice);
-        return;
-    }
-    pen_paragraph(&pen, STYLE_STRONG, phrase("%s", sentence));
-    if (view->cursor == 0)
+    else
+        pen_paragraph(&pen, STYLE_STRONG, phrase("%s", sentence));
+    if (view->cursor == 0 && !*view->notice.text)
         pen_paragraph(&pen, STYLE_PLAIN,
                       phrase("Press Right to see each step, or End to see how the run ends. What "
                              "is dim on the timeline has not happened yet."));
+    return CLAMP(pen.row, SENTENCE_ROWS, area.height);
 }
 
 /* Names give way to numbers where the row is too short, the furthest from the pane that is shown
@@ -120,7 +122,8 @@ static void draw_timeline_page(struct view *view, struct area area)
                                                                              spare * 2 / 5))));
     draw_position(view, area_take(&area, 1));
     if (!shows_ending || *view->notice.text)
-        draw_sentence(view, area_take(&area, SENTENCE_ROWS));
+        area_take(&area, draw_sentence(view, (struct area){area.top, area.left, MOST_SENTENCE_ROWS,
+                                                           area.width}));
     draw_tabs(view, area_take(&area, 1));
     if (area.width >= WIDE_COLUMNS && view->pane != 0) {
         source_draw(view,

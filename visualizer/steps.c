@@ -54,6 +54,19 @@ const char *call_label(const struct trace *trace, const struct event *event)
     return g_str_has_prefix(name, "MPI_") ? name + strlen("MPI_") : name;
 }
 
+struct phrase on_communicator(const struct trace *trace, const struct event *event,
+                              struct phrase what)
+{
+    return event->context / 2 == CONTEXT_WORLD / 2
+               ? what
+               : phrase("%s on %s", what.text, trace_communicator(trace, event->context)->name);
+}
+
+bool arrow_fetches(const struct trace *trace, const struct arrow *arrow)
+{
+    return arrow->kind == ARROW_REQUEST && trace_event(trace, arrow->begin).kind == EVENT_ISSUE;
+}
+
 char *arrow_label(const struct trace *trace, const struct arrow *arrow)
 {
     struct event event = trace_event(trace, arrow->begin);
@@ -157,7 +170,9 @@ static uint32_t own_subject(const struct trace *trace, uint32_t step)
     if (context_is_collective(event.context))
         return collective_of(trace, &event, step);
     uint32_t match = event.kind == EVENT_POST ? step_link(trace, step).next : step;
-    return match && trace_event(trace, match).message ? chain_first(trace, match) : step;
+    if (match && trace_event(trace, match).message)
+        return chain_first(trace, match);
+    return event.kind == EVENT_CANCEL ? post_of(trace, step) : step;
 }
 
 uint32_t subject_of(const struct trace *trace, uint32_t step)

@@ -18,6 +18,12 @@ struct arrow {
 int arrows_of(const struct trace *trace, uint32_t step,
               struct arrow arrows[MOST_ARROWS_OF_MESSAGE]);
 char *arrow_label(const struct trace *trace, const struct arrow *arrow);
+/* A one-sided call's request for data is drawn like a request to send, but is none. */
+bool arrow_fetches(const struct trace *trace, const struct arrow *arrow);
+
+/* Adds the event's communicator, unless that is MPI_COMM_WORLD. */
+struct phrase on_communicator(const struct trace *trace, const struct event *event,
+                              struct phrase what);
 
 /* The function's name without "MPI_". */
 const char *call_label(const struct trace *trace, const struct event *event);

@@ -120,8 +120,9 @@ void tracing_note_awaited(const struct request *request)
     }
     if (!entry->receive)
         entry->message = number;
-    for (; entry->message > number; entry->message--)
+    for (int shifts = 0; entry->message > number + shifts && shifts <= LAST_AWAITED_BIT; shifts++)
         entry->receive = entry->receive << 1 | (entry->receive & UINT64_C(1) << LAST_AWAITED_BIT);
+    entry->message = MIN(entry->message, number);
     entry->receive |= UINT64_C(1) << MIN(number - entry->message, LAST_AWAITED_BIT);
 }
 

@@ -66,9 +66,12 @@ static void put_transfer(struct writer *self, const struct event *event, uint32_
         static const char *const names[ARROW_KIND_COUNT] = {"eager", "request to send",
                                                             "clear to send", "data"};
         if ((arrows[i].begin != step && arrows[i].end != step) ||
-            !is_exported(self, arrows[i].begin) || !is_exported(self, arrows[i].end))
+            !is_exported(self, arrows[i].begin) || !is_exported(self, arrows[i].end) ||
+            trace_event(self->trace, arrows[i].end).kind == EVENT_CANCEL)
             continue;
-        json_t *item = item_at(self, arrows[i].begin == step ? "s" : "f", names[arrows[i].kind],
+        json_t *item = item_at(self, arrows[i].begin == step ? "s" : "f",
+                               arrow_fetches(self->trace, &arrows[i]) ? "request for data"
+                                                                      : names[arrows[i].kind],
                                event, ROW_MESSAGES);
         json_object_update_new(item, json_pack("{ss sI ss}", "cat", "message", "id",
                                                (json_int_t)arrows[i].begin, "bp", "e"));

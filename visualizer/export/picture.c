@@ -17,6 +17,7 @@ enum {
     BAND_HEIGHT = 16,
     BOX_HEIGHT = 30,
     LINE_HEIGHT = 24,
+    LABEL_HEIGHT = 17,
     TITLE_SIZE = 22,
     TEXT_SIZE = 16,
     SMALL_SIZE = 14,
@@ -50,7 +51,12 @@ struct picture {
     struct scene *scene;
     double width;
     int lane_height;
-    GArray *told; /* steps */
+    GArray *told;   /* steps */
+    GArray *labels; /* the boxes of those that have been drawn */
+};
+
+struct box {
+    double left, top, width;
 };
 
 static double x_of(const struct picture *self, uint32_t step)
@@ -79,6 +85,39 @@ static void draw_arrow_line(FILE *out, enum arrow_kind kind, double x1, double y
             arrow_styles[kind].colour, x2, y2, angle * 180 / G_PI);
 }
 
+static bool is_free(const struct picture *self, struct box box)
+{
+    for (guint i = 0; i < self->labels->len; i++) {
+        struct box other = g_array_index(self->labels, struct box, i);
+        if (box.left < other.left + other.width && other.left < box.left + box.width &&
+            fabs(box.top - other.top) < LABEL_HEIGHT)
+            return false;
+    }
+    return true;
+}
+
+/* As near the tail as there is room, since arrows that cross are still apart there. */
+static void draw_label(const struct picture *self, const struct arrow *arrow, double x1, double y1,
+                       double x2, double y2)
+{
+    g_autofree char *label = arrow_label(self->trace, arrow);
+    double height = MAX(1, fabs(y2 - y1));
+    for (int drop = (int)MIN(LABEL_HEIGHT + 5, height / 2);
+         *label && drop <= MAX(height / 2, MIN(height, self->lane_height - BOX_HEIGHT) - 9);
+         drop += 3) {
+        struct box box = {x1 + (x2 - x1) * drop / height + 6,
+                          y1 + (y2 - y1) * drop / height - LABEL_HEIGHT / 2.0,
+                          text_width(label) * 0.58 * SMALL_SIZE + 4};
+        if (!is_free(self, box))
+            continue;
+        g_array_append_val(self->labels, box);
+        svg_box(self->out, box.left, box.top, box.width, LABEL_HEIGHT, "white");
+        svg_text(self->out, box.left + 2, box.top + SMALL_SIZE - 1, SMALL_SIZE, "start",
+                 arrow_styles[arrow->kind].colour, label);
+        return;
+    }
+}
+
 static void draw_arrow(const struct picture *self, const struct arrow *arrow, bool only_label)
 {
     double x1 = x_of(self, arrow->begin), x2 = x_of(self, arrow->end), y1 = y_of(self, arrow->from),
@@ -88,17 +127,10 @@ static void draw_arrow(const struct picture *self, const struct arrow *arrow, bo
     double edge = (y2 >= y1 ? 1 : -1) * BOX_HEIGHT / 2.0;
     y2 += y1 == y2 ? edge + 4 : -edge;
     y1 += edge;
-    g_autofree char *label = arrow_label(self->trace, arrow);
-    /* Near the tail, where arrows that cross are still apart. */
-    double share = MIN(0.5, 22 / MAX(1, fabs(y2 - y1))), x = x1 + (x2 - x1) * share + 8,
-           y = y1 + (y2 - y1) * share + 5;
-    if (!only_label) {
+    if (only_label)
+        draw_label(self, arrow, x1, y1, x2, y2);
+    else
         draw_arrow_line(self->out, arrow->kind, x1, y1, x2, y2);
-    } else if (*label) {
-        svg_box(self->out, x - 2, y - SMALL_SIZE + 1, text_width(label) * 0.58 * SMALL_SIZE + 4,
-                SMALL_SIZE + 3, "white");
-        svg_text(self->out, x, y, SMALL_SIZE, "start", arrow_styles[arrow->kind].colour, label);
-    }
 }
 
 static void draw_state(const struct picture *self, const struct event *event, double x1, double x2,
@@ -198,8 +230,10 @@ static void draw_key(const struct picture *self, double y)
                            : kind == ARROW_KIND_COUNT ? _("waiting")
                                                       : _("copying");
         bool is_used = kind >= ARROW_KIND_COUNT;
-        for (guint i = 0; i < self->scene->arrows->len; i++)
-            is_used |= (int)g_array_index(self->scene->arrows, struct arrow, i).kind == kind;
+        for (guint i = 0; i < self->scene->arrows->len; i++) {
+            const struct arrow *arrow = &g_array_index(self->scene->arrows, struct arrow, i);
+            is_used |= (int)arrow->kind == kind && !arrow_fetches(self->trace, arrow);
+        }
         if (!is_used)
             continue;
         if (kind < ARROW_KIND_COUNT)
@@ -308,8 +342,9 @@ static void draw_time_axis(const struct picture *self, double y)
 struct phrase export_svg(const struct trace *trace, const struct export_request *request)
 {
     g_autoptr(GArray) told = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct box));
     struct picture self = {request->out, trace, scene_new(trace, request->filter, RULER_LABELLED),
-                           .told = told};
+                           .told = told, .labels = labels};
     const struct scene *scene = self.scene;
     bool is_detailed = lay_out(&self, request);
     double bottom = TOP + scene->lanes->len * self.lane_height,

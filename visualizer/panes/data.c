@@ -59,17 +59,33 @@ static int64_t common_divisor(int64_t one, int64_t other)
     return other ? common_divisor(other, one % other) : one;
 }
 
+/* How many cells the buffer's first element has. The next repeats it, an extent further on. */
+static guint cells_in_element(const struct sample *sample)
+{
+    const struct cell *cells = (const struct cell *)sample->cells->data;
+    for (guint count = 1; count < sample->cells->len; count++) {
+        bool repeats = true;
+        for (guint i = 0; i < count && count + i < sample->cells->len && repeats; i++)
+            repeats = cells[count + i].offset - cells[i].offset == sample->extent &&
+                      cells[count + i].bytes == cells[i].bytes;
+        if (repeats || cells[count - 1].is_last || cells[count].source != cells->source)
+            return count;
+    }
+    return sample->cells->len;
+}
+
 static void draw_layout(struct pen *pen, const struct sample *sample)
 {
     const struct cell *cells = (const struct cell *)sample->cells->data;
     int64_t unit = 0, end = 0;
-    for (guint i = 0; i < sample->cells->len; i++) {
+    guint count = cells_in_element(sample);
+    for (guint i = 0; i < count; i++) {
         unit = common_divisor(common_divisor(unit, cells[i].bytes), ABS(cells[i].offset));
         end = MAX(end, cells[i].offset + cells[i].bytes);
     }
     if (unit == 0)
         return;
-    bool is_whole = !cells[sample->cells->len - 1].is_last;
+    bool is_whole = !cells[count - 1].is_last;
     int64_t marks = MAX(end, is_whole ? sample->extent : 0) / unit;
     pen_paragraph(pen, STYLE_PLAIN,
                   phrase("Layout of the %s type, whose extent is %ld B; each mark is %ld B:",
@@ -77,7 +93,7 @@ static void draw_layout(struct pen *pen, const struct sample *sample)
     pen_tab(pen, 2);
     for (int64_t mark = 0; mark < MIN(marks, MOST_LAYOUT_MARKS); mark++) {
         bool is_used = false;
-        for (guint i = 0; i < sample->cells->len; i++)
+        for (guint i = 0; i < count; i++)
             is_used |=
                 mark * unit >= cells[i].offset && mark * unit < cells[i].offset + cells[i].bytes;
         pen_text(pen, is_used ? STYLE_DATA : STYLE_FUTURE,
@@ -150,12 +166,27 @@ static void draw_collective(const struct view *view, struct pen *pen, uint32_t e
     g_array_unref(gathering.transfers);
 }
 
+/* A message whose send was not traced begins at its receiver. */
+static struct phrase message_title(const struct trace *trace, const struct event *first)
+{
+    if (first->kind == EVENT_POST)
+        return trace->is_partial
+                   ? phrase("%s", trace_function(trace, first->function))
+                   : phrase("A receive at rank %d that no message matches", first->rank);
+    bool is_send = first->kind == EVENT_SEND;
+    return on_communicator(trace, first,
+                           phrase("%s from rank %d to rank %d, with tag %d",
+                                  size_phrase(first->bytes).text,
+                                  is_send ? first->rank : first->peer,
+                                  is_send ? first->peer : first->rank, first->tag));
+}
+
 static void draw_message(const struct view *view, struct pen *pen, uint32_t first)
 {
     const struct trace *trace = view->trace;
     uint32_t delivery = chain_find(trace, first, EVENT_DELIVER);
     struct event send = trace_event(trace, first),
-                 receive = send.kind == EVENT_SEND ? trace_event(trace, delivery) : send;
+                 receive = send.kind == EVENT_POST ? send : trace_event(trace, delivery);
     struct row rows[2];
     int count = 0;
     if (send.kind == EVENT_SEND)
@@ -167,12 +198,7 @@ static void draw_message(const struct view *view, struct pen *pen, uint32_t firs
                          {NULL, trace_sample(trace, receive.receive, receive.rank, SAMPLE_BEFORE),
                           trace_sample(trace, receive.receive, receive.rank, SAMPLE_AFTER)},
                          delivery};
-    draw_rows(view, pen,
-              send.kind == EVENT_SEND
-                  ? phrase("%s from rank %d to rank %d, with tag %d", size_phrase(send.bytes).text,
-                           send.rank, send.peer, send.tag)
-                  : phrase("A receive at rank %d that no message matches", send.rank),
-              rows, count);
+    draw_rows(view, pen, message_title(trace, &send), rows, count);
 }
 
 void data_pane(const struct view *view, struct pen *pen)

@@ -51,7 +51,7 @@ static struct phrase entry_phrase(const struct trace *trace, const struct event 
     struct phrase source = event->peer == ANY_RANK ? phrase("any") : phrase("%d", event->peer);
     struct phrase tag = context_is_collective(event->context)
                             ? phrase("%s", call_label(trace, event))
-                            : tag_phrase(event->tag);
+                            : on_communicator(trace, event, tag_phrase(event->tag));
     return event->kind == EVENT_QUEUED && event->protocol != PROTOCOL_EAGER
                ? phrase("RTS from %s, %s", source.text, tag.text)
                : phrase("from %s, %s", source.text, tag.text);

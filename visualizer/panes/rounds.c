@@ -37,8 +37,8 @@ static void draw_round(const struct view *view, struct pen *pen, const GArray *t
         struct phrase route = phrase("%d%s%d", transfer->from, glyph(GLYPH_TOWARDS), transfer->to),
                       size = size_phrase(transfer->bytes);
         g_autofree char *text =
-            text_of((!has_one_size          ? phrase("%s (%s)  ", route.text, size.text)
-                     : i + 1 < members->len ? phrase("%s  ", route.text)
+            text_of((!has_one_size || members->len == 1 ? phrase("%s (%s)  ", route.text, size.text)
+                     : i + 1 < members->len             ? phrase("%s  ", route.text)
                                             : phrase("%s  (%s each)", route.text, size.text))
                         .text);
         pen_make_room(pen, text_width(text), MESSAGES_COLUMN);

@@ -63,7 +63,9 @@ void source_draw(const struct view *view, struct pen *pen, int rows)
 void source_pane(const struct view *view, struct pen *pen)
 {
     int spare = pen->area.height - LEAST_SOURCE_ROWS - 1;
-    int queue_rows = view->trace->is_real ? 0 : MAX(1, MIN(view->trace->size, (2 * spare + 2) / 3));
+    int ranks = view->trace->size,
+        wanted = ranks <= spare ? ranks : MIN(ranks, (2 * spare + 2) / 3),
+        queue_rows = view->trace->is_real ? 0 : MAX(1, wanted);
     source_draw(view, pen, pen->area.height - 1 - queue_rows);
     queues_draw_table(view, pen, queue_rows);
     pen->focus = -1;

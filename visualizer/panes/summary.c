@@ -44,46 +44,75 @@ static struct phrase call_name(const struct trace *trace, int place)
 static void draw_calls(const struct trace *trace, struct pen *pen)
 {
     const struct digest *digest = &trace->index->digest;
-    uint64_t total_ns = digest->computing_ns;
+    uint64_t total_ns = digest->computing_ns + digest->untraced_ns;
     for (int i = 0; i <= TOP_CALLS; i++)
         total_ns += digest->calls[i].ns;
     draw_heading(pen, phrase("Time by call, over all ranks"));
     draw_share(pen, phrase("computing"), digest->computing_ns, total_ns);
+    if (digest->untraced_ns > 0)
+        draw_share(pen, phrase("not traced"), digest->untraced_ns, total_ns);
     for (int i = 0; i <= TOP_CALLS && digest->calls[i].count > 0; i++)
         draw_share(pen, phrase("%s x %lu", call_name(trace, i).text, digest->calls[i].count),
                    digest->calls[i].ns, total_ns);
+}
+
+/* Names as many calls as fit, and then the rest as one. Returns the number of columns. */
+static int draw_call_names(const struct trace *trace, struct pen *pen, long ends[])
+{
+    g_autofree char *rest = text_of(call_name(trace, TOP_CALLS).text);
+    int count = 0;
+    for (bool is_last = false;
+         !is_last && count <= TOP_CALLS && trace->index->digest.calls[count].count > 0; count++) {
+        g_autofree char *name = text_of(call_name(trace, count).text);
+        is_last = pen->column + MAX(SHARE_COLUMNS, text_width(name) + 1) + text_width(rest) + 3 >
+                  pen->area.width;
+        pen_say_right(pen, pen->column + SHARE_COLUMNS, STYLE_CALL,
+                      phrase("%s", is_last ? rest : name));
+        ends[count] = pen->column++;
+    }
+    return count;
 }
 
 static void draw_ranks(const struct view *view, struct pen *pen)
 {
     const struct trace *trace = view->trace;
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
-    long ends[TOP_CALLS + 2] = {0};
     draw_heading(pen, phrase("Each rank's time"));
-    pen->column = pane_rank_columns(view);
-    for (int i = -1; i <= TOP_CALLS && (i < 0 || trace->index->digest.calls[i].count > 0); i++) {
-        pen_say_right(pen, pen->column + SHARE_COLUMNS, STYLE_CALL,
-                      i < 0 ? phrase("computing") : call_name(trace, i));
-        ends[i + 1] = pen->column++;
-    }
+    pen_tab(pen, pane_rank_columns(view) + 1);
+    pen_say(pen, STYLE_CALL, phrase("computing"));
+    long computing_end = pen->column++, ends[TOP_CALLS + 1];
+    int columns = draw_call_names(trace, pen, ends);
     pen_end_row(pen);
     for (int row = 0; row < count; row++, pen_end_row(pen)) {
         struct rank_times times = *(const struct rank_times *)table_at(
             &trace->index->tables[TABLE_RANK_TIMES], (uint64_t)ranks[row]);
-        uint64_t total_ns = times.computing_ns;
-        for (int i = 0; i <= TOP_CALLS; i++)
+        uint64_t total_ns = times.computing_ns, shown_ns[TOP_CALLS + 1] = {0};
+        for (int i = 0; i <= TOP_CALLS && columns > 0; i++) {
             total_ns += times.call_ns[i];
+            shown_ns[MIN(i, columns - 1)] += times.call_ns[i];
+        }
         pen_tab(pen, 2);
         pen_say(pen, STYLE_PLAIN, phrase("rank %d", ranks[row]));
-        for (int i = -1; i <= TOP_CALLS && ends[i + 1]; i++)
-            pen_say_right(pen, ends[i + 1], STYLE_PLAIN,
-                          percent(i < 0 ? times.computing_ns : times.call_ns[i], total_ns));
+        pen_say_right(pen, computing_end, STYLE_PLAIN, percent(times.computing_ns, total_ns));
+        for (int i = 0; i < columns; i++)
+            pen_say_right(pen, ends[i], STYLE_PLAIN, percent(shown_ns[i], total_ns));
     }
+}
+
+/* In at most 7 columns. */
+static char *brief_size(uint64_t bytes)
+{
+    static const char *const units[] = {"", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= (unit ? 9999 : 100000) && unit + 1 < G_N_ELEMENTS(units); unit++)
+        amount /= 1024;
+    return g_strdup_printf("%.0f%s", amount, units[unit]);
 }
 
 static void draw_traffic(struct pen *pen, uint64_t bytes, uint64_t most, long end, bool is_numbered)
 {
-    g_autofree char *size = g_strdup_printf(bytes < 100000 ? "%.0f" : "%.1e", (double)bytes);
+    g_autofree char *size = brief_size(bytes);
     int level = (int)ceil((double)bytes / (double)MAX(most, 1) * (LEVELS - 1));
     pen_say_right(pen, end, bytes ? STYLE_DATA : STYLE_FUTURE,
                   phrase("%s", !bytes        ? "."
@@ -122,11 +151,14 @@ static void draw_path(const struct trace *trace, struct pen *pen)
 {
     const struct digest *digest = &trace->index->digest;
     const uint64_t *ns = digest->path_ns;
-    uint64_t total_ns = ns[PATH_COMPUTING] + ns[PATH_IN_MPI] + ns[PATH_IN_TRANSIT];
+    uint64_t total_ns =
+        ns[PATH_COMPUTING] + ns[PATH_IN_MPI] + ns[PATH_IN_TRANSIT] + ns[PATH_UNTRACED];
     draw_heading(pen, phrase("Critical path: the chain of steps that ends last"));
     draw_share(pen, phrase("computing"), ns[PATH_COMPUTING], total_ns);
     draw_share(pen, phrase("inside calls"), ns[PATH_IN_MPI], total_ns);
     draw_share(pen, phrase("messages under way"), ns[PATH_IN_TRANSIT], total_ns);
+    if (ns[PATH_UNTRACED] > 0)
+        draw_share(pen, phrase("not traced"), ns[PATH_UNTRACED], total_ns);
     pen_tab(pen, 2);
     pen_text(pen, STYLE_PLAIN, digest->leg_count > KEPT_LEGS ? "... " : "");
     for (int i = (int)MIN(digest->leg_count, KEPT_LEGS) - 1; i >= 0; i--) {

@@ -39,6 +39,10 @@ void values_draw(struct pen *pen, const struct sample *sample, bool is_future)
 {
     const struct cell *cells = (const struct cell *)sample->cells->data;
     long indent = pen->column;
+    /* Values of several sizes have no common unit to count places in. */
+    bool has_places = true;
+    for (guint i = 1; i < sample->cells->len; i++)
+        has_places &= cells[i].bytes == cells->bytes;
     for (guint i = 0, run; i < sample->cells->len; i += run) {
         const struct cell *cell = &cells[i];
         run = run_of_equals(cell, sample->cells->len - i);
@@ -46,7 +50,7 @@ void values_draw(struct pen *pen, const struct sample *sample, bool is_future)
         bool opens = i == 0 || cell[-1].source != cell->source,
              closes = i + run == sample->cells->len || cell[run].source != cell->source;
         bool is_marked = cell->source != SOURCE_NONE && sample->role != SAMPLE_SENT;
-        g_autofree char *gap = i > 0 && cell[-1].is_last
+        g_autofree char *gap = !has_places || (i > 0 && cell[-1].is_last)
                                    ? g_strdup("")
                                    : gap_before(cell, i ? cell[-1].offset + cell[-1].bytes : 0);
         g_autofree char *mark = cell->source == SOURCE_COMBINED

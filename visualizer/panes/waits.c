@@ -1,7 +1,8 @@
 /* The wait-for graph: whom each rank's call is waiting for, and why. */
+#include "visualizer/panes/epochs.h"
 #include "visualizer/panes/panes.h"
 
-enum { MOST_EDGES = 6, TARGET_COLUMNS = 12 };
+enum { MOST_EDGES = 6, TARGET_COLUMNS = 12, LONGEST_LOOK = 512 };
 
 struct edge {
     int target; /* or ANY_RANK if it is no single rank */
@@ -28,7 +29,8 @@ static struct phrase subject_phrase(const struct trace *trace, const struct even
 {
     return context_is_collective(transfer->context)
                ? phrase("its part of %s", trace_function(trace, transfer->function))
-               : phrase("a message with %s", tag_phrase(transfer->tag).text);
+               : on_communicator(trace, transfer,
+                                 phrase("a message with %s", tag_phrase(transfer->tag).text));
 }
 
 static void follow_transfer(const struct view *view, struct waiter *waiter, struct lane_entry entry)
@@ -43,10 +45,11 @@ static void follow_transfer(const struct view *view, struct waiter *waiter, stru
     if (transfer.kind == EVENT_POST && is_awaited) {
         uint32_t match = step_link(trace, entry.step).next;
         struct event matched = trace_event(trace, match);
+        if (match > view->cursor && !transfer.detail && !trace->is_real)
+            return; /* its message is here already */
         if (match && match <= view->cursor)
             add_edge(waiter, matched.peer, false, phrase("the data is on its way"));
-        else if (matched.message && transfer.peer != ANY_RANK &&
-                 chain_first(trace, match) <= view->cursor)
+        else if (matched.message && chain_first(trace, match) <= view->cursor)
             add_edge(waiter, matched.peer, false, phrase("its message is on its way"));
         else
             add_edge(waiter, transfer.peer, !match,
@@ -71,34 +74,108 @@ static void follow_meeting(const struct view *view, struct waiter *waiter)
     for (const struct member *member = gathering.members;
          member < gathering.members + gathering.count; member++)
         if (member->entry > view->cursor &&
-            (member->entry != NEVER || gathering.count == gathering.size))
+            (member->entry != NEVER ||
+             !lane_state(view->trace, first_lane_of(view->trace, member->rank), view->cursor)
+                  .is_paused))
             add_edge(waiter, member->rank, member->entry == NEVER, phrase("to make this call too"));
     g_array_unref(gathering.transfers);
 }
 
-static void follow_epochs(const struct view *view, struct waiter *waiter, int holder)
+/* A real run shows a message only when it is received. */
+static void follow_probe(const struct view *view, struct waiter *waiter, const GArray *open)
 {
+    const struct trace *trace = view->trace;
     const struct event *call = &waiter->call;
-    bool wants_lock = call->detail == TOPIC_LOCK_SHARED || call->detail == TOPIC_LOCK_EXCLUSIVE;
-    g_autoptr(GArray) open = rank_list_open(view->trace, holder, view->cursor);
     for (guint i = 0; i < open->len; i++) {
-        struct lane_entry entry = g_array_index(open, struct lane_entry, i);
-        struct event epoch = trace_event(view->trace, entry.step);
-        bool conflicts =
-            epoch.detail == EPOCH_LOCKED_EXCLUSIVE ||
-            (epoch.detail == EPOCH_LOCKED_SHARED && call->detail == TOPIC_LOCK_EXCLUSIVE);
-        if (epoch.kind != EVENT_EPOCH)
-            continue;
-        if (wants_lock && conflicts && holder != call->rank && epoch.context == call->context &&
-            (epoch.peer == call->peer || MIN(epoch.peer, call->peer) == ANY_RANK) &&
-            entry.until <= step_until(view->trace, waiter->call_step))
-            add_edge(waiter, holder, entry.until == NEVER, phrase("to release its lock"));
-        if (!wants_lock && epoch.detail == EPOCH_EXPOSURE_OPENS)
-            add_edge(waiter, epoch.peer, false, phrase("to call MPI_Win_complete, unless it has"));
+        uint32_t step = g_array_index(open, struct lane_entry, i).step;
+        struct event queued = trace_event(trace, step);
+        if (queued.kind == EVENT_QUEUED && probe_finds(call, &queued) &&
+            chain_find(trace, step, EVENT_MATCH) > waiter->call_step)
+            return;
+    }
+    int lane = trace->is_real ? lane_of(trace, call) : first_lane_of(trace, call->rank);
+    for (uint32_t position = lane_after(trace, lane, view->cursor),
+                  end = MIN(position + LONGEST_LOOK, lane_start(trace, lane + 1));
+         position < end; position++) {
+        uint32_t step = lane_entry(trace, position).step;
+        struct event arrival = trace_event(trace, step);
+        if (arrival.kind == (trace->is_real ? EVENT_DELIVER : EVENT_QUEUED) &&
+            probe_finds(call, &arrival) && chain_first(trace, step) <= view->cursor) {
+            add_edge(waiter, arrival.peer, false, phrase("its message is on its way"));
+            return;
+        }
+    }
+    add_edge(waiter, call->peer, true, phrase("to send %s", subject_phrase(trace, call).text));
+}
+
+static void follow_lock(struct waiter *waiter, const GArray *epochs)
+{
+    struct event wanted = waiter->call;
+    wanted.kind = EVENT_EPOCH;
+    wanted.detail =
+        wanted.detail == TOPIC_LOCK_SHARED ? EPOCH_LOCKED_SHARED : EPOCH_LOCKED_EXCLUSIVE;
+    for (guint i = 0; i < epochs->len; i++) {
+        const struct open_step *held = &g_array_index(epochs, struct open_step, i);
+        if (locks_conflict(&held->event, &wanted))
+            add_edge(waiter, held->event.rank, held->until == NEVER, phrase("to release its lock"));
     }
 }
 
-static void waiter_at(const struct view *view, int lane, const int ranks[], int rank_count,
+/* The origin's access epoch is the first on this target after the exposure. */
+static void follow_exposure(const struct view *view, struct waiter *waiter,
+                            const struct open_step *exposure)
+{
+    const struct trace *trace = view->trace;
+    int origin = MAX(exposure->event.peer, 0), lane = first_lane_of(trace, origin);
+    uint32_t position = lane_after(trace, lane, exposure->step),
+             end = lane_after(trace, lane, view->cursor);
+    bool is_sure = end - position <= LONGEST_LOOK && first_lane_of(trace, origin + 1) == lane + 1;
+    for (end = MIN(end, position + LONGEST_LOOK); position < end; position++) {
+        struct lane_entry entry = lane_entry(trace, position);
+        struct event access = trace_event(trace, entry.step);
+        if (access.kind == EVENT_EPOCH && access.detail == EPOCH_ACCESS_OPENS &&
+            access.peer == exposure->event.rank && access.context == exposure->event.context &&
+            entry.until != NEVER && lane_call(trace, lane, entry.until) <= view->cursor)
+            return;
+    }
+    add_edge(waiter, origin, is_sure,
+             is_sure ? phrase("to call %s", "MPI_Win_complete")
+                     : phrase("to call MPI_Win_complete, unless it has"));
+}
+
+static void follow_exposures(const struct view *view, struct waiter *waiter, const GArray *epochs)
+{
+    for (guint i = 0; i < epochs->len; i++) {
+        const struct open_step *open = &g_array_index(epochs, struct open_step, i);
+        if (open->event.kind == EVENT_EPOCH && open->event.detail == EPOCH_EXPOSURE_OPENS &&
+            open->event.rank == waiter->call.rank &&
+            open->until <= step_until(view->trace, waiter->call_step))
+            follow_exposure(view, waiter, open);
+    }
+}
+
+/* MPI_Win_start's targets are known only from the epochs that it goes on to open. */
+static void follow_targets(const struct view *view, struct waiter *waiter, const GArray *epochs)
+{
+    const struct trace *trace = view->trace;
+    int lane = lane_of(trace, &waiter->call);
+    for (uint32_t position = lane_after(trace, lane, view->cursor),
+                  end = MIN(position + LONGEST_LOOK, lane_start(trace, lane + 1));
+         position < end && lane_entry(trace, position).is_inside; position++) {
+        struct event access = trace_event(trace, lane_entry(trace, position).step);
+        bool awaits_post = access.kind == EVENT_EPOCH && trace->size <= MOST_SURVEYED_RANKS;
+        for (guint i = 0; i < epochs->len && awaits_post; i++) {
+            const struct event *open = &g_array_index(epochs, struct open_step, i).event;
+            awaits_post = open->kind != EVENT_EPOCH || open->detail != EPOCH_EXPOSURE_OPENS ||
+                          open->rank != access.peer || open->peer != access.rank ||
+                          open->context != access.context;
+        }
+        if (awaits_post)
+            add_edge(waiter, access.peer, false, phrase("to call %s", "MPI_Win_post"));
+    }
+}
+
+static void waiter_at(const struct view *view, int lane, const GArray *epochs,
                       struct waiter *waiter)
 {
     const struct trace *trace = view->trace;
@@ -109,20 +186,21 @@ static void waiter_at(const struct view *view, int lane, const int ranks[], int 
     if (!waiter->call_step)
         return;
     const struct event *call = &waiter->call;
+    const char *name = call_label(trace, call);
     g_autoptr(GArray) open = rank_list_open(trace, call->rank, view->cursor);
     for (guint i = 0; i < open->len; i++)
         follow_transfer(view, waiter, g_array_index(open, struct lane_entry, i));
-    if (call->detail == TOPIC_PROBE && !strstr(call_label(trace, call), "I"))
-        add_edge(waiter, call->peer, true, phrase("to send %s", subject_phrase(trace, call).text));
-    if (waiter->count == 0 && rank_count == trace->size &&
+    if (call->detail == TOPIC_PROBE && *name != 'I')
+        follow_probe(view, waiter, open);
+    if (waiter->count == 0 && trace->size <= MOST_LISTED_RANKS &&
         (call->detail == TOPIC_MEETING || (call->detail == TOPIC_COLLECTIVE && waiter->is_endless)))
         follow_meeting(view, waiter);
-    if (strcmp(call_label(trace, call), "Win_wait") == 0)
-        follow_epochs(view, waiter, call->rank);
-    for (int i = 0; i < rank_count &&
-                    (call->detail == TOPIC_LOCK_SHARED || call->detail == TOPIC_LOCK_EXCLUSIVE);
-         i++)
-        follow_epochs(view, waiter, ranks[i]);
+    if (strcmp(name, "Win_wait") == 0)
+        follow_exposures(view, waiter, epochs);
+    if (strcmp(name, "Win_start") == 0)
+        follow_targets(view, waiter, epochs);
+    if (call->detail == TOPIC_LOCK_SHARED || call->detail == TOPIC_LOCK_EXCLUSIVE)
+        follow_lock(waiter, epochs);
 }
 
 static void draw_waiter(const struct view *view, struct pen *pen, int lane,
@@ -200,13 +278,14 @@ void waits_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
     uint64_t stuck_on[MOST_LISTED_RANKS] = {0};
+    g_autoptr(GArray) epochs = epochs_survey(view);
     pen_paragraph(pen, STYLE_FUTURE,
                   phrase("Each arrow points at the rank that a call is waiting for."));
     for (int i = 0; i < count; i++) {
         for (int lane = first_lane_of(view->trace, ranks[i]);
              lane < first_lane_of(view->trace, ranks[i] + 1); lane++) {
             struct waiter waiter;
-            waiter_at(view, lane, ranks, count, &waiter);
+            waiter_at(view, lane, epochs, &waiter);
             if (!waiter.call_step && lane > first_lane_of(view->trace, ranks[i]))
                 continue;
             pane_name_rank(view, pen, ranks[i]);

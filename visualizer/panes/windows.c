@@ -1,9 +1,10 @@
 /* Each rank's part of a window: its epochs, its lock, its contents, and what has yet to land. */
+#include "visualizer/panes/epochs.h"
 #include "visualizer/panes/panes.h"
 
 enum { TOPIC_COLUMNS = 13, MOST_LISTED_TRANSFERS = 4 };
 
-/* What is open at any of the listed ranks. */
+/* One window, and all that is open on any. */
 struct survey {
     const struct view *view;
     GArray *events;
@@ -28,7 +29,7 @@ static struct phrase ranks_with(const struct survey *survey, enum event_kind kin
 {
     g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(int));
     for (guint i = 0; i < survey->events->len; i++) {
-        const struct event *event = &g_array_index(survey->events, struct event, i);
+        const struct event *event = &g_array_index(survey->events, struct open_step, i).event;
         if (event->kind != kind || event->detail != detail || event->context != survey->context)
             continue;
         if (is_own && event->rank == rank && event->peer == ANY_RANK)
@@ -78,7 +79,7 @@ static void draw_unlanded(const struct survey *survey, struct pen *pen, int rank
 {
     int count = 0;
     for (guint i = 0; i < survey->events->len; i++) {
-        const struct event *event = &g_array_index(survey->events, struct event, i);
+        const struct event *event = &g_array_index(survey->events, struct open_step, i).event;
         if (event->kind != EVENT_ISSUE || event->context != survey->context ||
             event->peer != rank || count++ >= MOST_LISTED_TRANSFERS)
             continue;
@@ -134,53 +135,35 @@ static void draw_part(const struct survey *survey, struct pen *pen, const struct
     draw_unlanded(survey, pen, made->rank);
 }
 
-/* A rank that has its lock no longer wants it, and one that is unlocking may have let go already.
- */
-static bool is_stale(const struct view *view, const struct event *event, struct lane_entry entry)
+static bool makes_window(const struct event *event, const int ranks[], int count)
 {
-    const struct trace *trace = view->trace;
-    int lane = lane_of(trace, event);
-    if (event->kind == EVENT_ENTER)
-        return trace_event(trace, lane_state(trace, lane, view->cursor).step).kind == EVENT_EPOCH;
-    if (event->kind != EVENT_EPOCH ||
-        (event->detail != EPOCH_LOCKED_EXCLUSIVE && event->detail != EPOCH_LOCKED_SHARED) ||
-        entry.until == NEVER)
-        return false;
-    struct event now = trace_event(trace, view->cursor);
-    bool is_taken_over = now.kind == EVENT_EPOCH && now.detail == EPOCH_LOCKED_EXCLUSIVE &&
-                         now.rank != event->rank && now.peer == event->peer;
-    return is_taken_over && lane_call(trace, lane, entry.until) <= view->cursor;
+    while (count > 0 && ranks[count - 1] != event->rank)
+        count--;
+    return count > 0 && event->kind == EVENT_EPOCH && event->detail == EPOCH_WINDOW_MADE;
 }
 
 void windows_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
-    g_autoptr(GArray) events = g_array_new(false, false, sizeof(struct event));
+    g_autoptr(GArray) events = epochs_survey(view);
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
-    for (int i = 0; i < count; i++) {
-        g_autoptr(GArray) open = rank_list_open(view->trace, ranks[i], view->cursor);
-        for (guint j = 0; j < open->len; j++) {
-            struct event event =
-                trace_event(view->trace, g_array_index(open, struct lane_entry, j).step);
-            if (!event_is_of_message(&event) &&
-                !is_stale(view, &event, g_array_index(open, struct lane_entry, j)))
-                g_array_append_val(events, event);
-        }
-    }
     for (guint i = 0; i < events->len; i++) {
-        const struct event *first = &g_array_index(events, struct event, i);
-        if (first->kind != EVENT_EPOCH || first->detail != EPOCH_WINDOW_MADE ||
+        const struct event *first = &g_array_index(events, struct open_step, i).event;
+        if (!makes_window(first, ranks, count) ||
             !g_hash_table_add(shown, GUINT_TO_POINTER(first->context)))
             continue;
         struct survey survey = {view, events, first->context};
         pen_paragraph(pen, STYLE_STRONG,
                       phrase("%s; values as at each rank's last epoch call or landing",
                              trace_communicator(view->trace, first->context)->name));
-        for (const struct event *made = first;
-             made < &g_array_index(events, struct event, events->len); made++)
-            if (made->kind == EVENT_EPOCH && made->detail == EPOCH_WINDOW_MADE &&
-                made->context == first->context)
+        if (view->trace->size > MOST_SURVEYED_RANKS)
+            pen_paragraph(pen, STYLE_FUTURE,
+                          phrase("Locks and transfers of ranks that are not listed are left out."));
+        for (guint j = i; j < events->len; j++) {
+            const struct event *made = &g_array_index(events, struct open_step, j).event;
+            if (made->context == first->context && makes_window(made, ranks, count))
                 draw_part(&survey, pen, made);
+        }
     }
     if (g_hash_table_size(shown) == 0)
         pen_paragraph(pen, STYLE_FUTURE, phrase("There is no window at this step."));
