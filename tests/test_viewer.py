@@ -1,35 +1,14 @@
 """The real viewer in a real terminal."""
 
+import os
 import re
-import shlex
+import signal
 
 import pytest
-from support import DEADLOCK, EXCHANGE, MPISIM, ROOT, SANITIZED, wait_until
+from support import DEADLOCK, EXCHANGE, MPISIM, ROOT, SANITIZED
+from terminal import terminal  # noqa: F401
 
-
-class Terminal:
-    def __init__(self, shell):
-        self.shell = shell
-
-    def tmux(self, *words):
-        return self.shell.command("tmux", "-u", "-f", "/dev/null", "-S", "socket", *words).stdout
-
-    def open(self, *command):
-        line = shlex.join(map(str, command)) + '; echo "status $?"; sleep 200'
-        self.tmux("new-session", "-d", "-x", 80, "-y", 24, line)
-
-    def shows(self, text, after=()):
-        if after:
-            self.tmux("send-keys", *after)
-        wait_until(lambda: text in " ".join(self.tmux("capture-pane", "-p").split()), 90)
-        return self.tmux("capture-pane", "-p")
-
-
-@pytest.fixture
-def terminal(shell):
-    terminal = Terminal(shell)
-    yield terminal
-    terminal.tmux("kill-server")
+EXAMPLES = ROOT / "examples/jp"
 
 
 def test_stepping_to_the_deadlock_and_back(terminal):
@@ -79,3 +58,82 @@ def test_timeline_is_text_in_a_pipe(shell):
     result = shell.mpisim("view", ROOT / "examples/jp/sendrecv04.c")
     assert result.returncode == 0 and "\x1b" not in result.stdout
     assert re.search(r"Rank 0 returns from MPI_Send, although rank 1 does not have the data", result.stdout)
+
+
+def click(terminal, text):
+    rows = terminal.shows(text).splitlines()
+    row = next(number for number, line in enumerate(rows) if text in line)
+    place = f"{rows[row].index(text) + 1};{row + 1}"
+    terminal.tmux("send-keys", "-l", f"\x1b[<0;{place}M\x1b[<0;{place}m")
+
+
+def test_moving_searching_filtering_and_zooming(terminal):
+    terminal.open("env", "TERM=xterm-256color", MPISIM, "view", EXCHANGE)
+    terminal.shows("step 0 of")
+    terminal.shows("Rank 0 sends 8 B with tag 8", ["/", "SENDS 8", "Enter"])
+    assert terminal.style_of("tag 8─▼") == {"bold", "colour"} and terminal.style_of("tag 9─▲") == {"dim"}
+    terminal.shows("Rank 1 has received 8 B with tag 8", ["m"])
+    terminal.shows("Rank 1 returns from MPI_Recv", ["n"])
+    terminal.shows("Rank 1 sends 8 B with tag 9", [">"])
+    terminal.shows("No later step has 'sends 8'", [">"])
+    terminal.shows("Rank 0 sends 8 B with tag 8", ["<"])
+    assert "tag 8" not in terminal.shows("only tag 9", ["T", "9", "Enter"])
+    assert "\nrank 0 " not in terminal.shows("only ranks 1 Rank", ["T", "Enter", "R", "1", "Enter"])
+    terminal.shows("'2' is not a rank", ["R", "2", "Enter"])
+    terminal.shows("There are: MPI_COMM_WORLD", ["R", "Enter", "C", "rows", "Enter"])
+    terminal.shows("The steps are numbered from 0 to", [":", "999", "Enter"])
+    assert re.search(r"^ +0 ns +[\d.]+ us$", terminal.shows("us ─ step 0 of", ["g", "t"]), re.M)
+    assert "Finalize" not in terminal.shows("step 1 of", ["t", "-", "Right"])
+    terminal.shows("[Send░", ["+"])
+    click(terminal, "[Recv")
+    terminal.shows("Rank 0 calls MPI_Recv")
+    click(terminal, "8:summary")
+    terminal.shows("Time by call")
+    terminal.shows("Playing", ["g", "Enter"])
+    terminal.shows("Right/Left step", ["Enter"])
+
+
+def test_a_long_run_is_summarised_but_the_selected_arrow_stays(shell, terminal):
+    shell.output("-n", 20, "--trace", "saved", ROOT / "bench/workloads/chatter.c", 2, 5)
+    terminal.open(MPISIM, "view", "--step", "Rank 19 sends", "saved")
+    terminal.shows("rank 19")
+    terminal.shows("height: share of time in MPI", ["z"])
+    assert any(character in "▼▲" and "bold" in style for character, style in terminal.cells())
+    terminal.shows("saved trace cannot be run again", ["w", "r"])
+
+
+def test_no_colour_and_ascii_lose_no_meaning(terminal):
+    terminal.open("env", "NO_COLOR=1", "LC_ALL=C", MPISIM, "view", "--eager-limit", 0, "--step", "(CTS) reaches", EXCHANGE)
+    assert terminal.shows("clear to send (CTS) reaches").isascii()
+    assert terminal.style_of(":CTS:^") == {"bold"}
+    assert terminal.style_of("=data=v") == {"bold"}
+    terminal.shows(".RTS tag 8.v")
+    assert not any("colour" in style for _, style in terminal.cells())
+
+
+def test_threads_spawned_ranks_and_states_have_their_place(shell, terminal):
+    terminal.open(MPISIM, "view", "--step", "Thread 1", "--pane", "waits", "--cflags", "-fopenmp", EXAMPLES / "probe_threads.c")
+    terminal.shows("rank 0.1")
+    terminal.shows("thread 1, MPI_Probe")
+    program = shell.build(shell.source("""
+        MPI_Comm other; MPI_Comm_get_parent(&other);
+        if (other == MPI_COMM_NULL) MPI_Comm_spawn("./program", NULL, 1, MPI_INFO_NULL, 0, W, &other, MPI_ERRCODES_IGNORE);
+        MPI_Comm_disconnect(&other);"""))
+    terminal.open(MPISIM, "view", "-n", 1, "--step", "starts a process", program)
+    assert re.search(r"^rank 1 {5}", terminal.shows("shown here as rank 1"), re.M)
+    shell.output("-n", 3, EXAMPLES / "mpe_states.c")
+    terminal.open(MPISIM, "view", "--step", 'Rank 2 enters the state "share"', "test.log")
+    assert "underline" in terminal.style_of("{share") and terminal.style_of("{work") == {"dim"}
+
+
+def test_the_terminal_is_restored_after_any_ending(shell, terminal):
+    shell.output("--trace", "saved", EXCHANGE)
+    for ending in (None, signal.SIGTERM, signal.SIGHUP, signal.SIGSEGV):
+        terminal.open("sh", "-c", 'ulimit -c 0; stty -g >before; echo $$ >pid; exec "$0" view saved', MPISIM,
+                      then="stty -g | cmp - before && echo same settings")
+        terminal.shows("step 0 of")
+        assert terminal.tmux("display", "-p", "#{alternate_on}#{cursor_flag}") == "10\n"
+        if ending:
+            os.kill(int((shell.folder / "pid").read_text()), ending)
+        terminal.shows(f"status {128 + ending if ending else 0} same settings", [] if ending else ["q"])
+        assert terminal.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{mouse_any_flag}") == "010\n"
