@@ -124,7 +124,7 @@ void options_print_help(void);
 void options_steer(struct options *options, const char *token);
 
 /* compiler.c */
-enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX };
+enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN };
 
 enum language language_of(const char *path);
 int compiler_wrap(enum language language, char **arguments);
