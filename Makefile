@@ -10,6 +10,7 @@ MAKEFLAGS += --no-builtin-rules
 
 include make/product.mk
 include make/checks.mk
+include make/install.mk
 
 .PHONY: clean
 clean:

@@ -13,6 +13,8 @@ enum foreign_launcher {
     LAUNCHER_COUNT
 };
 extern const char *const launcher_names[LAUNCHER_COUNT];
+/* handover.c: where it is on PATH, leaving out our own mpirun, or NULL. The caller frees it. */
+char *launcher_path(enum foreign_launcher launcher);
 
 /* One program of a job, and how many ranks run it. */
 struct program {
@@ -168,6 +170,14 @@ bool edit_file(const char *path, int line);
 
 /* export.c */
 int command_export(char **words);
+
+/* environment.c, doctor.c, completion.c */
+int command_env(char **words);
+int command_doctor(char **words);
+int command_complete(char **words);
+
+/* transports.c: those that UCX can use here, or NULL if it does not start. The caller frees it. */
+char *transports_available(void);
 
 /* model/ */
 int command_model(char **words);

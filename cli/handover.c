@@ -28,7 +28,7 @@ struct handover {
 static char *job_folder;
 
 /* Our own mpirun may be first on PATH. */
-static char *path_of(enum foreign_launcher launcher)
+char *launcher_path(enum foreign_launcher launcher)
 {
     g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
     for (char **folder = folders; *folder; folder++) {
@@ -69,7 +69,7 @@ enum foreign_launcher launcher_for(const struct options *options)
         return LAUNCHER_LOCAL;
     if (g_getenv("SLURM_JOB_ID") && !hosts && options->programs->len == 1)
         return LAUNCHER_SRUN;
-    g_autofree char *prterun = path_of(LAUNCHER_PRTERUN);
+    g_autofree char *prterun = launcher_path(LAUNCHER_PRTERUN);
     return prterun ? LAUNCHER_PRTERUN : LAUNCHER_MPIRUN;
 }
 
@@ -141,7 +141,7 @@ static GPtrArray *command_for(const struct options *options, enum foreign_launch
         refuse(
             phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(command, path_of(launcher));
+    g_ptr_array_add(command, launcher_path(launcher));
 
     append_words(command, "",
                  !options->may_oversubscribe ? NULL
@@ -282,7 +282,7 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
                       struct facts *facts, GArray *memories)
 {
     const char *name = launcher_names[launcher];
-    g_autofree char *path = path_of(launcher);
+    g_autofree char *path = launcher_path(launcher);
     if (!path)
         refuse(phrase("a run on several machines needs %s, which is not on PATH; load or install "
                       "it, or choose with --launcher",

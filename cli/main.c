@@ -36,6 +36,11 @@ static int command_cxx(char **words)
     return compiler_wrap(LANGUAGE_CXX, words);
 }
 
+static int command_fortran(char **words)
+{
+    return compiler_wrap(LANGUAGE_FORTRAN, words);
+}
+
 static int command_help(char **words)
 {
     if (words[0] && words[1] && strcmp(words[0], "--lang") == 0)
@@ -65,12 +70,13 @@ static int command_version(char **words)
     return 0;
 }
 
-static const struct {
+static const struct command {
     const char *name;
     int (*perform)(char **words);
 } commands[] = {
     {"cc", command_cc},
     {"c++", command_cxx},
+    {"fortran", command_fortran},
     {"run", command_run},
     {"view", command_view},
     {"check", command_check},
@@ -82,11 +88,21 @@ static const struct {
     {"calibrate", command_calibrate},
     {"mpiexec", command_mpiexec},
     {"explain", command_explain},
+    {"env", command_env},
+    {"doctor", command_doctor},
     {"help", command_help},
     {"--help", command_help},
     {"-h", command_help},
     {"--version", command_version},
+    {"complete", command_complete},         /* for the shell's use */
     {"report-alone", command_report_alone}, /* for the library's use */
+};
+
+/* The links in lib/mpisim/bin. */
+static const struct command other_names[] = {
+    {"mpicc", command_cc},        {"mpicxx", command_cxx},     {"mpic++", command_cxx},
+    {"mpifort", command_fortran}, {"mpif90", command_fortran}, {"mpif77", command_fortran},
+    {"mpiexec", command_mpiexec}, {"mpirun", command_mpiexec},
 };
 
 int main(int count, char **words)
@@ -96,6 +112,9 @@ int main(int count, char **words)
     bindtextdomain(TEXT_DOMAIN, installed("share/locale"));
     bind_textdomain_codeset(TEXT_DOMAIN, "UTF-8");
     language_choose(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(other_names) && count > 0; i++)
+        if (strcmp(basename(words[0]), other_names[i].name) == 0)
+            return other_names[i].perform(words + 1);
     if (count < 2)
         refuse(
             phrase("give a command, as in: mpisim run -n 2 program.c (mpisim --help lists them)"));

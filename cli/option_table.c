@@ -101,8 +101,14 @@ static void add_export(struct given given)
     const char *text = given.value;
     if (*text == '=' || !*text)
         refuse(phrase("%s takes NAME=value or NAME, not '%s'", given.name, text));
-    if (!strchr(text, '=') && !g_getenv(text))
-        refuse(phrase("%s %s: that variable is not set", given.name, text));
+    if (!strchr(text, '=') && !g_getenv(text)) {
+        struct phrase problem = phrase("%s %s: that variable is not set", given.name, text);
+        if (given.options->purpose != FOR_MPIEXEC)
+            refuse(problem);
+        /* Job scripts pass on LD_LIBRARY_PATH whether or not it is set. */
+        say(problem);
+        return;
+    }
     g_ptr_array_add(given.options->exports, strchr(text, '=')
                                                 ? g_strdup(text)
                                                 : g_strconcat(text, "=", g_getenv(text), NULL));
@@ -149,13 +155,41 @@ static void ignore(struct given given)
 
 static void set_binding(struct given given)
 {
-    static const char *const finer_or_coarser[] = {
-        "hwthread", "socket", "package", "numa", "board", "l1cache", "l2cache", "l3cache", NULL};
+    static const char *const finer_or_coarser[] = {"hwthread", "socket",  "package", "numa",
+                                                   "board",    "l1cache", "l2cache", "l3cache",
+                                                   "cpu-list", "user",    "rr",      NULL};
     g_autofree char *level = g_strndup(given.value, strcspn(given.value, ":"));
     if (g_strv_contains(finer_or_coarser, level))
         ignore(given);
     else
         given.options->is_unbound = one_of(given.name, level, (const char *[]){"core", "none"}, 2);
+}
+
+static void set_one_per_node(struct given given)
+{
+    given.options->wanted.per_node = "1";
+}
+
+/* ppr:N:node is Open MPI's newer way to write -N, and so may decide the number of ranks. */
+static void set_mapping(struct given given)
+{
+    g_autofree char *lowered = g_ascii_strdown(given.value, -1);
+    g_auto(GStrv) parts = g_strsplit_set(lowered, ":,", -1);
+    guint count = g_strv_length(parts), used = 0;
+    if (count >= 3 && strcmp(parts[0], "ppr") == 0 && strcmp(parts[2], "node") == 0) {
+        whole_number("--map-by ppr", parts[1], 1, 1 << SOURCE_BITS);
+        given.options->wanted.per_node = g_intern_string(parts[1]);
+        used = 3;
+    }
+    if (g_strv_contains((const char *const *)parts, "oversubscribe")) {
+        given.options->may_oversubscribe = true;
+        used += 1 + !*parts[0];
+    }
+    if (used == 0)
+        ignore(given);
+    else if (used < count)
+        say(phrase("ignoring the part of %s %s that only tunes another launcher", given.name,
+                   given.value));
 }
 
 static void accept(struct given given)
@@ -271,14 +305,20 @@ static const struct option {
     {"--version -version -V", NULL, NULL, show_version, 0, IS_PRESENTATION},
 
     /* Other launchers' flags. */
-    {"--oversubscribe -oversubscribe", NULL, NULL, turn_on, AT(may_oversubscribe), 0},
-    {"--allow-run-as-root -allow-run-as-root -genvall -envall -q --quiet", NULL, NULL, accept, 0,
+    {"--oversubscribe", NULL, NULL, turn_on, AT(may_oversubscribe), 0},
+    {"--pernode", NULL, NULL, set_one_per_node, 0, 0},
+    {"--map-by", "VALUE", NULL, set_mapping, 0, 0},
+    {"--bind-to-none", NULL, NULL, turn_on, AT(is_unbound), 0},
+    {"--allow-run-as-root -genvall -envall -q --quiet --bind-to-core", NULL, NULL, accept, 0,
      IS_PRESENTATION},
-    {"--report-bindings --use-hwthread-cpus --display-map --nooversubscribe -print-rank-map", NULL,
-     NULL, ignore, 0, IS_PRESENTATION},
-    {"--map-by -map-by --rank-by -rank-by --cpus-per-proc -iface -bootstrap -genvlist --prefix",
+    {"--report-bindings --use-hwthread-cpus --display-map --display-allocation --nooversubscribe "
+     "--bind-to-socket --bycore --bynode --byslot --bysocket -print-rank-map -print-all-exitcodes "
+     "-v --verbose",
+     NULL, NULL, ignore, 0, IS_PRESENTATION},
+    {"--rank-by --cpus-per-proc --cpus-per-rank --cpu-set --cpu-list --display --prefix -iface "
+     "-binding -membind -bootstrap -launcher -launcher-exec -rmk -genvlist -envlist",
      "VALUE", NULL, ignore, 0, IS_PRESENTATION},
-    {"--mca -mca --gmca --prtemca --pmixmca", "NAME VALUE", NULL, ignore, 0,
+    {"--mca --gmca --omca --prtemca --pmixmca", "NAME VALUE", NULL, ignore, 0,
      IS_PRESENTATION | TAKES_PAIR},
 };
 
@@ -315,16 +355,23 @@ void options_print_help(void)
            _("Examples:"));
 }
 
+/* Open MPI takes a long name after one dash or two, and scripts use both. */
 static const struct option *option_named(const char *name)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *respelt = name[1] == '-' ? g_strdup(name + 1) : g_strconcat("-", name, NULL);
+    const struct option *with_other_dashes = NULL;
     for (const struct option *option = table; option < table + G_N_ELEMENTS(table); option++) {
         g_auto(GStrv) names = g_strsplit(option->names, " ", -1);
         if (g_strv_contains((const char *const *)names, name))
             return option;
+        if (g_strv_contains((const char *const *)names, respelt))
+            with_other_dashes = option;
         for (char **other = names; *other; other++)
             g_ptr_array_add(known, g_strdup(*other));
     }
+    if (with_other_dashes && strspn(name, "-") <= 2)
+        return with_other_dashes;
     g_ptr_array_add(known, NULL);
     refuse_unknown(phrase("unknown option '%s'", name), name, (const char *const *)known->pdata);
 }
