@@ -87,6 +87,15 @@ static void add_waits(struct diagnosis *diagnosis, struct wait_graph *graph, str
                              wait_with_origin(diagnosis, graph, operation, position->call).text);
         previous = operation;
     }
+    /* A deadlock explains this itself. In a run that was cut short, it shows a flooded receiver. */
+    if (count == 1 && previous->kind == OPERATION_SEND &&
+        previous->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM &&
+        wait_node(graph, position->rank)->standing == STANDING_FREE)
+        place_add_detail(place, phrase("this send found rank %d's system buffer (%s) too full of "
+                                       "messages that it had not yet received",
+                                       previous->peer,
+                                       size_phrase(diagnosis->facts->settings.system_buffer).text)
+                                    .text);
     if (count > MOST_WAITS_SHOWN)
         place_add_detail(place, phrase("and for %d more", count - MOST_WAITS_SHOWN).text);
 }

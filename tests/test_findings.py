@@ -166,3 +166,9 @@ def test_mismatch_deep_in_a_long_run(shell, device):
     result = shell.run(*device, shell.source("""for (int i = 0; i < 9000; i++)
         MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, i == 5000 && rank ? MPI_MAX : MPI_SUM, W);"""))
     assert result.verdict == "collective-mismatch"
+
+
+def test_a_time_limit_shows_a_flooded_receiver(shell):
+    program = shell.source("while (rank == 0) SEND(25, 1, 0); sleep(1); RECV(25, 0, 0); sleep(1); for (;;);")
+    result = shell.run("--system-buffer", "16K", "--timeout", 2, program)
+    assert result.returncode == 124 and "found rank 1's system buffer (16 KiB) too full" in result.stderr
