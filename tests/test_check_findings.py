@@ -38,6 +38,9 @@ FAULTY = {
     "probe and receive both wild": (3, "truncation", f"""if (rank) SEND(rank, 0, 0);
         for (int i = 0; !rank && i < 2; i++) {{ MPI_Probe({ANY}, 0, W, &status); MPI_Get_count(&status, MPI_INT, &value);
         RECV(value, {ANY}, 0); }} // here""", []),
+    "many receives into one variable": (2, "buffer-in-use", """static MPI_Request r[1000];
+        for (int i = 0; i < 1000; i++) if (rank) SEND(1, 0, 0); else MPI_Irecv(&value, 1, MPI_INT, 1, 0, W, r + i); // here
+        if (!rank) MPI_Waitall(1000, r, MPI_STATUSES_IGNORE);""", ["also receives into"]),
     "test taken for a wait": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { sleep(1); IRECV(&value, 1, 1);
         MPI_Test(&request, &flag, &status);
         size = value; // here

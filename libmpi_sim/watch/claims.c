@@ -113,12 +113,16 @@ static void report_overlapping_blocks(void)
 void claims_check_touch(const struct byte_runs *runs, enum use use, struct origin toucher)
 {
     int64_t shared;
+    const struct claim *reported = NULL;
     for (struct claim *claim = claims; claim < claims + claim_count; claim++) {
         if ((use == USE_READ && claim->use == USE_READ) ||
             !byte_runs_meet(&claim->runs, runs, &shared))
             continue;
         if (claim->owners[0] != current_call) {
-            report_touch(claim, use, toucher);
+            /* A loop may have left thousands of claims on one buffer. */
+            if (!reported || reported->use != claim->use ||
+                reported->origin.return_address != claim->origin.return_address)
+                report_touch(reported = claim, use, toucher);
             claim->sums_left = use == USE_WRITE ? 0 : claim->sums_left;
         } else if (use == USE_WRITE && claim->use == USE_WRITE) {
             report_overlapping_blocks();
