@@ -109,6 +109,9 @@ static void add_export(struct given given)
         say(problem);
         return;
     }
+    if (given.options->programs->len > 0)
+        say(phrase("%s %s holds for every program of the job, not only for this one", given.name,
+                   text));
     g_ptr_array_add(given.options->exports, strchr(text, '=')
                                                 ? g_strdup(text)
                                                 : g_strconcat(text, "=", g_getenv(text), NULL));

@@ -31,6 +31,10 @@ static char **read_program(struct options *options, char **words)
         refuse(phrase("name the program to run: a source file or an executable"));
     program.arguments = g_new0(char *, count + 1);
     memcpy(program.arguments, words, count * sizeof *words);
+    /* A -wdir holds from its own program on. */
+    program.folder = g_strdup(options->working_folder);
+    if (program.folder && !g_file_test(program.folder, G_FILE_TEST_IS_DIR))
+        refuse(phrase("-wdir: there is no folder %s", program.folder));
     g_array_append_val(options->programs, program);
     return words + count;
 }
@@ -96,8 +100,6 @@ static void check_together(const struct options *options)
     if (options->debugged_rank >= 0 &&
         (options->debugged_rank >= settings->size || options->purpose == FOR_CHECK))
         refuse(phrase("--gdb takes a rank from 0 to %d, in run or view", settings->size - 1));
-    if (options->working_folder && !g_file_test(options->working_folder, G_FILE_TEST_IS_DIR))
-        refuse(phrase("-wdir: there is no folder %s", options->working_folder));
 }
 
 void options_place(struct options *options)
@@ -138,7 +140,6 @@ void options_parse(struct options *options, char **words, enum purpose purpose)
          i++) {
         struct program *program = program_at(options, i);
         program->ranks = program->ranks ? program->ranks : usual_ranks(options, program);
-        program->folder = g_strdup(options->working_folder);
         options->settings.size += program->ranks;
     }
     options->settings.traced = options->trace_path != NULL;

@@ -128,6 +128,8 @@ def test_the_launcher_takes_other_launchers_flags(shell):
     for flags in ("-x V=1", "-genv V 1", "-genv V=1", "-env V 1"):
         assert [rank[1] for rank in ranks(flags)] == ["1", "1"]
     assert [rank[2] for rank in ranks("-wdir sub")] == ["/sub", "/sub"]
+    assert [rank[2] for rank in ranks("-n 1 PROGRAM : -n 1 -wdir sub")] == ["/home", "/sub"]
+    assert [rank[1] for rank in ranks("-n 1 PROGRAM : -n 1 -env V 1", remarks=1)] == ["1", "1"]
     assert len(ranks("-np 5 --oversubscribe -allow-run-as-root --bind-to none -maxtime 1 -timeout 60")) == 5
     assert len(ranks("-mca btl self,vader --map-by socket -bind-to hwthread -launcher fork -x NOT_SET", 5)) == 2
     assert "did you mean --hostfile?" in shell.command(MPIRUN, "--hostfle", "hosts", program).stderr
