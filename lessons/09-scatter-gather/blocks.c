@@ -10,7 +10,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 
-    float a[N] = {0}, mine[N];
+    float a[N] = {0}, mine[N] = {0};
     for (int i = 0; rank == 0 && i < N; i++)
         a[i] = (float)i;
 
