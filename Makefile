@@ -9,6 +9,7 @@ PYTHON ?= python3
 MAKEFLAGS += --no-builtin-rules
 
 include make/product.mk
+include make/fortran.mk
 include make/checks.mk
 include make/install.mk
 

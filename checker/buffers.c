@@ -28,6 +28,15 @@ static struct phrase pointer_fix(const struct variable *variable)
                   variable->name);
 }
 
+static struct phrase type_fix(const struct value_type *held)
+{
+    return strstr(held->name, "(kind=")
+               ? phrase("use the datatype that stands for the Fortran type and kind, or change the "
+                        "variable's type.")
+               : phrase(
+                     "use the datatype that stands for the C type, or change the variable's type.");
+}
+
 static void report_type(struct diagnosis *diagnosis, const struct buffer_record *buffer,
                         const struct variable *variable, struct value_type held,
                         const struct value_type *named)
@@ -40,13 +49,9 @@ static void report_type(struct diagnosis *diagnosis, const struct buffer_record 
                        : phrase("%s holds %s where the datatype says %s", buffer->parameter,
                                 held.name, named->name),
             variable ? phrase("passes %s", variable->name) : (struct phrase){""});
-    finding_explain(
-        finding, phrase("MPI takes the bytes as the datatype says, and converts nothing.").text,
-        (is_pointer && variable
-             ? pointer_fix(variable)
-             : phrase(
-                   "use the datatype that stands for the C type, or change the variable's type."))
-            .text);
+    finding_explain(finding,
+                    phrase("MPI takes the bytes as the datatype says, and converts nothing.").text,
+                    (is_pointer && variable ? pointer_fix(variable) : type_fix(&held)).text);
 }
 
 static void report_overrun(struct diagnosis *diagnosis, const struct buffer_record *buffer,

@@ -46,8 +46,8 @@ static void explain_crash(struct finding *finding, const struct position_record 
     } else if (crash->signal == SIGFPE) {
         why = phrase("this usually comes from dividing an integer by zero.");
     } else if (crash->signal == SIGABRT) {
-        why = phrase("a failed assert, an uncaught exception, or the C library finding its heap "
-                     "damaged ends a program this way.");
+        why = phrase("a failed assert, an uncaught exception, a sanitizer's report, or the C "
+                     "library finding its heap damaged ends a program this way.");
     }
     if (!*finding->why)
         finding_explain(finding, why.text, fix.text);

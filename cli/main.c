@@ -112,6 +112,8 @@ int main(int count, char **words)
     bindtextdomain(TEXT_DOMAIN, installed("share/locale"));
     bind_textdomain_codeset(TEXT_DOMAIN, "UTF-8");
     language_choose(NULL);
+    /* For the ranks: gfortran's runtime would hold back lines that go to a file. */
+    g_setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
     for (size_t i = 0; i < G_N_ELEMENTS(other_names) && count > 0; i++)
         if (strcmp(basename(words[0]), other_names[i].name) == 0)
             return other_names[i].perform(words + 1);

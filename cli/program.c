@@ -72,8 +72,8 @@ void program_prepare(struct program *program, const struct options *options, con
     if (trace_file_is_trace(path))
         refuse(phrase("%s is a trace: open it with mpisim view, and no options for a run", name));
     if (access(path, X_OK) != 0)
-        refuse(phrase("%s is not an executable, a trace, or a source file ending in .c or .cpp",
-                      name));
+        refuse(
+            phrase("%s is not an executable, a trace, or a C, C++ or Fortran source file", name));
     if (!program->executable)
         program->executable = g_canonicalize_filename(name, NULL);
     program_inspect(program);

@@ -8,7 +8,7 @@ PRODUCT_SOURCES := $(sort $(shell find checker cli $(wildcard lessons/*.[ch]) li
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
 BENCHMARKS := bench/time-check bench/compare-real
-PYTHON_SOURCES := model/generate_bindings.py tests/score-cases $(BENCHMARKS)
+PYTHON_SOURCES := $(wildcard model/*.py) tests/score-cases $(BENCHMARKS)
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
 # storage of modules such as theirs, unless it is told not to follow it.

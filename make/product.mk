@@ -36,7 +36,7 @@ SERVER_OBJECTS := $(call objects,cli/pmix/*.c)
 GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
 
 PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/private-files.so \
-	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o libmpe.a liblmpe.a) \
+	$(addprefix $(LIB)/,block-counter.o access-hooks.o libc-hooks.o heap-hooks.o sanitizer-hooks.o libmpe.a liblmpe.a) \
 	$(addprefix $(INCLUDE)/,mpi.h mpe.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
 	$(patsubst po/%.po,$(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo,$(wildcard po/*.po)) \
 	$(addprefix $(BUILD)/share/mpisim/,platforms lessons examples) \

@@ -44,6 +44,7 @@ enum blind_spot {
     BLIND_TO_ACCESSES = 4,
     BLIND_TO_MEMORY = 8,
     BLIND_TO_OUTPUT = 16,
+    BLIND_TO_FORTRAN = 32,
 };
 
 struct course {

@@ -110,7 +110,7 @@ def entry_point(function: Function) -> Iterator[str]:
     else:
         flags = [f"CALL_{flag.upper()}" for flag in ("traced", "polls", "anytime") if flag in function.flags]
         if "shortcut" in function.flags:
-            origin = f"origin_at(__builtin_return_address(0), FUNCTION_{function.name.upper()})"
+            origin = f"origin_at(program_address(__builtin_return_address(0)), FUNCTION_{function.name.upper()})"
             names = ", ".join(p.name for p in parameters)
             yield f"    if ({function.implementation}_shortcut({origin}, {names}))\n        return MPI_SUCCESS;"
         yield "    struct call call;"

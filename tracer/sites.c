@@ -121,6 +121,52 @@ static const char *leave_system_headers(Dwarf_Die *unit, Dwarf_Addr address, con
     return NULL;
 }
 
+static bool is_fortran(Dwarf_Die *unit)
+{
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
+/* The last character before any comment, or 0. `quote` is the one that a line leaves open. */
+static char last_of_code(const char *line, char *quote)
+{
+    char last = '\0';
+    for (; *line && (*quote || *line != '!'); line++) {
+        if (*quote ? *line == *quote : *line == '"' || *line == '\'')
+            *quote = (char)(*quote ? '\0' : *line);
+        if (*line != ' ')
+            last = *line;
+    }
+    return last;
+}
+
+/* gfortran gives a statement the number of its last line, which does not show the call. */
+static int first_line_of_statement(const struct source *source, int line)
+{
+    enum { MARK_COLUMN = 5 };
+    const char *ending = strrchr(source->name, '.');
+    bool is_fixed_form =
+        ending && (!g_ascii_strcasecmp(ending, ".f") || !g_ascii_strcasecmp(ending, ".for"));
+    int first = line;
+    char last = '\0', quote = '\0';
+    for (int at = 1; at <= line && line <= source->line_count; at++) {
+        const char *text = source->lines[at - 1];
+        size_t indent = strspn(text, " ");
+        bool is_marked = is_fixed_form && indent == MARK_COLUMN && text[indent] != '0';
+        if (!text[indent] || *text == '#' || (text[indent] == '!' && !is_marked) ||
+            (is_fixed_form && strchr("cC*", *text)))
+            continue;
+        if (is_fixed_form ? !is_marked : last != '&') {
+            first = at;
+            quote = '\0';
+        }
+        last = last_of_code(text, &quote);
+    }
+    return first;
+}
+
 static uint32_t look_up(struct site_resolver *resolver, struct code_file *file, Dwarf_Addr address)
 {
     /* clang writes no table of address ranges, so the units are searched. */
@@ -137,7 +183,10 @@ static uint32_t look_up(struct site_resolver *resolver, struct code_file *file, 
         const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
         g_autofree char *path =
             g_build_filename(folder && !g_path_is_absolute(name) ? folder : "", name, NULL);
-        return site_for(resolver, (struct site){source_at(resolver, path, file->built_at), line});
+        uint32_t source = source_at(resolver, path, file->built_at);
+        if (is_fortran(&unit))
+            line = first_line_of_statement(resolver->trace->sources->pdata[source], line);
+        return site_for(resolver, (struct site){source, line});
     }
     return 0;
 }

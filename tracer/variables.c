@@ -9,73 +9,95 @@ static bool type_of(Dwarf_Die *owner, Dwarf_Die *type)
            dwarf_peel_type(type, type) == 0;
 }
 
-/* The one operation of a simple location, or NULL. */
-static const Dwarf_Op *location_of(Dwarf_Die *owner, unsigned name, Dwarf_Attribute *attribute)
+/* The operation of a simple location, or NULL. `offset` gets what a second one adds to it. */
+static const Dwarf_Op *location_of(Dwarf_Die *owner, unsigned name, Dwarf_Attribute *attribute,
+                                   uint64_t *offset)
 {
     Dwarf_Op *operations;
     size_t count;
-    return dwarf_getlocation(dwarf_attr(owner, name, attribute), &operations, &count) == 0 &&
-                   count == 1
-               ? operations
-               : NULL;
+    if (dwarf_getlocation(dwarf_attr(owner, name, attribute), &operations, &count) != 0)
+        return NULL;
+    bool has_offset = count == 2 && operations[1].atom == DW_OP_plus_uconst;
+    *offset = has_offset ? operations[1].number : 0;
+    return count == 1 || has_offset ? operations : NULL;
 }
 
-static bool holds(Dwarf_Die *entry, uint64_t start, uint64_t address, struct variable *found)
-{
-    found->name = dwarf_diename(entry);
-    found->start = start;
-    return address >= start && found->name && type_of(entry, &found->type) &&
-           dwarf_aggregate_size(&found->type, &found->bytes) == 0 && address - start < found->bytes;
-}
-
-static bool find_static(Dwarf_Die *scope, uint64_t bias, uint64_t address, struct variable *found)
-{
-    Dwarf_Die entry;
-    for (int status = dwarf_child(scope, &entry); status == 0;
-         status = dwarf_siblingof(&entry, &entry)) {
-        Dwarf_Attribute attribute, indexed;
-        int tag = dwarf_tag(&entry);
-        const Dwarf_Op *location =
-            tag == DW_TAG_variable ? location_of(&entry, DW_AT_location, &attribute) : NULL;
-        Dwarf_Addr start = location && location->atom == DW_OP_addr ? location->number : 0;
-        if (location && location->atom == DW_OP_addrx &&
-            dwarf_getlocation_attr(&attribute, location, &indexed) == 0)
-            dwarf_formaddr(&indexed, &start);
-        if (start ? holds(&entry, start + bias, address, found)
-                  : (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-                     tag == DW_TAG_namespace) &&
-                        find_static(&entry, bias, address, found))
-            return true;
-    }
-    return false;
-}
-
-struct frame {
-    uint64_t code, address, base;
+/* Where variables are looked for: in a frame if `code` is set, and else in static memory. */
+struct whereabouts {
+    uint64_t bias, code, frame, frame_base;
 };
 
-/* Only scopes around the frame's code count, since others may share their variables' memory. */
-static bool find_local(Dwarf_Die *scope, struct frame frame, uint64_t address,
-                       struct variable *found)
+static uint64_t start_of(Dwarf_Die *entry, struct whereabouts where)
+{
+    Dwarf_Attribute attribute, indexed;
+    uint64_t offset;
+    const Dwarf_Op *location = location_of(entry, DW_AT_location, &attribute, &offset);
+    if (!location)
+        return 0;
+    if (where.code)
+        return where.frame_base && location->atom == DW_OP_fbreg
+                   ? where.frame_base + location->number + offset
+                   : 0;
+    Dwarf_Addr start = location->atom == DW_OP_addr ? location->number : 0;
+    if (location->atom == DW_OP_addrx &&
+        dwarf_getlocation_attr(&attribute, location, &indexed) == 0)
+        dwarf_formaddr(&indexed, &start);
+    return start ? start + where.bias + offset : 0;
+}
+
+static bool describe(Dwarf_Die *entry, struct whereabouts where, struct variable *found)
+{
+    found->name = dwarf_diename(entry);
+    found->start = start_of(entry, where);
+    return found->start && found->name && type_of(entry, &found->type) &&
+           dwarf_aggregate_size(&found->type, &found->bytes) == 0;
+}
+
+/* After Fortran's EQUIVALENCE, an address does not tell which variable was meant. */
+static bool shares_memory(Dwarf_Die *scope, struct whereabouts where,
+                          const struct variable *variable)
+{
+    Dwarf_Die entry;
+    struct variable other;
+    int sharers = 0;
+    for (int status = dwarf_child(scope, &entry); status == 0;
+         status = dwarf_siblingof(&entry, &entry))
+        sharers += describe(&entry, where, &other) &&
+                   other.start < variable->start + variable->bytes &&
+                   variable->start < other.start + other.bytes;
+    return sharers > 1;
+}
+
+static uint64_t frame_base_of(Dwarf_Die *function, uint64_t frame)
 {
     Dwarf_Attribute attribute;
-    Dwarf_Die entry;
-    const Dwarf_Op *base = location_of(scope, DW_AT_frame_base, &attribute);
-    if (base && base->atom == DW_OP_call_frame_cfa)
-        frame.base = frame.address;
+    const Dwarf_Op *base = location_of(function, DW_AT_frame_base, &attribute, &(uint64_t){0});
 #ifdef __x86_64__
     if (base && base->atom == DW_OP_reg6)
-        frame.base = frame.address - 2 * sizeof(void *);
+        return frame - 2 * sizeof(void *);
 #endif
+    return base && base->atom == DW_OP_call_frame_cfa ? frame : 0;
+}
+
+/* In a frame, only scopes around its code count, since others may share their variables' memory.
+ * The others are entered all the same, because a Fortran procedure may contain further ones. */
+static bool find_in(Dwarf_Die *scope, struct whereabouts where, uint64_t address,
+                    struct variable *found)
+{
+    if (where.code && dwarf_haspc(scope, where.code) <= 0)
+        where.frame_base = 0;
+    else if (where.code && dwarf_tag(scope) == DW_TAG_subprogram)
+        where.frame_base = frame_base_of(scope, where.frame);
+    Dwarf_Die entry;
     for (int status = dwarf_child(scope, &entry); status == 0;
          status = dwarf_siblingof(&entry, &entry)) {
-        const Dwarf_Op *location =
-            frame.base ? location_of(&entry, DW_AT_location, &attribute) : NULL;
-        if (location && location->atom == DW_OP_fbreg &&
-            holds(&entry, frame.base + location->number, address, found))
-            return true;
-        if ((dwarf_tag(&entry) == DW_TAG_namespace || dwarf_haspc(&entry, frame.code) > 0) &&
-            find_local(&entry, frame, address, found))
+        int tag = dwarf_tag(&entry);
+        if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
+            describe(&entry, where, found) && address - found->start < found->bytes)
+            return !shares_memory(scope, where, found);
+        if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine ||
+             tag == DW_TAG_lexical_block || tag == DW_TAG_namespace || tag == DW_TAG_module) &&
+            find_in(&entry, where, address, found))
             return true;
     }
     return false;
@@ -90,11 +112,12 @@ bool variable_find(struct site_resolver *resolver, const struct buffer_record *b
     Dwarf_Die unit;
     for (Dwarf_CU *next = NULL;
          dwarf && dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;)
-        if (last >= 0
-                ? dwarf_haspc(&unit, code - bias) > 0 &&
-                      find_local(&unit, (struct frame){code - bias, buffer->frames[last].frame, 0},
-                                 buffer->anchor, found)
-                : find_static(&unit, bias, buffer->anchor, found))
+        if (last >= 0 ? dwarf_haspc(&unit, code - bias) > 0 &&
+                            find_in(&unit,
+                                    (struct whereabouts){.code = code - bias,
+                                                         .frame = buffer->frames[last].frame},
+                                    buffer->anchor, found)
+                      : find_in(&unit, (struct whereabouts){.bias = bias}, buffer->anchor, found))
             return true;
     return false;
 }

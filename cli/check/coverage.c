@@ -71,6 +71,12 @@ void coverage_add_notes(struct check *check)
                         "buffers, the size and type of allocated memory, loads and stores in "
                         "windows, and a source of -1."),
                  phrase("give the source file, and no sanitizer of your own."));
+    else if (check->blind_spots & BLIND_TO_FORTRAN)
+        add_note(check, phrase("memory was checked only in part"),
+                 phrase("not checked in Fortran: what input, output and library routines such as "
+                        "matmul do to pending buffers and windows; the type of allocated arrays; "
+                        "the size and type of variables in COMMON or EQUIVALENCE."),
+                 none);
     if (check->blind_spots & BLIND_TO_ACCESSES)
         add_note(
             check,

@@ -6,10 +6,17 @@
 #include "libmpi_sim/core/errhandler.h"
 #include "libmpi_sim/core/request.h"
 #include "libmpi_sim/core/tracing.h"
+#include "libmpi_sim/fortran/caller_hook.h"
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/watch/watch.h"
 
 _Thread_local struct call *current_call;
+_Thread_local void *fortran_caller;
+
+HOOK void MPIX_Sim_called_from(void *return_address)
+{
+    fortran_caller = return_address;
+}
 
 uint16_t thread_number(void)
 {
@@ -74,6 +81,8 @@ static RARELY void check_thread_level(const struct call *call)
 
 static OUT_OF_LINE void begin_watching(void)
 {
+    if (current_call->is_from_fortran)
+        watch_note_blind_spot(BLIND_TO_FORTRAN);
     ordering_flush_local();
     claims_call_begins();
 }
@@ -92,7 +101,9 @@ static OUT_OF_LINE void end_watching(void)
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
     /* Field by field: clearing it whole would stall the reads that follow. */
-    call->origin = origin_at(return_address, function);
+    call->origin = origin_at(program_address(return_address), function);
+    call->is_from_fortran = fortran_caller != NULL;
+    fortran_caller = NULL; /* a callback may be written in C */
     call->flags = flags;
     call->thread = thread_number();
     call->found_nothing = false;

@@ -13,6 +13,7 @@ struct call {
     uint16_t thread;
     bool found_nothing;
     bool holds_device;
+    bool is_from_fortran;
     uint64_t start_ns;
     struct event *entry;            /* in the journal, if the call is traced */
     struct call *outer;             /* when a callback of the program's calls MPI */
@@ -23,6 +24,13 @@ struct call {
 };
 
 extern _Thread_local struct call *current_call;
+/* Where the program called the Fortran binding that is about to call us, or NULL. */
+extern _Thread_local void *fortran_caller;
+
+static inline void *program_address(void *return_address)
+{
+    return fortran_caller ? fortran_caller : return_address;
+}
 
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address);
 int call_end(struct call *call, int error);

@@ -5,6 +5,7 @@
 #include "model/hash.h"
 #include "model/units.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -107,6 +108,13 @@ static bool may_span_variables(const struct datatype *type)
     return may_span;
 }
 
+static bool is_in_cxx_runtime(struct origin origin)
+{
+    Dl_info module;
+    return dladdr((void *)(uintptr_t)origin.return_address, &module) &&
+           strstr(basename(module.dli_fname), "c++.so");
+}
+
 static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
                                          const struct heap_block *block)
 {
@@ -121,13 +129,23 @@ static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
         finding_add_place(&finding, record->rank, block->freed_at, phrase("freed it here"));
         finding.fix = phrase("free the memory only after its last use.");
     } else {
-        finding_add_place(&finding, record->rank, block->allocated_at,
-                          phrase("allocated %s here", size_phrase(block->bytes).text));
+        bool is_from_new = is_in_cxx_runtime(block->allocated_at);
+        if (is_from_new)
+            finding.message = phrase("in %s, %s", function,
+                                     phrase("%s runs past its array, which has %s",
+                                            record->parameter, size_phrase(block->bytes).text)
+                                         .text);
+        else
+            finding_add_place(&finding, record->rank, block->allocated_at,
+                              phrase("allocated %s here", size_phrase(block->bytes).text));
         finding.why =
             phrase("MPI trusts the count and the datatype, and cannot see where the memory ends.");
         finding.fix =
-            phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), for "
-                   "every rank's share where the call has one for each.");
+            is_from_new || current_call->is_from_fortran
+                ? phrase("a count is in items, not bytes; and the buffer must hold every "
+                         "rank's share where the call has one for each.")
+                : phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), "
+                         "for every rank's share where the call has one for each.");
     }
     report_and_stop(&finding);
 }

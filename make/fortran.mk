@@ -1,0 +1,44 @@
+# mpif.h, the mpi module and their library, where there is a gfortran to use them.
+GFORTRAN ?= gfortran
+HAS_FORTRAN ?= $(shell command -v $(GFORTRAN))
+FORTRAN := $(GENERATED)/fortran
+FORTRAN_INPUTS := model/generate_fortran.py model/fortran_arguments.py model/generate_bindings.py \
+	model/functions.def model/roles.def $(addprefix libmpi_sim/include/,mpi.h mpi_constants.h mpi_watch.h)
+# A check uses the copies in watched/, whose wildcards cannot arise by accident.
+GENERATE_FORTRAN = $(PYTHON) -B $< $(@F) $(filter watched,$(notdir $(@D))) >$@
+# Without debug information, so that a crash in a binding is blamed on the line that called it.
+COMPILE_BINDINGS = $(COMPILE_COMPANION) -Wno-missing-prototypes -Ilibmpi_sim/include -I$(GENERATED) -c -o $@ $<
+FORTRAN_HEADERS := $(wildcard libmpi_sim/fortran/*.h) $(GENERATED_HEADERS)
+
+ifneq ($(HAS_FORTRAN),)
+all: $(LIB)/libmpi_fortran.a $(LIB)/watch.specs \
+	$(addprefix $(INCLUDE)/,mpif.h mpi.mod watched/mpif.h watched/mpi.mod)
+endif
+
+$(INCLUDE)/mpif.h $(INCLUDE)/watched/mpif.h \
+$(addprefix $(FORTRAN)/,current_calls.c removed_calls.c mpi.f90 watched/mpi.f90): $(FORTRAN_INPUTS)
+	@mkdir -p $(@D)
+	$(GENERATE_FORTRAN)
+
+# gfortran leaves a module alone if it has not changed.
+$(INCLUDE)/%.mod: $(FORTRAN)/%.f90
+	@mkdir -p $(@D)
+	$(GFORTRAN) -fsyntax-only -ffree-line-length-none -J$(@D) $<
+	@touch $@
+
+$(FORTRAN)/%.o: $(FORTRAN)/%.c $(FORTRAN_HEADERS)
+	$(COMPILE_BINDINGS)
+
+$(FORTRAN)/%.o: libmpi_sim/fortran/%.c $(FORTRAN_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE_BINDINGS)
+
+# The standard ABI lacks the removed calls, so only a program that uses one links their member.
+$(LIB)/libmpi_fortran.a: $(FORTRAN)/current_calls.o $(FORTRAN)/removed_calls.o \
+		$(patsubst libmpi_sim/fortran/%.c,$(FORTRAN)/%.o,$(wildcard libmpi_sim/fortran/*.c))
+	@mkdir -p $(@D)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(LIB)/watch.specs: libmpi_sim/fortran/watch.specs
+	install -D -m 644 $< $@

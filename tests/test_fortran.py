@@ -1,0 +1,158 @@
+"""Programs in Fortran and C++, and what the compiler wrappers tell build systems."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from support import BUILD, MPISIM, ROOT, SANITIZED, Shell
+
+SOURCES = ROOT / "tests/fortran"
+MISTAKES, MODERN = SOURCES / "mistakes.f90", SOURCES / "modern.cpp"
+LINES = "".join(f"line {number} of rank {number % 2}\n" for number in range(4))
+MPICH = Path(os.environ.get("MPICH_PREFIX", "absent"))
+pytestmark = pytest.mark.skipif(SANITIZED, reason="these programs choose their own instrumentation")
+needs_fortran = pytest.mark.skipif(not (BUILD / "include/mpisim/mpif.h").exists(), reason="needs gfortran")
+
+
+def place(source, mark):
+    """The file and line of the comment that ends with the mark."""
+    lines = source.read_text().splitlines()
+    return f"{source.name}:{next(n for n, line in enumerate(lines, 1) if re.search(f'(!|//) {mark}$', line))} "
+
+
+def kinds(result):
+    return [finding["kind"] for finding in result.report["findings"]]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    shell = Shell(tmp_path_factory.mktemp("fortran"))
+
+    def build(name):
+        if not (shell.folder / name).exists():
+            result = shell.mpisim("fortran", "-O2", "-o", name, SOURCES / f"{name}.f90")
+            assert (result.returncode, result.stderr) == (0, "")
+        return shell.folder / name
+    return build
+
+
+@needs_fortran
+def test_every_kind_of_argument(shell, device, built):
+    assert shell.output(*device, "-n", 3, built("interface")) == "ok\n"
+
+
+@needs_fortran
+@pytest.mark.skipif(not MPICH.exists(), reason="needs MPICH 5 in MPICH_PREFIX")
+def test_the_same_executable_runs_on_mpich(shell, built):
+    result = shell.command(MPICH / "bin/mpiexec", "-n", 3, built("interface"),
+                           env={"LD_LIBRARY_PATH": str(MPICH / "lib"), "UCX_TLS": "self,sm"})
+    assert (result.returncode, result.stdout) == (0, "ok\n"), result.stderr
+
+
+@needs_fortran
+def test_every_function_has_both_names(shell):
+    defined = set(shell.command("nm", "--defined-only", BUILD / "lib/mpisim/libmpi_fortran.a").stdout.split())
+    names = re.findall(r"^MPI_\w+", (ROOT / "tests/mpi-3.1-functions.txt").read_text(), re.MULTILINE)
+    wanted = {f"{prefix}{name.lower()}_" for name in names for prefix in ("", "p")
+              if not re.search(r"^MPI_T_|c2f|f2c|f08|Sizeof", name)}
+    assert len(wanted) > 600 and not wanted - defined
+
+
+@needs_fortran
+def test_lists_of_strings(shell, built):
+    assert shell.output("-n", 1, built("spawner")) == "two\nthree\nnothing\n"
+
+
+@needs_fortran
+def test_check_passes_a_correct_program_and_leaves_nothing(shell):
+    result = shell.check("-n", 3, SOURCES / "interface.f90")
+    assert result.verdict == "ok" and "not checked in Fortran" in result.stderr
+    assert not [*shell.folder.iterdir(), *shell.temporary.iterdir()]
+
+
+@needs_fortran
+def test_old_style_is_no_mistake(shell):
+    result = shell.check("-n", 2, SOURCES / "old_style.f")
+    assert (result.verdict, result.stdout) == ("ok", "hello 30 16  8  1\n")
+    assert "CALL MPI_TYPE_STRUCT(2, LENS, DISPS," in result.stderr
+
+
+@needs_fortran
+def test_include_file_suits_free_form_and_long_fixed_lines(shell):
+    for name, flag in ("free.F90", "-std=f95"), ("fixed.f", "-ffixed-line-length-132"):
+        (shell.folder / name).write_text("      implicit none\n      include 'mpif.h'\n      end\n")
+        result = shell.mpisim("fortran", "-fsyntax-only", flag, name)
+        assert (result.returncode, result.stderr) == (0, "")
+
+
+@needs_fortran
+def test_module_notices_a_forgotten_ierror(shell):
+    (shell.folder / "short.f90").write_text("use mpi\ncall MPI_Barrier(MPI_COMM_WORLD)\nend\n")
+    result = shell.mpisim("run", "short.f90")
+    assert result.returncode == 2 and "ierror" in result.stderr
+
+
+@needs_fortran
+@pytest.mark.parametrize("mistake, text", [("deadlock", "error[deadlock]"), ("crash", "null pointer"),
+                                           ("comm", "in MPI_Alltoallw, comm is not a valid")])
+def test_output_reaches_a_file_before_the_finding(shell, built, mistake, text):
+    result = shell.command("sh", "-c", '"$@" >out', "-", MPISIM, "run", "-n", 2, built("mistakes"), mistake)
+    assert text in result.stderr and place(MISTAKES, mistake) in result.stderr
+    assert (shell.folder / "out").read_text() == LINES
+
+
+@needs_fortran
+@pytest.mark.parametrize("mistake, text", [
+    ("type", "passes in_module"), ("stack", "runs past few, which has 12 B"), ("heap", "allocated 16 B here"),
+    ("pending", "read before its MPI_Irecv"), ("source", "source is -1")])
+def test_check_finds_mistakes_in_fortran(shell, mistake, text):
+    errors = shell.check("-n", 2, MISTAKES, mistake).stderr
+    assert text in errors and place(MISTAKES, mistake) in errors
+    assert "malloc" not in errors and "C type" not in errors
+
+
+@needs_fortran
+def test_wildcards_survive_a_check(shell):
+    assert kinds(shell.check("-n", 2, MISTAKES, "none")) == ["unchecked"]
+
+
+@needs_fortran
+def test_sanitizers_are_silent_until_the_heap_overflows(shell, device):
+    assert shell.mpisim("fortran", "--sanitize", "-o", "program", MISTAKES).returncode == 0
+    assert shell.run(*device, "-n", 2, "./program", "none").stderr == ""
+    errors = shell.run(*device, "-n", 2, "./program", "overflow").stderr
+    assert "heap-buffer-overflow" in errors and place(MISTAKES, "overflow") in errors
+
+
+def test_sanitizers_see_a_receive_overflow(shell):
+    source = shell.source("""int *few = malloc(2 * sizeof *few);
+        if (rank == 0) MPI_Send(data, 64, MPI_INT, 1, 0, W); else MPI_Recv(few, 64, MPI_INT, 0, 0, W, &status);""")
+    assert "heap-buffer-overflow" in shell.run("--sanitize", "-n", 2, source).stderr
+
+
+def test_check_passes_correct_cxx(shell):
+    result = shell.check("-n", 2, MODERN)
+    assert (kinds(result), result.stdout) == ([], "rank 0 has 1.5 and 1\nrank 1 has 1.5 and 1\n")
+
+
+@pytest.mark.parametrize("mistake, text", [("heap", "runs past its array, which has 32 B"), ("type", "passes edge\n"),
+                                           ("throw", "'std::out_of_range'")])
+def test_check_finds_mistakes_in_cxx(shell, mistake, text):
+    errors = shell.check("-n", 2, MODERN, mistake).stderr
+    assert text in errors and place(MODERN, mistake) in errors and "malloc" not in errors
+
+
+def test_answers_to_build_systems(shell):
+    def ask(*words):
+        return shlex.split(shell.mpisim("cc", *words, env={"CC": ""}).stdout)
+
+    compiler, compiling, linking = ask("--showme:command"), ask("--showme:compile"), ask("-showme:link")
+    assert ask("-compile_info") == ask("-c", "-show")[:-1] == compiler + compiling
+    assert ask("-show") == ask("--showme") == ask("-link-info") == compiler + compiling + linking
+    assert f"-I{ask('-showme:incdirs')[0]}" in compiling and f"-L{ask('-showme:libdirs')[0]}" in linking
+    assert re.fullmatch(r"\d+\.\d+\.\d+", ask("--showme:version")[1])
+    assert shell.mpisim("cc", "--version").stdout == shell.command(*compiler, "--version").stdout
+    shell.command(*compiler, *compiling, shell.source('printf("%d", rank);'), *linking)
+    assert shell.output("-n", 1, "./a.out") == "0"
