@@ -246,14 +246,25 @@ static void add_watching(GPtrArray *command, enum language language, enum watchi
         add(command, installed("lib/mpisim/heap-hooks.o"), "");
 }
 
-/* gfortran writes a file for each module, which must not land among the user's. */
-static char *add_module_folder(GPtrArray *command)
+/* gfortran writes a file for each module where it runs, and reads the ones there before any others.
+ * In an empty folder it leaves none among the user's, and is not misled by a stale one. */
+static char *move_to_module_folder(GPtrArray *command)
 {
     g_autoptr(GError) error = NULL;
     char *folder = g_dir_make_tmp("mpisim-XXXXXX", &error);
     if (!folder)
         refuse(phrase("cannot make room for the compiled program: %s", error->message));
-    add(command, "-J", folder);
+    g_autofree char *here = g_get_current_dir();
+    add(command, "-I", here);
+    for (guint i = 0; i < command->len; i++) {
+        char *word = command->pdata[i];
+        int flag_length = g_str_has_prefix(word, "-I") || g_str_has_prefix(word, "-L") ? 2 : 0;
+        const char *path = word + flag_length;
+        if ((i == 0 && !strchr(word, '/')) || g_path_is_absolute(path) || access(path, F_OK) != 0)
+            continue;
+        command->pdata[i] = g_strdup_printf("%.*s%s/%s", flag_length, word, here, path);
+        g_free(word);
+    }
     return folder;
 }
 
@@ -281,7 +292,7 @@ static bool build(const struct program *program, const struct options *options,
     if (options->is_sanitized)
         add_sanitizers(command, true);
     append_words(command, "", "-pipe -pthread -o");
-    add(command, program->executable, "");
+    g_ptr_array_add(command, g_canonicalize_filename(program->executable, NULL));
     add(command, *source == '-' || *source == '@' ? "./" : "", source);
     append_words(command, "--cflags", options->compiler_flags);
     if (!options->settings.real && options->settings.compute == COMPUTE_COUNTED) {
@@ -290,13 +301,13 @@ static bool build(const struct program *program, const struct options *options,
     }
     add_library(command, language);
     add(command, "-lm", "");
-    g_autofree char *modules = language == LANGUAGE_FORTRAN ? add_module_folder(command) : NULL;
+    g_autofree char *modules = language == LANGUAGE_FORTRAN ? move_to_module_folder(command) : NULL;
     g_ptr_array_add(command, NULL);
 
     g_autoptr(GError) error = NULL;
     g_autofree char *messages = NULL;
     int status;
-    bool has_run = g_spawn_sync(NULL, (char **)command->pdata, NULL,
+    bool has_run = g_spawn_sync(modules, (char **)command->pdata, NULL,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
                                 watching ? &messages : NULL, &status, &error);
     if (modules)

@@ -73,6 +73,16 @@ def test_check_passes_a_correct_program_and_leaves_nothing(shell):
 
 
 @needs_fortran
+def test_a_stale_module_file_is_not_used(shell):
+    text = "module m\ninteger, parameter :: n = {}\nend module\nuse m\ncall show(n)\nend\n"
+    (shell.folder / "show.f90").write_text("subroutine show(n)\nprint '(i0)', n\nend\n")
+    (shell.folder / "main.f90").write_text(text.format(1))
+    assert shell.mpisim("fortran", "-c", "main.f90").returncode == 0
+    (shell.folder / "main.f90").write_text(text.format(2))
+    assert shell.output("-n", 1, "--cflags", "show.f90", "main.f90") == "2\n"
+
+
+@needs_fortran
 def test_old_style_is_no_mistake(shell):
     result = shell.check("-n", 2, SOURCES / "old_style.f")
     assert (result.verdict, result.stdout) == ("ok", "hello 30 16  8  1\n")

@@ -191,8 +191,12 @@ contains
     call MPI_Comm_create_errhandler(note_error, handler, e)
     call MPI_Comm_set_errhandler(copy, handler, e)
     call MPI_Send(rank, 1, MPI_INTEGER, 99, 0, copy, error)
+    call MPI_Error_class(seen_code, class, e)
+    call expect(class == MPI_ERR_RANK .and. seen_owner == copy, 'a handler')
+    call MPI_Comm_set_errhandler(copy, MPI_ERRORS_RETURN, e)
+    call MPI_Send(rank, 1, MPI_INTEGER, 0, -9, copy, error)
     call MPI_Error_class(error, class, e)
-    call expect(class == MPI_ERR_RANK .and. seen_code /= 0 .and. seen_owner == copy, 'a handler')
+    call expect(class == MPI_ERR_TAG, 'ierror')
     call MPI_Errhandler_free(handler, e)
     call MPI_Comm_free(copy, e)
   end subroutine
