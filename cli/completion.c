@@ -41,16 +41,16 @@ static void offer_argument(const char *command, const char *previous, const char
 {
     g_autofree char *option = g_regex_escape_string(previous, -1),
                     *choices = g_strdup_printf("^  %s ([a-z0-9]+(?:\\|[a-z0-9]+)+) ", option);
+    bool takes_lesson = strcmp(previous, "grade") == 0 ||
+                        (strcmp(command, "learn") == 0 && strcmp(previous, "--folder") != 0 &&
+                         strcmp(previous, "--handout") != 0);
     if (*current == '-')
         offer_from_help(command, "^  (-[-\\w]+)");
     else if (strcmp(previous, "--platform") == 0)
         offer_from_folder("share/mpisim/platforms", "^(.+)\\.ini$");
     else if (*previous == '-' && offer_from_help(command, choices))
         return;
-    else if (strcmp(command, "learn") == 0 && strcmp(previous, "--folder") != 0 &&
-             strcmp(previous, "--handout") != 0)
-        offer_from_folder("share/mpisim/lessons", "^[0-9]+-(.+)$");
-    else if (strcmp(previous, "grade") == 0)
+    else if (takes_lesson)
         offer_from_folder("share/mpisim/lessons", "^[0-9]+-(.+)$");
     else if (strcmp(command, "explain") == 0)
         for (int kind = 0; kind < FINDING_KIND_COUNT; kind++)

@@ -8,7 +8,7 @@ PRODUCT_SOURCES := $(sort $(shell find checker cli $(wildcard lessons/*.[ch]) li
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
 BENCHMARKS := bench/time-check bench/compare-real
-PYTHON_SOURCES := $(wildcard model/*.py) tests/score-cases $(BENCHMARKS)
+PYTHON_SOURCES := $(wildcard model/*.py packaging/*.py) tests/score-cases $(BENCHMARKS)
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
 # storage of modules such as theirs, unless it is told not to follow it.
@@ -31,7 +31,8 @@ bench: all
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
-	shellcheck quickstart make/install-packages .ci/run examples/*/*.sh
+	shellcheck quickstart make/install-packages .ci/* $(addprefix packaging/,stage install build-deb completion.bash) \
+		examples/*/*.sh
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED_HEADERS)
 	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) $(WARNINGS) -fno-caret-diagnostics

@@ -21,6 +21,7 @@ define write_package_file
 sed 's|@TOP@|$(1)|; s|@VERSION@|$(VERSION)|; s|@LIBRARIES@|$(PACKAGE_LIBRARIES)|' $< >$@
 endef
 PACKAGE_LIBRARIES := -lmpi_abi
+$(FORTRAN_PACKAGE_NAMES:%=$(LIB)/pkgconfig/%.pc): PACKAGE_LIBRARIES := -lmpi_fortran -lmpi_abi
 
 $(BUILD)/lib/pkgconfig/mpisim.pc: packaging/mpisim.pc.in model/version.h
 	$(call write_package_file,../..)

@@ -85,6 +85,11 @@ def test_build_systems_find_us_before_the_systems_mpi(shell, script):
     assert "3 ranks on mpisim" in switched(shell, f"{script}; mpiexec -n 3 ./hello", env={"MPI_HOME": "/usr"})
 
 
+def test_pkg_config_serves_fortran(shell):
+    (shell.folder / "a.f90").write_text("use mpi\ncall MPI_Init(i)\nprint *, 'linked'\ncall MPI_Finalize(i)\nend\n")
+    assert switched(shell, "gfortran a.f90 $(pkg-config --cflags --libs ompi-fort); mpirun ./a.out").split() == ["linked"] * 2
+
+
 @pytest.mark.parametrize("name, line", [
     ("sh", 'eval "$(./link env --real)"'), ("zsh", 'eval "$(./link env --real)"'),
     ("tcsh", "./link env --real --shell csh >line; source line"), ("fish", "./link env --real --shell fish | source")])
