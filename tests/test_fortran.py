@@ -116,7 +116,7 @@ def test_output_reaches_a_file_before_the_finding(shell, built, mistake, text):
 @needs_fortran
 @pytest.mark.parametrize("mistake, text", [
     ("type", "passes in_module"), ("stack", "runs past few, which has 12 B"), ("heap", "allocated 16 B here"),
-    ("pending", "read before its MPI_Irecv"), ("source", "source is -1")])
+    ("pending", "read before its MPI_Irecv"), ("section", "temporary copy"), ("source", "source is -1")])
 def test_check_finds_mistakes_in_fortran(shell, mistake, text):
     errors = shell.check("-n", 2, MISTAKES, mistake).stderr
     assert text in errors and place(MISTAKES, mistake) in errors

@@ -137,6 +137,15 @@ static void drop(struct claim *claim)
     *claim = claims[--claim_count];
 }
 
+static struct phrase loss_fix(bool is_freed)
+{
+    if (is_freed && process->host.job->course.blind_spots & BLIND_TO_FORTRAN)
+        return phrase("complete the operation first. If the call itself frees the buffer, Fortran "
+                      "passed a temporary copy, as it does for a section with gaps: pass "
+                      "contiguous memory, or use a derived datatype.");
+    return phrase("complete the operation first, or give it memory that lasts longer.");
+}
+
 void claims_check_loss(const struct byte_runs *runs, struct origin loser, bool is_freed)
 {
     int64_t shared;
@@ -149,7 +158,7 @@ void claims_check_loss(const struct byte_runs *runs, struct origin loser, bool i
             is_freed ? phrase("a buffer is freed while %s still owns it", owner)
                      : phrase("a function returns while %s still owns one of its variables", owner),
             is_freed ? phrase("frees the buffer") : phrase("returns, which ends the variable"),
-            phrase("complete the operation first, or give it memory that lasts longer."));
+            loss_fix(is_freed));
         drop(&claims[i]);
     }
 }

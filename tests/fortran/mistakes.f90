@@ -43,6 +43,10 @@ program mistakes
     i = numbers(2) ! pending
     call MPI_Send(grown, 4, MPI_INTEGER, 1 - rank, 0, W, e)
     call MPI_Wait(request, MPI_STATUS_IGNORE, e)
+  case ('section')
+    call MPI_Isend(grown(1:i:2), 2, MPI_INTEGER, 1 - rank, 0, W, request, e) ! section
+    call MPI_Recv(numbers, 2, MPI_INTEGER, 1 - rank, 0, W, MPI_STATUS_IGNORE, e)
+    call MPI_Wait(request, MPI_STATUS_IGNORE, e)
   case ('source')
     if (rank == 0) call MPI_Recv(i, 1, MPI_INTEGER, rank - 1, 0, W, MPI_STATUS_IGNORE, e) ! source
   case ('none')
