@@ -179,14 +179,15 @@ def fuzz(shell, parts, rounds, targets):
                 json.loads(result.stdout)
         else:
             opened += 1
-            screens(shell, "".join(f":{chance.randrange(150)}\r23567{chance.choice('mnpo')}{chance.choice('-+tzhl')}1"
+            screens(shell, "".join(f":{chance.randrange(150)}\r235670{chance.choice('mnpo')}{chance.choice('-+tzhl')}1"
                                    for _ in range(4)) + "f8G43")
     assert opened > rounds // 3
 
 
 @pytest.mark.parametrize("targets", [("run", "sources", "results"), ("events",)])
 def test_fuzzed_contents_do_no_harm(shell, targets):
-    fuzz(shell, parts_of(WHOLE), ROUNDS, targets)
+    shell.run("-n", 3, "-N", 1, "--platform", "cluster", "--trace", "trace", SAMPLE.with_name("sample.c"))
+    fuzz(shell, parts_of((shell.folder / "trace").read_bytes()), ROUNDS, targets)
 
 
 def test_a_stored_index_agrees_with_a_fresh_one_and_does_no_harm_when_fuzzed(shell):

@@ -60,6 +60,13 @@ def test_timeline_is_text_in_a_pipe(shell):
     assert re.search(r"Rank 0 returns from MPI_Send, although rank 1 does not have the data", result.stdout)
 
 
+def test_a_send_is_told_by_the_eager_limit_between_its_own_ranks(shell):
+    (shell.folder / "machine.ini").write_text("[node]\ncount = 2\n[memory]\neager_limit = 1K\n[network]\neager_limit = 2K\n")
+    told = shell.mpisim("view", "-n", 3, "-N", 2, "--platform", "machine.ini", shell.source(
+        "if (rank) RECV(1024, 0, 0); else { SEND(1024, 1, 0); SEND(1024, 2, 0); }")).stdout
+    assert re.findall(r"sends rank (\d) only .* over the (\d) KiB", told) == [("1", "1"), ("2", "2")]
+
+
 def click(terminal, text):
     rows = terminal.shows(text).splitlines()
     row = next(number for number, line in enumerate(rows) if text in line)
@@ -87,8 +94,8 @@ def test_moving_searching_filtering_and_zooming(terminal):
     terminal.shows("[Send░", ["+"])
     click(terminal, "[Recv")
     terminal.shows("Rank 0 calls MPI_Recv")
-    click(terminal, "8:summary")
-    terminal.shows("Time by call")
+    click(terminal, "3:waits")
+    terminal.shows("Each arrow points")
     terminal.shows("Playing", ["g", "Enter"])
     terminal.shows("Right/Left step", ["Enter"])
 

@@ -166,7 +166,8 @@ void digest_build(struct trace *trace)
 {
     struct digest *digest = &trace->index->digest;
     g_autofree struct tally *self = g_new0(struct tally, 1);
-    g_autofree struct lane_progress *lanes = g_new(struct lane_progress, (size_t)lane_count(trace));
+    g_autofree struct lane_progress *lanes =
+        g_new0(struct lane_progress, (size_t)lane_count(trace));
     g_autoptr(GHashTable) lateness = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->trace = trace;
     self->digest = digest;

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CACHED_BLOCKS = 2039 }; /* a prime, since a rank's events recur at even distances */
+enum { CACHED_BLOCKS = 32749 }; /* a prime, since a rank's events recur at even distances */
 
 struct table_cache {
     uint64_t numbers[CACHED_BLOCKS]; /* from 1 */
@@ -16,13 +16,17 @@ struct table table_in_memory(size_t item_bytes, uint64_t count)
     char *memory = g_malloc0_n(MAX(count, 1), item_bytes);
     /* Filling a large table is mostly page faults otherwise. */
     if (count * item_bytes > 1 << 22)
-        madvise(memory - (uintptr_t)memory % TABLE_BLOCK_BYTES, count * item_bytes, MADV_HUGEPAGE);
+        madvise(memory - (uintptr_t)memory % (uintptr_t)getpagesize(), count * item_bytes,
+                MADV_HUGEPAGE);
     return (struct table){item_bytes, count, .memory = memory};
 }
 
 struct table table_in_file(size_t item_bytes, uint64_t count, int file, uint64_t offset)
 {
-    return (struct table){item_bytes, count, NULL, file, offset, g_new0(struct table_cache, 1)};
+    struct table_cache *cache = g_new0(struct table_cache, 1);
+    /* Otherwise the first key that reads widely would pay for all the page faults. */
+    memset(cache->blocks, 0, MIN(sizeof cache->blocks, count * item_bytes));
+    return (struct table){item_bytes, count, NULL, file, offset, cache};
 }
 
 void table_clear(struct table *table)

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* An item's size divides TABLE_BLOCK_BYTES. */
-enum { TABLE_BLOCK_BYTES = 4096 };
+/* An item's size divides this. It is small because a lane's events are scattered in a large job. */
+enum { TABLE_BLOCK_BYTES = 512 };
 
 struct table {
     size_t item_bytes;

@@ -218,7 +218,7 @@ static const struct action {
     {{'m'}, "m, f", N_("the message's other end; the next finding"), go_to_other_end, 0},
     {{'f'}, NULL, NULL, go_to_finding, 0},
     {{'\n'}, "Enter", N_("play and pause"), toggle, TOGGLE_PLAY},
-    {{'\t'}, "1-9, Tab", N_("another pane"), next_pane, 1},
+    {{'\t'}, "0-9, Tab", N_("another pane"), next_pane, 1},
     {{KEY_CODE(KEY_BTAB)}, NULL, NULL, next_pane, -1},
     {{'v'}, "v", N_("give the pane the whole screen, and back"), toggle, TOGGLE_ENLARGE},
     {{KEY_CODE(KEY_DOWN)}, N_("Up, Down"), N_("scroll the pane"), scroll_pane, 1},

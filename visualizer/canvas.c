@@ -101,8 +101,14 @@ long canvas_text(struct area area, int row, long column, enum style style, const
 void canvas_line(struct area area, int row, long first, long last, enum style style,
                  enum glyph drawn)
 {
-    for (long column = MAX(first, 0); column <= MIN(last, area.width - 1); column++)
-        canvas_text(area, row, column, style, glyph(drawn));
+    long start = MAX(first, 0), end = MIN(last, area.width - 1);
+    cchar_t cell;
+    if (start > end || !move_within(area, row, start))
+        return;
+    use_style(style);
+    setcchar(&cell, (wchar_t[]){(wchar_t)g_utf8_get_char(glyph(drawn)), L'\0'},
+             styles[style].attributes, (short)(is_coloured ? style + 1 : 0), NULL);
+    hline_set(&cell, (int)(end - start + 1));
 }
 
 void canvas_fill(struct area area, int row, enum style style)

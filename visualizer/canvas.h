@@ -92,6 +92,8 @@ void pen_tab(struct pen *pen, long column);
 /* Goes on at `indent` in the next row, unless so many more columns fit. */
 void pen_make_room(struct pen *pen, int columns, long indent);
 void pen_end_row(struct pen *pen);
+/* Whether all that follows would be below both the area and the row that should be in sight. */
+bool pen_is_past_sight(const struct pen *pen);
 /* Wraps it under the present column, and ends the row. */
 void pen_paragraph(struct pen *pen, enum style style, struct phrase phrase);
 /* Anything above 0 shows. */

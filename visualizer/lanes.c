@@ -132,11 +132,13 @@ static void draw_arrow(const struct view *view, const struct arrow *arrow, enum 
     int from = lanes_row_of(view, arrow->from), to = lanes_row_of(view, arrow->to),
         along = row_along(view, arrow);
     long first = column_of(view, arrow->begin), last = column_of(view, arrow->end);
-    g_autofree char *label = label_in_sight(view, arrow);
-    bool starts_in_sight = from >= 0 && from < area.height;
+    bool starts_in_sight = from >= 0 && from < area.height,
+         ends_in_sight = to >= 0 && to < area.height;
+    g_autofree char *label =
+        starts_in_sight && ends_in_sight ? g_strdup("") : label_in_sight(view, arrow);
     if (style != STYLE_CURRENT && !starts_in_sight)
         first = MAX(first, last - text_width(label) - 2);
-    if (style != STYLE_CURRENT && (to < 0 || to >= area.height))
+    if (style != STYLE_CURRENT && !ends_in_sight)
         last = MIN(last, first + text_width(label) + 2);
     for (int row = MIN(from, along) + 1;
          (starts_in_sight || style == STYLE_CURRENT) && row < MAX(from, along); row++)
@@ -147,7 +149,7 @@ static void draw_arrow(const struct view *view, const struct arrow *arrow, enum 
         canvas_line(area, along, first + 1, last, style, GLYPH_EAGER + arrow->kind);
     else
         draw_stretch(view, along, first + 1, last, style, GLYPH_EAGER + arrow->kind);
-    if (last - first > text_width(label) + 1 && (to < 0 || to >= area.height))
+    if (last - first > text_width(label) + 1 && !ends_in_sight)
         canvas_text(area, along, MIN(last, area.width) - text_width(label) - 1, style, label);
 }
 
@@ -165,9 +167,11 @@ static void draw_label(const struct view *view, const struct arrow *arrow, enum 
 {
     struct area area = view->lanes_area;
     int to = lanes_row_of(view, arrow->to), along = row_along(view, arrow);
+    if (to < 0 || to >= area.height)
+        return;
     g_autofree char *label = label_in_sight(view, arrow);
     long last = column_of(view, arrow->end), first = last - text_width(label) - 1;
-    bool has_room = to >= 0 && to < area.height && first > column_of(view, arrow->begin);
+    bool has_room = first > column_of(view, arrow->begin);
     for (long column = first; has_room && column < last; column++)
         has_room = !canvas_has_letter(area, along, column) &&
                    !canvas_shows(area, along, column, glyph(GLYPH_HEAD_DOWN)) &&

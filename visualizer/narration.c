@@ -1,6 +1,7 @@
 /* One plain sentence for each step. It says only what the trace recorded. */
 #include "model/choice.h"
 #include "model/units.h"
+#include "tracer/layout.h"
 #include "visualizer/steps.h"
 
 /* "8 bytes with tag 9"; a collective's tags mean nothing to its caller. */
@@ -70,10 +71,21 @@ static struct phrase tell_return(const struct trace *trace, const struct event *
     return phrase("Rank %d returns from %s.", event->rank, function);
 }
 
+/* A platform may have one limit within a node and another between nodes. */
+static uint64_t eager_limit_for(const struct trace *trace, const struct event *send)
+{
+    const struct layout *layout = trace->layout;
+    if (!layout || send->peer < 0)
+        return trace->eager_limit;
+    return layout->nodes[send->rank] == layout->nodes[send->peer]
+               ? layout->platform.memory.eager_limit
+               : layout->platform.network.eager_limit;
+}
+
 static struct phrase tell_send(const struct trace *trace, const struct event *event)
 {
     int rank = event->rank, peer = event->peer;
-    struct phrase what = contents(trace, event), limit = size_phrase(trace->eager_limit);
+    struct phrase what = contents(trace, event), limit = size_phrase(eager_limit_for(trace, event));
     if (event->mode == SEND_BUFFERED)
         return phrase("Rank %d has copied %s into its attached buffer, and asks rank %d to receive "
                       "it from there.",
@@ -98,7 +110,7 @@ static struct phrase tell_send(const struct trace *trace, const struct event *ev
         return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: MPI never has to "
                       "buffer a standard send.",
                       rank, peer, what.text);
-    if (trace->eager_limit == 0)
+    if (eager_limit_for(trace, event) == 0)
         return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: with an eager "
                       "limit of 0, nothing is buffered.",
                       rank, peer, what.text);

@@ -32,6 +32,11 @@ void pen_end_row(struct pen *pen)
     pen->column = 0;
 }
 
+bool pen_is_past_sight(const struct pen *pen)
+{
+    return pen->focus >= 0 && pen->row > MAX(pen->scroll, pen->focus) + pen->area.height;
+}
+
 void pen_make_room(struct pen *pen, int columns, long indent)
 {
     if (pen->column > indent && pen->column + columns > pen->area.width) {

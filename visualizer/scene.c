@@ -5,7 +5,7 @@ enum {
     ARROW_ENDS_COLUMNS = 3,
     FINAL_COLUMNS = 3,
     FAR_AWAY = 1 << 20,
-    MOST_ARROWS = 4096
+    MOST_ARROWS = 2048
 };
 
 struct scene *scene_new(const struct trace *trace, const struct filter *filter, enum ruler ruler)

@@ -1,7 +1,7 @@
 /* Moving the cursor: to a step, past what is filtered out, or to some words. */
 #include "visualizer/view.h"
 
-enum { SLICE_US = 15000 };
+enum { SLICE_US = 8000 };
 
 void view_go_to(struct view *view, int64_t step)
 {

@@ -49,7 +49,7 @@ static void number_rounds(const struct trace *trace, struct gathering *gathering
     int rounds[MOST_LISTED_RANKS] = {0};
     guint awaited[MOST_LISTED_RANKS] = {0}, found;
     g_array_sort(transfers, compare_transfers);
-    for (guint i = 0; i < transfers->len; i++) {
+    for (guint i = 0; i < transfers->len && gathering->count > 0; i++) {
         struct gathered_transfer *transfer = &g_array_index(transfers, struct gathered_transfer, i);
         int sender = 0;
         while (sender + 1 < gathering->count && gathering->members[sender].rank != transfer->from)
@@ -109,7 +109,7 @@ struct gathering gathering_of(const struct trace *trace, uint32_t entry)
         for (struct member *member = self.members; member < self.members + self.count; member++)
             member->entry = member->rank == trace_event(trace, step).rank ? step : member->entry;
 
-    GArray *posts[MOST_LISTED_RANKS];
+    GArray *posts[MOST_LISTED_RANKS] = {0};
     for (int i = 0; i < self.count; i++) {
         posts[i] = g_array_new(false, false, sizeof(uint32_t));
         if (self.members[i].entry != NEVER && self.size > self.count)

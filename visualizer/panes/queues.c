@@ -166,7 +166,7 @@ static void draw_buffer(const struct view *view, struct pen *pen, struct phrase 
 void queues_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = cannot_know(view, pen) ? 0 : pane_ranks(view, ranks);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && !pen_is_past_sight(pen); i++) {
         struct holdings held = holdings_of(view, ranks[i]);
         pane_name_rank(view, pen, ranks[i]);
         draw_queue(view, pen, &held, QUEUE_EXPECTED);

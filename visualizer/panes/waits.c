@@ -279,9 +279,13 @@ void waits_pane(const struct view *view, struct pen *pen)
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
     uint64_t stuck_on[MOST_LISTED_RANKS] = {0};
     g_autoptr(GArray) epochs = epochs_survey(view);
+    const struct finding *first =
+        view->trace->findings->len ? view->trace->findings->pdata[0] : NULL;
+    bool may_have_cycle =
+        first && (first->kind == FINDING_DEADLOCK || first->kind == FINDING_UNSAFE);
     pen_paragraph(pen, STYLE_FUTURE,
                   phrase("Each arrow points at the rank that a call is waiting for."));
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && (may_have_cycle || !pen_is_past_sight(pen)); i++) {
         for (int lane = first_lane_of(view->trace, ranks[i]);
              lane < first_lane_of(view->trace, ranks[i] + 1); lane++) {
             struct waiter waiter;
@@ -297,8 +301,6 @@ void waits_pane(const struct view *view, struct pen *pen)
                                    << other;
         }
     }
-    const struct finding *first =
-        view->trace->findings->len ? view->trace->findings->pdata[0] : NULL;
-    if (first && (first->kind == FINDING_DEADLOCK || first->kind == FINDING_UNSAFE))
+    if (may_have_cycle)
         draw_cycle(pen, stuck_on, ranks, count);
 }
