@@ -27,7 +27,9 @@ struct launch {
 
     gint64 started_at_us, stop_at_us, stopping_since_us;
     int next_to_stop;
-    bool output_was_closed;
+    bool output_was_closed, has_lost_brood;
+    bool runs_plain_program; /* which mpiexec starts although it does not use MPI */
+    int plain_status;
 };
 
 /* supervisor.c: runs the job to its end. The facts refer to the memory that it leaves mapped. */
@@ -38,7 +40,9 @@ GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, v
 /* ranks.c */
 /* Lets the job grow by ranks whose programs have been set. They are started later. */
 void ranks_add_world(struct launch *launch, int first, int size, int parent);
-bool rank_start(struct launch *launch, int rank);
+
+/* Starts one or more. */
+bool ranks_start_next(struct launch *launch);
 /* The variables that make a program load this library, and those given with -x. */
 char **rank_environment(char **environment, const struct options *options,
                         const struct program *program);
@@ -69,6 +73,13 @@ struct watchdog {
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch);
 void watchdog_free_turn(struct launch *launch, int rank);
 bool watchdog_sees_reading(pid_t pid);
+
+/* pacing.c: moves a simulation off a busy core, and says that a long one is still going. */
+struct pacing {
+    double next_notice_s;
+};
+
+void pacing_tick(struct pacing *pacing, const struct launch *launch);
 
 /* handover.c */
 enum foreign_launcher launcher_for(const struct options *options);

@@ -114,7 +114,7 @@ static uint64_t amount_of(const struct reader *self, const struct key *key, cons
     /* A comma before three digits may group thousands, and is refused rather than guessed at. */
     g_autofree char *plain = g_strdup(text);
     char *comma = strchr(plain, ','), *unit_name;
-    if (comma && strspn(comma + 1, G_CSET_DIGITS) != 3)
+    if (comma && (strspn(comma + 1, G_CSET_DIGITS) != 3 || *plain == '0'))
         *comma = '.';
     double number = g_ascii_strtod(plain, &unit_name);
     bool has_number = unit_name > plain;

@@ -12,6 +12,7 @@
 #include "cli/check/understudies.h"
 #include "cli/launch.h"
 #include "cli/machine.h"
+#include "model/brood.h"
 
 enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
 
@@ -82,6 +83,7 @@ struct birth {
     char **arguments, **environment;
     int streams[3], job_file;
     int also_inherited; /* or 0 */
+    bool is_debugger;
     cpu_set_t cores;
     pid_t launcher;
 };
@@ -92,7 +94,7 @@ static _Noreturn void become_rank(const struct birth *birth)
     if (getppid() != birth->launcher)
         _exit(STATUS_CANNOT_RUN);
     /* Ctrl-C is the launcher's, which then asks each rank where it is. */
-    signal(SIGINT, SIG_IGN);
+    signal(SIGINT, birth->is_debugger ? SIG_DFL : SIG_IGN);
     signal(SIGPIPE, SIG_DFL);
     signal(STOP_SIGNAL, SIG_DFL);
     struct rlimit stack;
@@ -141,11 +143,13 @@ static pid_t start_copy(struct understudies *all, int rank, const struct birth *
 /* Returns the child's id, or -1 with errno set. */
 static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
 {
-    birth->streams[STDIN_FILENO] =
-        rank == 0 ? STDIN_FILENO : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    birth->streams[STDIN_FILENO] = rank == MAX(0, launch->options->debugged_rank)
+                                       ? STDIN_FILENO
+                                       : open("/dev/null", O_RDONLY | O_CLOEXEC);
     for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        birth->streams[stream] =
-            launch->forwarder ? forwarder_open(launch->forwarder, rank, stream) : stream;
+        birth->streams[stream] = launch->forwarder && !birth->is_debugger
+                                     ? forwarder_open(launch->forwarder, rank, stream)
+                                     : stream;
     for (int stream = 0; stream < 3 && launch->options->rehearsal; stream++)
         birth->streams[stream] =
             rehearsal_stream(launch->options->rehearsal, rank, stream, birth->streams[stream]);
@@ -163,20 +167,51 @@ static pid_t give_birth(struct launch *launch, int rank, struct birth *birth)
     return pid;
 }
 
-bool rank_start(struct launch *launch, int rank)
+static void adopt(struct launch *launch, int rank, pid_t pid)
+{
+    if (launch->programs[rank]->is_compiled_here)
+        launch->facts->ranks[rank].executable = g_intern_string(launch->programs[rank]->executable);
+    launch->pids[rank] = pid;
+    g_hash_table_insert(launch->ranks_by_pid, GINT_TO_POINTER(pid), GINT_TO_POINTER(rank + 1));
+    launch->running++;
+}
+
+/* The stop signal is the launcher's way of asking where the rank is. */
+static void put_under_debugger(struct birth *birth, char ***arguments)
+{
+    static const char *const words[] = {"gdb",   "-q",
+                                        "-ex",   "handle SIGUSR2 nostop noprint pass",
+                                        "-ex",   "set breakpoint pending on",
+                                        "-ex",   "tbreak main",
+                                        "-ex",   "run",
+                                        "--args"};
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        g_strv_builder_add(command, words[i]);
+    g_strv_builder_add(command, birth->executable);
+    g_strv_builder_addv(command, (const char **)*arguments + 1);
+    g_strfreev(*arguments);
+    birth->arguments = *arguments = g_strv_builder_end(command);
+    g_autofree char *path = g_find_program_in_path("gdb");
+    birth->executable = g_intern_string(path);
+    birth->is_debugger = true;
+}
+
+/* With a `brood`, the process only makes so many ranks. Returns its id, or -1 with a refusal. */
+static pid_t start_program(struct launch *launch, int rank, int brood)
 {
     const struct program *program = launch->programs[rank];
     int first = launch->memory.job->ranks[rank].world_first;
-    g_autofree char *description = g_strdup_printf("%d,%d", rank, launch->job_file);
+    g_autofree char *description = g_strdup_printf("%d,%d", rank, launch->job_file),
+                    *count = g_strdup_printf("%d", brood);
     g_auto(GStrv) environment =
         g_environ_setenv(rank_environment(g_get_environ(), launch->options, program), JOB_VARIABLE,
                          description, true);
     g_auto(GStrv) arguments = g_strdupv(program->arguments);
-    if (program->is_compiled_here) {
+    if (brood)
+        environment = g_environ_setenv(environment, BROOD_VARIABLE, count, true);
+    if (program->is_compiled_here)
         *strrchr(arguments[0], '.') = '\0';
-        launch->facts->ranks[rank].executable = g_intern_string(program->executable);
-    }
-
     const char *problem =
         launch->server ? launch->server->admit(first, rank - first, &environment) : NULL;
     struct birth birth = {program->executable,
@@ -186,15 +221,43 @@ bool rank_start(struct launch *launch, int rank)
                           .job_file = launch->job_file,
                           .cores = cores_for(launch->options, rank),
                           .launcher = getpid()};
+    if (rank == launch->options->debugged_rank)
+        put_under_debugger(&birth, &arguments);
     pid_t pid = problem ? -1 : give_birth(launch, rank, &birth);
-    if (pid < 0) {
+    if (pid < 0)
         launch->refusal =
             phrase("cannot start rank %d: %s", rank, problem ? problem : strerror(errno));
+    return pid;
+}
+
+static int brood_from(const struct launch *launch, int first)
+{
+    const struct options *options = launch->options;
+    int end = first;
+    if (first == 0 || launch->has_lost_brood || launch->forwarder || options->rehearsal ||
+        options->debugged_rank >= 0 || !launch->programs[first]->is_linked_with_us)
+        return 0;
+    while (end < launch->memory.job->settings.size &&
+           launch->programs[end] == launch->programs[first])
+        end++;
+    return end - first >= LEAST_BROOD - 1 ? end - first : 0;
+}
+
+bool ranks_start_next(struct launch *launch)
+{
+    int first = launch->started, brood = brood_from(launch, first);
+    pid_t pid = start_program(launch, first, brood);
+    if (pid < 0)
         return false;
+    if (!brood) {
+        adopt(launch, launch->started++, pid);
+        return true;
     }
-    launch->pids[rank] = pid;
-    g_hash_table_insert(launch->ranks_by_pid, GINT_TO_POINTER(pid), GINT_TO_POINTER(rank + 1));
-    launch->running++;
+    TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+    for (; launch->started < first + brood && launch->memory.job->ranks[launch->started].pid;
+         launch->started++)
+        adopt(launch, launch->started, launch->memory.job->ranks[launch->started].pid);
+    launch->has_lost_brood = launch->started < first + brood;
     return true;
 }
 

@@ -33,6 +33,10 @@ void check_request(const struct options *options)
     }
     if (options->trace_path && g_strcmp0(options->trace_path, options->report_path) == 0)
         refuse(phrase("--trace and --report name the same file"));
+    g_autofree char *debugger =
+        options->debugged_rank >= 0 ? g_find_program_in_path("gdb") : g_strdup("");
+    if (!debugger)
+        refuse(phrase("--gdb needs gdb, which is not on PATH; on Debian: sudo apt install gdb"));
     if (options->settings.real && access(installed(PMIX_SERVER_FILE), F_OK) != 0)
         refuse(phrase("this mpisim was built without real mode: install libucx-dev and "
                       "libpmix-dev, then run make again"));

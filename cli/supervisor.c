@@ -29,6 +29,7 @@ enum {
 struct supervision {
     struct launch launch;
     struct watchdog watchdog;
+    struct pacing pacing;
     bool left_before_init;
 };
 
@@ -38,7 +39,10 @@ static void ask_to_stop(struct launch *launch, int rank)
     if (!launch->pids[rank] || slot->ended || atomic_exchange(&slot->stop_now, true))
         return;
     job_pass_baton(slot, BATON_WAKE_ONLY);
-    kill(launch->pids[rank], slot->phase == RANK_ABSENT ? SIGKILL : STOP_SIGNAL);
+    /* A rank in gdb is not our child, and gdb stays until the user leaves it. */
+    bool is_debugged = rank == launch->options->debugged_rank && slot->pid;
+    kill(is_debugged ? slot->pid : launch->pids[rank],
+         slot->phase == RANK_ABSENT ? SIGKILL : STOP_SIGNAL);
 }
 
 /* Simulated ranks stop one at a time, so that their last output has a repeatable order. */
@@ -49,7 +53,8 @@ static void go_on_stopping(struct launch *launch, bool is_impatient)
     if (!launch->stopping_since_us)
         launch->stopping_since_us = now_us;
     for (; launch->next_to_stop < launch->started; launch->next_to_stop++) {
-        bool was_asked = job->ranks[launch->next_to_stop].stop_now;
+        bool was_asked =
+            job->ranks[launch->next_to_stop].stop_now || job->ranks[launch->next_to_stop].ended;
         ask_to_stop(launch, launch->next_to_stop);
         if (!was_asked)
             launch->stopping_since_us = now_us;
@@ -58,7 +63,7 @@ static void go_on_stopping(struct launch *launch, bool is_impatient)
     }
     for (int rank = 0; rank < launch->started && now_us > launch->stopping_since_us + ANSWER_US;
          rank++)
-        if (launch->pids[rank])
+        if (launch->pids[rank] && rank != launch->options->debugged_rank)
             kill(launch->pids[rank], SIGKILL);
 }
 
@@ -79,6 +84,16 @@ static void note_exit(struct supervision *self, int rank, int status)
     struct job_rank *slot = &job->ranks[rank];
     if (!slot->ended && job->stop != JOB_RUNNING)
         return;
+    if (rank == launch->options->debugged_rank && !slot->ended) {
+        job_stop(job, JOB_INTERRUPTED);
+        return;
+    }
+    if (slot->phase == RANK_ABSENT && launch->options->purpose == FOR_MPIEXEC &&
+        job->ranks[0].phase == RANK_ABSENT) {
+        launch->runs_plain_program = true;
+        launch->plain_status = launch->plain_status ? launch->plain_status : status;
+        return;
+    }
     if (slot->phase == RANK_ABSENT) {
         launch->refusal = phrase("%s ended (status %d) without loading this MPI library; build it "
                                  "with mpisim cc, or give the source file",
@@ -119,9 +134,10 @@ static void start_others(struct launch *launch)
 {
     struct job *job = launch->memory.job;
     while (launch->started < job->settings.size &&
-           (job->ranks[0].phase != RANK_ABSENT || launch->options->understudies) &&
+           (job->ranks[0].phase != RANK_ABSENT || launch->options->understudies ||
+            launch->runs_plain_program) &&
            job->stop == JOB_RUNNING)
-        if (!rank_start(launch, launch->started++))
+        if (!ranks_start_next(launch))
             job_stop(job, JOB_FAILED);
 }
 
@@ -144,7 +160,9 @@ static void on_signal(evutil_socket_t number, short what, void *context)
 {
     (void)what;
     struct supervision *self = context;
-    if (number != SIGCHLD && number != HELLO_SIGNAL && !self->launch.facts->stop_signal) {
+    bool is_debuggers = number == SIGINT && self->launch.options->debugged_rank >= 0;
+    if (number != SIGCHLD && number != HELLO_SIGNAL && !is_debuggers &&
+        !self->launch.facts->stop_signal) {
         self->launch.facts->stop_signal = number;
         job_stop(self->launch.memory.job, JOB_INTERRUPTED);
     }
@@ -179,8 +197,10 @@ static void on_tick(evutil_socket_t unused, short what, void *context)
         launch->output_was_closed = true;
     if (launch->output_was_closed || (launch->stop_at_us && now_us > launch->stop_at_us))
         job_stop(job, JOB_FAILED);
-    if (!job->settings.real && job->stop == JOB_RUNNING)
+    if (!job->settings.real && job->stop == JOB_RUNNING && launch->options->debugged_rank < 0) {
         watchdog_tick(&self->watchdog, launch);
+        pacing_tick(&self->pacing, launch);
+    }
     review(self, true);
 }
 
@@ -253,6 +273,7 @@ static void prepare(struct launch *launch)
     if (launch->options->machine)
         launch->memory.job->platform = launch->options->machine->platform;
     launch->memory.job->turn = TURN_IN_LIBRARY;
+    launch->memory.job->core = sched_getcpu();
     if (launch->options->course)
         course_copy(&launch->memory.job->course, launch->options->course);
     assign_programs(launch);
@@ -304,7 +325,7 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
     sigset_t none, held;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, &held);
-    if (rank_start(launch, launch->started++)) {
+    if (ranks_start_next(launch)) {
         start_others(launch);
         event_base_dispatch(launch->events);
     }
@@ -316,6 +337,8 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
     tidy_up(launch);
     if (*launch->refusal.text)
         refuse(launch->refusal);
+    if (launch->runs_plain_program)
+        quick_exit(launch->plain_status);
     if (launch->output_was_closed)
         quick_exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
 

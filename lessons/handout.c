@@ -47,7 +47,10 @@ static void add_result(GString *page, const struct trial *trial)
 {
     g_autofree char *text =
         g_strconcat("$ ", trial->line, "\n", trial->output, trial->remarks, NULL);
-    add_element(page, "pre", text);
+    /* The advice to open the viewer names options and files that only this run had. */
+    g_autoptr(GRegex) advice = g_regex_new("^.*mpisim view .*\\n", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *kept = g_regex_replace_literal(advice, text, -1, 0, "", 0, NULL);
+    add_element(page, "pre", kept);
 }
 
 static void add_figure(struct writer *self, struct trace *trace)

@@ -23,6 +23,7 @@ static void copy_into(const char *folder, const char *path)
     g_autofree char *name = g_path_get_basename(path), *copy = g_build_filename(folder, name, NULL),
                     *contents = NULL;
     gsize bytes;
+    unlink(copy);
     if (g_file_get_contents(path, &contents, &bytes, NULL))
         g_file_set_contents_full(copy, contents, (gssize)bytes, G_FILE_SET_CONTENTS_NONE, 0600,
                                  NULL);

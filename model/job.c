@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -16,6 +18,7 @@
 #define JOURNAL_BYTES (UINT64_C(4) << 30)
 #define ARENA_BYTES (UINT64_C(32) << 30)
 #define GUARD_BYTES (UINT64_C(1) << 20)
+#define VALGRIND_BYTES (UINT64_C(256) << 20)
 #define LAYOUT (UINT64_C(0x6d706973) << 32 | (sizeof(struct job) + sizeof(struct job_rank)))
 
 const struct job_settings default_job_settings = {
@@ -63,6 +66,7 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
         pwrite(file, sizes, sizeof sizes, 0) != sizeof sizes || !job_attach(memory, file))
         return false;
     memory->job->settings = *settings;
+    memory->job->usable_bytes = UINT64_MAX;
     memory->job->platform = laptop_platform;
     memory->job->identity = (uint64_t)getpid();
     return true;
@@ -81,6 +85,21 @@ bool job_attach(struct job_memory *memory, int file)
     memory->journal = map_guarded(file, sizes.page, sizes.journal);
     memory->arena = sizes.arena ? map_guarded(file, sizes.page + sizes.journal, sizes.arena) : NULL;
     return memory->job && memory->journal && (memory->arena || !sizes.arena);
+}
+
+void job_shrink_for_valgrind(struct job_memory *memory)
+{
+    struct job *job = memory->job;
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (!preloaded || !strstr(preloaded, "vgpreload"))
+        return;
+    job->usable_bytes = VALGRIND_BYTES;
+    if (job->journal_bytes > VALGRIND_BYTES)
+        mprotect((char *)memory->journal + VALGRIND_BYTES, job->journal_bytes - VALGRIND_BYTES,
+                 PROT_NONE);
+    if (job->arena_bytes > VALGRIND_BYTES)
+        mprotect((char *)memory->arena + VALGRIND_BYTES, job->arena_bytes - VALGRIND_BYTES,
+                 PROT_NONE);
 }
 
 void job_detach(struct job_memory *memory)

@@ -22,6 +22,8 @@
 
 /* "RANK,DESCRIPTOR", set by a launcher on the same machine. */
 #define JOB_VARIABLE "MPISIM_JOB"
+/* Set beside it for a process that forks so many ranks, from RANK on, and leaves. */
+#define BROOD_VARIABLE "MPISIM_BROOD"
 /* Set when another launcher starts the ranks: each keeps a job file of its own in this folder. */
 #define JOB_FOLDER_VARIABLE "MPISIM_JOB_FOLDER"
 #define TRACED_VARIABLE "MPISIM_TRACED"
@@ -110,12 +112,15 @@ struct job {
     uint64_t layout; /* guards against a library and a launcher from different builds */
     uint64_t page_bytes, journal_bytes, arena_bytes;
     int32_t launcher_pid;
+    uint64_t usable_bytes; /* of the journal, and of the arena */
+
     uint64_t identity; /* tells the job from others that run at the same time */
 
     struct job_settings settings;
     struct platform platform;
     _Atomic uint32_t stop;
     _Atomic bool unrepeatable;
+    _Atomic int32_t core; /* on which simulated ranks gather if they share cores */
     alignas(64) _Atomic uint32_t turn;
     _Atomic int32_t turn_holder;
     _Atomic bool someone_knocks;
@@ -138,6 +143,8 @@ struct job_memory {
 /* Each returns false with errno set. `file` is an empty file or memfd. */
 bool job_create(struct job_memory *memory, int file, const struct job_settings *settings);
 bool job_attach(struct job_memory *memory, int file);
+/* valgrind reads all memory that it can when a process ends, so most is closed off under it. */
+void job_shrink_for_valgrind(struct job_memory *memory);
 void job_detach(struct job_memory *memory);
 
 /* The first reason given is the one that counts. */

@@ -101,7 +101,7 @@ void coverage_print(const struct check *check)
     guint waiting = search_progress(check->search).waiting;
     struct phrase extent =
         !summary->is_incomplete
-            ? (check->executions == 1 ? phrase("all 1 execution checked")
+            ? (check->executions == 1 ? phrase("its only execution checked")
                                       : phrase("all %lu executions checked", check->executions))
         : waiting > 0 ? phrase("not complete: %lu executions checked, and at least %d more to try "
                                "(--budget and --max-executions search further)",

@@ -51,8 +51,11 @@ void console_code(const char *path, const char *from, const char *to)
     g_auto(GStrv) lines = excerpt_of(path, from, to, &number);
     g_autofree char *name = g_path_get_basename(path);
     console_say(EMPHASIS_FAINT, phrase("%s", name));
-    for (char **line = lines; line && *line; line++)
-        printf(has_styles() ? "\033[2m%3d\033[0m %s\n" : "%3d %s\n", number++, *line);
+    for (char **line = lines; line && *line; line++) {
+        size_t indent = strspn(*line, " ");
+        g_autofree char *label = g_strdup_printf("%3d %*s", number++, (int)indent, "");
+        print_wrapped(EMPHASIS_NONE, label, *line + indent);
+    }
     putchar('\n');
 }
 

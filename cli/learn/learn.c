@@ -82,6 +82,8 @@ static void offer_course(struct sitting sitting)
         EMPHASIS_STRONG,
         phrase("Learn MPI by predicting what programs do, watching them, and mending them."));
     guint next = print_list(folders, !sitting.is_presenting);
+    console_say(EMPHASIS_FAINT,
+                phrase("The examples that the lessons name are in %s/examples.", school.share));
     for (bool goes_on = true; goes_on;) {
         console_prompt(
             next ? phrase("Enter starts lesson %d; or give a number; q leaves:", (int)next)

@@ -64,8 +64,7 @@ static void mark(struct workshop *self)
     struct marking marking = exercise_mark(self->exercise, self->path);
     self->failed_case = MIN(marking.cases_passed, self->exercise->cases->len - 1);
     if (!*marking.reason) {
-        console_say(EMPHASIS_GOOD,
-                    phrase("It passes, in all %d cases.", (int)marking.cases_passed));
+        console_say(EMPHASIS_GOOD, phrase("It passes every case."));
         self->sitting->standing.has_passed = self->is_over = true;
         progress_write(self->sitting->lesson, self->sitting->standing);
         console_prompt(phrase("Enter goes on; s shows our solution first:"));
@@ -146,10 +145,11 @@ void workshop_run(struct sitting *sitting, guint index)
         return;
     }
     self.path = provide_copy(&self);
+    console_code(self.path, NULL, NULL);
     console_say(EMPHASIS_NONE, phrase("Your copy is %s. Edit it here with e, or in any editor; it "
                                       "is checked each time you save.",
                                       self.path));
-    console_prompt(phrase("Enter checks it as it is:"));
+    console_prompt(phrase("Enter checks it as it is; e edits it:"));
     g_autofree char *first = console_read(-1);
     if (strcmp(first, "v") != 0 && *first)
         obey(&self, first);

@@ -1,7 +1,11 @@
 /* `mpisim scale`: one program on more and more ranks, and what Amdahl's or Gustafson's law makes of
  * it. */
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "checker/checker.h"
@@ -54,32 +58,42 @@ static GArray *rank_counts(const char *list)
     return runs;
 }
 
-/* The table takes standard output, so the program's goes nowhere. Returns the run's status. */
+/* The table takes standard output, so the program's goes nowhere. */
+static _Noreturn void run_once(struct options *options, double *seconds)
+{
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    struct outcome outcome = execute(options);
+    *seconds = (double)outcome.trace->end_ns / 1e9;
+    if (outcome.status != 0)
+        findings_print(stderr, outcome.trace, NULL);
+    _exit(outcome.status);
+}
+
+/* Each run has a process of its own, since a PMIx server serves only once. Returns the status. */
 static int measure(struct options *options, struct measurement *run, off_t input_start)
 {
-    double seconds[REAL_RUNS];
+    double *seconds = mmap(NULL, REAL_RUNS * sizeof *seconds, PROT_READ | PROT_WRITE,
+                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int count = options->settings.real ? REAL_RUNS : 1, status = 0;
     program_at(options, 0)->ranks = options->settings.size = (int)run->ranks;
     options_place(options);
     for (int i = 0; i < count && status == 0; i++) {
-        int table = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0),
-            nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-        dup2(nowhere, STDOUT_FILENO);
         lseek(STDIN_FILENO, input_start, SEEK_SET);
-        struct outcome outcome = execute(options);
-        dup2(table, STDOUT_FILENO);
-        close(table);
-        close(nowhere);
-        seconds[i] = (double)outcome.trace->end_ns / 1e9;
-        if ((status = outcome.status) != 0) {
-            findings_print(stderr, outcome.trace, NULL);
-            say(phrase("the run on %d ranks ended with status %d, so it has no time",
-                       (int)run->ranks, status));
+        pid_t child = seconds == MAP_FAILED ? -1 : fork();
+        if (child == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGTERM);
+            run_once(options, &seconds[i]);
         }
-        trace_free(outcome.trace);
+        if (child < 0 || waitpid(child, &status, 0) < 0)
+            refuse(phrase("cannot start rank %d: %s", 0, g_strerror(errno)));
+        status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
     }
-    qsort(seconds, status ? 0 : (size_t)count, sizeof *seconds, compare_doubles);
-    run->seconds = status ? 0 : seconds[count / 2];
+    if (status != 0)
+        say(phrase("the run on %d ranks ended with status %d, so it has no time", (int)run->ranks,
+                   status));
+    qsort(seconds, (size_t)count, sizeof *seconds, compare_doubles);
+    run->seconds = seconds[count / 2];
+    munmap(seconds, REAL_RUNS * sizeof *seconds);
     return status;
 }
 
@@ -124,15 +138,16 @@ static void tell_law(const GArray *runs, bool is_weak)
                              last = all[runs->len - 1];
     double alpha = alpha_of(*all, last, is_weak);
     g_autofree char *share = number_label(alpha),
-                    *limit = number_label(is_weak ? 100 / (1 + alpha) : (1 + alpha) / alpha);
+                    *limit =
+                        number_label(is_weak ? 100 * alpha / (1 + alpha) : (1 + alpha) / alpha);
     g_autofree char *line = text_of(
         (!isfinite(alpha)
              ? phrase("On %d ranks it gains nothing, which no share of serial work explains.",
                       (int)last.ranks)
          : alpha <= 0 ? phrase("These times show no serial work.")
-         : is_weak ? phrase("Gustafson's law, with alpha = %s: if the serial work grows with the "
-                            "ranks, the efficiency tends to %s%%.",
-                            share, limit)
+         : is_weak ? phrase("Gustafson's law, with alpha = %s: on %d ranks, serial work takes %s%% "
+                            "of the time. The estimate assumes that it grows with the ranks.",
+                            share, (int)last.ranks, limit)
                    : phrase("Amdahl's law, with alpha = %s: no number of ranks makes it more than "
                             "%s times as fast as one.",
                             share, limit))
@@ -155,6 +170,9 @@ int command_scale(char **words)
     program_at(&options, 0)->ranks = options.settings.size =
         (int)g_array_index(runs, struct measurement, runs->len - 1).ranks;
     options_place(&options); /* refuses too many before anything is run */
+    check_request(&options);
+    if (!options.settings.real)
+        programs_prepare(&options);
     keep_piped_input();
     off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     int status = 0;

@@ -6,7 +6,7 @@
 #include "model/hash.h"
 #include "model/message.h"
 
-enum { EXTRAPOLATED_ABOVE = 9000000, LEAST_BUCKETS = 1 << 10 };
+enum { EXTRAPOLATED_ABOVE = 9000000, TIME_BITS = 64, LEAST_BUCKETS = 1 << 10 };
 #define NOT_YET UINT64_MAX
 
 /* Schedules of millions of steps must be small. */
@@ -35,11 +35,15 @@ struct start {
 
 struct engine {
     const struct timing_request *request;
-    GArray *moves, *flights, *starts, *woken;
+    GArray *moves, *flights, *woken;
     struct runner *runners;
     struct host_load *hosts;
     uint32_t *buckets, bucket_mask, spare_flights;
-    uint64_t sequence;
+    uint64_t sequence, planned, now_ns;
+    struct bin {
+        struct start *starts;
+        size_t count, capacity;
+    } bins[TIME_BITS + 1];
     struct timing result;
 };
 
@@ -48,34 +52,50 @@ static struct flight *flight_at(const struct engine *self, uint32_t number)
     return &g_array_index(self->flights, struct flight, number);
 }
 
-static bool comes_before(const struct start *one, const struct start *other)
+static int compare_later(const void *first, const void *second)
 {
-    return one->time_ns != other->time_ns ? one->time_ns < other->time_ns
-                                          : one->order < other->order;
+    uint64_t one = ((const struct start *)first)->order,
+             other = ((const struct start *)second)->order;
+    return (one < other) - (one > other);
+}
+
+/* A radix heap: bin n has the starts whose time first differs from the present in bit n - 1. It
+ * reads memory in order, which a binary heap of this size would not. */
+static void file_start(struct engine *self, struct start start)
+{
+    int number = start.time_ns == self->now_ns
+                     ? 0
+                     : TIME_BITS - __builtin_clzl(start.time_ns ^ self->now_ns);
+    struct bin *bin = &self->bins[number];
+    if (bin->count == bin->capacity)
+        bin->starts =
+            g_renew(struct start, bin->starts, bin->capacity = MAX(64, 2 * bin->capacity));
+    bin->starts[bin->count++] = start;
 }
 
 static void plan_start(struct engine *self, uint32_t flight, uint64_t time_ns, uint32_t rank)
 {
-    struct start added = {time_ns, (uint64_t)rank << 40 | self->sequence++, flight};
-    guint hole = self->starts->len;
-    struct start *heap = (struct start *)g_array_set_size(self->starts, hole + 1)->data;
-    for (; hole > 0 && comes_before(&added, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap[hole] = heap[(hole - 1) / 2];
-    heap[hole] = added;
+    self->planned++;
+    file_start(self, (struct start){MAX(time_ns, self->now_ns),
+                                    (uint64_t)rank << 40 | self->sequence++, flight});
 }
 
 static struct start take_start(struct engine *self)
 {
-    struct start *heap = (struct start *)self->starts->data, first = *heap;
-    guint count = --self->starts->len, hole = 0;
-    for (guint child; (child = 2 * hole + 1) < count; hole = child) {
-        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
-        if (!comes_before(&heap[child], &heap[count]))
-            break;
-        heap[hole] = heap[child];
+    struct bin *present = self->bins, *bin = present;
+    while (bin->count == 0)
+        bin++;
+    if (bin != present) {
+        self->now_ns = NOT_YET;
+        for (size_t i = 0; i < bin->count; i++)
+            self->now_ns = MIN(self->now_ns, bin->starts[i].time_ns);
+        for (size_t i = 0; i < bin->count; i++)
+            file_start(self, bin->starts[i]);
+        bin->count = 0;
+        qsort(present->starts, present->count, sizeof *present->starts, compare_later);
     }
-    heap[hole] = heap[count];
-    return first;
+    self->planned--;
+    return present->starts[--present->count];
 }
 
 /* The oldest flight that the other side has begun, or else a new one. */
@@ -86,7 +106,8 @@ static uint32_t join_flight(struct engine *self, uint32_t from, uint32_t to, boo
         self->spare_flights = self->flights->len;
         g_array_set_size(self->flights, self->flights->len + 1);
     }
-    uint32_t *link = &self->buckets[hash_pair(from, to) & self->bucket_mask], number;
+    /* Neighbouring ranks get neighbouring buckets. */
+    uint32_t *link = &self->buckets[(to + hash_pair(from - to, 0)) & self->bucket_mask], number;
     for (; (number = *link); link = &flight_at(self, number)->next) {
         const struct flight *flight = flight_at(self, number);
         if (flight->from == from && flight->to == to && flight->channel == channel &&
@@ -222,14 +243,15 @@ static bool build_moves(struct engine *self, struct schedule *schedule)
         request->algorithm->build(schedule, &call);
         schedule_wait(schedule);
         self->runners[call.rank].next = self->moves->len;
+        struct move *all = (struct move *)g_array_set_size(self->moves, self->moves->len +
+                                                                            (guint)schedule->count)
+                               ->data,
+                    *move = all + self->runners[call.rank].next;
         for (const struct step *step = schedule->steps; step < schedule->steps + schedule->count;
              step++) {
-            if (step->kind != STEP_REDUCE)
-                g_array_append_vals(self->moves,
-                                    &(struct move){step->kind, step->channel != 0,
-                                                   (uint32_t)step->peer,
-                                                   (uint32_t)step->from.bytes},
-                                    1);
+            *move++ = (struct move){
+                step->kind == STEP_REDUCE ? STEP_COPY : step->kind, /* it costs the same */
+                step->channel != 0, (uint32_t)step->peer, (uint32_t)step->from.bytes};
             if (step->kind != STEP_SEND)
                 continue;
             self->result.messages++;
@@ -237,7 +259,7 @@ static bool build_moves(struct engine *self, struct schedule *schedule)
                           count_on_link,
                           &(struct carried){self->result.link_bytes, (double)step->from.bytes});
         }
-        self->runners[call.rank].end = self->moves->len;
+        self->runners[call.rank].end = self->moves->len = (guint)(move - all);
     }
     return self->result.messages <= MOST_MODELLED_MESSAGES && !schedule->out_of_memory;
 }
@@ -247,11 +269,11 @@ static struct timing time_schedules(const struct timing_request *request, struct
 {
     int size = request->call.size,
         hosts = platform_host_count(request->platform) + (int)request->platform->uplinks;
-    uint32_t bucket_count = MAX(LEAST_BUCKETS, 8U << g_bit_storage((gulong)size));
+    uint32_t bucket_count = MAX(LEAST_BUCKETS, 4U << g_bit_storage((gulong)size));
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(struct move));
     g_autoptr(GArray) flights =
         g_array_set_size(g_array_new(false, true, sizeof(struct flight)), 1);
-    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(struct start));
+
     g_autoptr(GArray) woken = g_array_new(false, false, sizeof(uint32_t));
     g_autofree struct runner *runners = g_new0(struct runner, (size_t)size);
     g_autofree struct host_load *loads = g_new0(struct host_load, (size_t)hosts);
@@ -259,7 +281,6 @@ static struct timing time_schedules(const struct timing_request *request, struct
     struct engine self = {request,
                           moves,
                           flights,
-                          starts,
                           woken,
                           runners,
                           loads,
@@ -271,12 +292,14 @@ static struct timing time_schedules(const struct timing_request *request, struct
         return self.result;
     for (int rank = 0; rank < size; rank++)
         run(&self, (uint32_t)rank);
-    while (woken->len > 0 || starts->len > 0) {
+    while (woken->len > 0 || self.planned > 0) {
         if (woken->len > 0)
             run(&self, g_array_index(woken, uint32_t, --woken->len));
         else
             stream(&self, take_start(&self));
     }
+    for (int bin = 0; bin <= TIME_BITS; bin++)
+        g_free(self.bins[bin].starts);
     *mean_ns = 0;
     for (int rank = 0; rank < size; rank++) {
         self.result.ns = MAX(self.result.ns, (double)runners[rank].clock_ns);
@@ -293,7 +316,7 @@ struct timing timing_of(const struct timing_request *request)
     bool is_long =
         !request->is_exact && schedule.rounds_left_out * request->call.size > EXTRAPOLATED_ABOVE;
     double mean_ns[2] = {0};
-    schedule.most_alike_rounds = is_long ? MAX(1, EXTRAPOLATED_ABOVE / 4 / request->call.size) : 0;
+    schedule.most_alike_rounds = is_long ? MAX(1, EXTRAPOLATED_ABOVE / 8 / request->call.size) : 0;
     struct timing timing = time_schedules(request, &schedule, &mean_ns[0]);
     if (is_long && !timing.is_too_large) {
         struct timing shorter = timing;

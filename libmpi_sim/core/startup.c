@@ -15,6 +15,7 @@
 #include "libmpi_sim/core/ending.h"
 #include "libmpi_sim/core/process.h"
 #include "libmpi_sim/core/request.h"
+#include "model/brood.h"
 #include "model/understudy.h"
 #include "model/units.h"
 
@@ -113,6 +114,9 @@ static void join_launched_job(const char *description)
                                         : phrase("cannot join the job: %s", strerror(errno)));
     close(file);
     unsetenv(JOB_VARIABLE);
+    if (getenv(BROOD_VARIABLE))
+        process->host.rank = brood_hatch(process->memory.job, process->host.rank,
+                                         (int)environment_number(BROOD_VARIABLE));
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     process->launcher = LAUNCHED_BY_MPISIM;
     process->host.slot = &process->memory.job->ranks[process->host.rank];
@@ -190,7 +194,9 @@ __attribute__((constructor)) static void join_job(void)
 
     struct device_host *host = &process->host;
     struct job *job = host->job = process->memory.job;
-    host->journal = (struct journal_writer){process->memory.journal, job->journal_bytes};
+    job_shrink_for_valgrind(&process->memory);
+    host->journal = (struct journal_writer){process->memory.journal,
+                                            MIN(job->journal_bytes, job->usable_bytes)};
     host->arena = process->memory.arena;
     host->serve = progress_serve;
     host->has_background_work = progress_has_work;

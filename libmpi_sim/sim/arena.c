@@ -1,5 +1,6 @@
 /* Memory and queues inside the shared arena. Only the holder of the turn touches them. */
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "libmpi_sim/sim/sim.h"
 
@@ -15,7 +16,7 @@ static int size_class(uint64_t bytes)
 void *arena_take(uint64_t bytes)
 {
     struct world *world = sim.world;
-    uint64_t capacity = sim.host->job->arena_bytes;
+    uint64_t capacity = MIN(sim.host->job->arena_bytes, sim.host->job->usable_bytes);
     int class = size_class(bytes < capacity ? bytes : capacity);
     if (world->free_blocks[class]) {
         ref *block = arena_at(world->free_blocks[class]);
@@ -43,9 +44,10 @@ void arena_give(void *object, uint64_t bytes)
 
 void queue_append(struct queue *queue, void *object)
 {
-    *(ref *)object = 0;
+    *(struct queue_link *)object = (struct queue_link){0, queue->last, ++sim.world->queued};
     *(queue->last ? (ref *)arena_at(queue->last) : &queue->first) = arena_ref(object);
     queue->last = arena_ref(object);
+    queue->count++;
 }
 
 void *queue_remove_after(struct queue *queue, void *previous)
@@ -53,9 +55,11 @@ void *queue_remove_after(struct queue *queue, void *previous)
     ref *link = previous ? previous : &queue->first;
     if (!*link)
         return NULL;
-    ref *object = arena_at(*link);
-    if (queue->last == *link)
-        queue->last = previous ? arena_ref(previous) : 0;
-    *link = *object;
+    struct queue_link *object = arena_at(*link);
+    *(object->next ? &((struct queue_link *)arena_at(object->next))->previous : &queue->last) =
+        object->previous;
+    *link = object->next;
+    object->serial = 0;
+    queue->count--;
     return object;
 }

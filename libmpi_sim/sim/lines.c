@@ -7,7 +7,7 @@
 enum { TURNS_COMPARED = 1024 };
 
 struct place_in_line {
-    ref next;
+    struct queue_link link;
     ref resource;
     int32_t rank;
     bool is_exclusive, is_admitted;
@@ -36,7 +36,8 @@ void line_join(uint64_t key, bool is_exclusive, struct origin origin)
 {
     struct shared *resource = helm_shared(key);
     struct place_in_line *place = arena_take(sizeof *place);
-    *place = (struct place_in_line){0, arena_ref(resource), sim.rank, is_exclusive, false, origin};
+    *place =
+        (struct place_in_line){{0}, arena_ref(resource), sim.rank, is_exclusive, false, origin};
     sim_steering.clock[sim.rank]++;
     note_earlier_turns(resource, is_exclusive);
     queue_append(&helm()->lines, place);

@@ -69,17 +69,17 @@ static uint64_t stream_data(const struct message *message, uint64_t start_ns)
 static bool is_put_off(const struct appointment *appointment)
 {
     struct mailbox *mailbox = mailbox_of(appointment->rank);
-    if (sim.platform->progress != PROGRESS_NOTHING || sim.world->helm ||
-        sim.host->job->ranks[appointment->rank].ended)
-        return false;
-    if (mailbox->attended_ns > appointment->time_ns)
+    struct message *message = arena_at(appointment->subject);
+    bool is_due = message->has_waited || sim.platform->progress != PROGRESS_NOTHING ||
+                  sim.world->helm || sim.host->job->ranks[appointment->rank].ended ||
+                  (mailbox->waiters.first && mailbox->attended_ns <= appointment->time_ns);
+    message->has_waited = !is_due;
+    if (!is_due && mailbox->attended_ns >= appointment->time_ns)
         agenda_add(mailbox->attended_ns, appointment->rank, appointment->action,
                    appointment->subject);
-    else if (mailbox->attended_ns < appointment->time_ns && !mailbox->waiters.first)
-        queue_append(&mailbox->neglected, arena_at(appointment->subject));
-    else
-        return false;
-    return true;
+    else if (!is_due)
+        queue_append(&mailbox->neglected, message);
+    return !is_due;
 }
 
 void protocol_attend(void)
@@ -116,9 +116,10 @@ void protocol_buffer(struct message *message)
 static void grant_room(int rank)
 {
     struct mailbox *mailbox = mailbox_of(rank);
-    struct message *message = NULL;
-    while (mailbox->messages_without_room > 0 &&
-           (message = queue_after(&mailbox->unexpected, message))) {
+    for (; mailbox->messages_without_room > 0;
+         mailbox->first_without_room =
+             ((struct message *)arena_at(mailbox->first_without_room))->link.next) {
+        struct message *message = arena_at(mailbox->first_without_room);
         if (message->protocol != PROTOCOL_RENDEZVOUS_NO_ROOM || message->holds_room)
             continue;
         if (message->arrival.bytes > sim.settings->system_buffer - mailbox->promised_bytes)
@@ -150,20 +151,19 @@ static bool is_from_any_of(const struct message *message, struct message *const 
 struct message *protocol_find_unexpected(int rank, struct envelope wanted, void **previous)
 {
     /* Messages do not overtake, so each sender's first is its only candidate. */
-    struct message *candidates[MOST_ALTERNATIVES], *before[MOST_ALTERNATIVES], *last = NULL;
+    struct message *candidates[MOST_ALTERNATIVES],
+        *first = lookup_unexpected(mailbox_of(rank), wanted);
     bool choice_matters =
         wanted.source == ANY_RANK &&
         (sim.settings->seed || sim.settings->traced || sim.settings->picks.count) &&
         !sim.world->helm;
     int count = 0, looks_left = 4 * MOST_ALTERNATIVES;
-    for (struct message *message; (message = queue_after(&mailbox_of(rank)->unexpected, last));
-         last = message) {
+    for (struct message *message = first; message;
+         message = queue_after(&mailbox_of(rank)->unexpected, message)) {
         if (envelope_matches(wanted, message->arrival.envelope) &&
-            !is_from_any_of(message, candidates, count)) {
-            before[count] = last;
+            !is_from_any_of(message, candidates, count))
             candidates[count++] = message;
-        }
-        if (count > 0 && (!choice_matters || count == MOST_ALTERNATIVES || --looks_left == 0))
+        if (!choice_matters || count == MOST_ALTERNATIVES || --looks_left == 0)
             break;
     }
     if (count == 0 || (mailbox_of(rank)->undecided > 0 && matching_is_claimed(candidates[0], NULL)))
@@ -171,13 +171,15 @@ struct message *protocol_find_unexpected(int rank, struct envelope wanted, void 
     uint32_t chosen = candidates[0]->is_hidden
                           ? chooser_pick(&sim.world->chooser, CHOICE_MATCH, (uint32_t)count)
                           : sim_choose(rank, sim.world->now_ns, CHOICE_MATCH, (uint32_t)count);
-    *previous = before[chosen];
+    *previous = queue_before(candidates[chosen]);
     return candidates[chosen];
 }
 
 void protocol_remove_unexpected(struct message *message, void *previous)
 {
     struct mailbox *mailbox = mailbox_of(message->to);
+    if (mailbox->first_without_room == arena_ref(message))
+        mailbox->first_without_room = message->link.next;
     queue_remove_after(&mailbox->unexpected, previous);
     if (message->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM && !message->holds_room)
         mailbox->messages_without_room--;
@@ -226,7 +228,7 @@ static void post(struct ticket *receive)
                   : protocol_find_unexpected(receive->rank, receive->envelope, &previous);
     trace_now(EVENT_POST, receive->rank, NULL, receive, message == NULL);
     if (!message) {
-        queue_append(&mailbox_of(receive->rank)->expected, receive);
+        lookup_add_expected(mailbox_of(receive->rank), receive);
         return;
     }
     if (!was_taken)
@@ -237,33 +239,31 @@ static void post(struct ticket *receive)
 void protocol_arrive(struct message *message)
 {
     struct mailbox *mailbox = mailbox_of(message->to);
-    struct ticket *previous = NULL;
     if (sim.settings->picks.count > 0 && detention_takes(message))
         return;
     if (sim.world->helm)
         matching_note_arrival(message);
     if (mailbox->undecided > 0 && matching_is_claimed(message, NULL)) {
         message->is_held_back = true;
-        queue_append(&mailbox->unexpected, message);
+        lookup_add_unexpected(mailbox, message);
         matching_settle(message->to);
         return;
     }
-    for (struct ticket *receive; (receive = queue_after(&mailbox->expected, previous));
-         previous = receive) {
-        if (envelope_matches(receive->envelope, message->arrival.envelope)) {
-            queue_remove_after(&mailbox->expected, previous);
-            protocol_match(message, receive, MATCH_ON_ARRIVAL);
-            protocol_release_room(message);
-            return;
-        }
+    struct ticket *receive = lookup_expected(mailbox, message->arrival.envelope);
+    if (receive) {
+        queue_remove_after(&mailbox->expected, queue_before(receive));
+        protocol_match(message, receive, MATCH_ON_ARRIVAL);
+        protocol_release_room(message);
+        return;
     }
-    queue_append(&mailbox->unexpected, message);
+    lookup_add_unexpected(mailbox, message);
     trace_now(EVENT_QUEUED, message->to, message, NULL, 0);
     if (message->protocol == PROTOCOL_EAGER) {
         message->is_buffered = true;
         message->buffered_ns = stream_data(message, sim.world->now_ns);
     } else if (message->protocol == PROTOCOL_RENDEZVOUS_NO_ROOM) {
-        mailbox->messages_without_room++;
+        if (mailbox->messages_without_room++ == 0)
+            mailbox->first_without_room = arena_ref(message);
         grant_room(message->to);
     }
     turn_wake_waiters(message->to, WAKE_MESSAGE_QUEUED);

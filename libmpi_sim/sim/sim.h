@@ -14,13 +14,22 @@ typedef uint32_t ref;
 
 enum { ARENA_UNIT = 64, SIZE_CLASSES = 32 };
 
-/* Of objects whose first member is the ref of the next. */
-struct queue {
-    ref first, last;
+/* The first member of whatever is in a queue. */
+struct queue_link {
+    ref next, previous;
+    uint64_t serial; /* grows from object to object; 0 outside a queue */
 };
 
+struct queue {
+    ref first, last;
+    uint32_t count;
+};
+
+/* A wanted envelope's source, its tag, both or neither are wildcards. */
+enum { PATTERN_ANY_SOURCE = 1, PATTERN_ANY_TAG = 2, PATTERN_COUNT = 4 };
+
 struct message {
-    ref next;
+    struct queue_link link;
     ref payload;
     ref send;    /* the sender's ticket, while it still waits */
     ref receive; /* the receiver's, once matched */
@@ -32,14 +41,14 @@ struct message {
     enum send_mode mode;
     enum protocol protocol;
     uint16_t thread;
-    bool is_buffered, holds_room, is_hidden, is_answered;
+    bool is_buffered, holds_room, is_hidden, is_answered, has_waited;
     bool is_held_back; /* from a wildcard that is still undecided; a trace shows it as under way */
     struct arrival arrival;
 };
 
 /* A rank's claim on the outcome of a send or receive. */
 struct ticket {
-    ref next;
+    struct queue_link link;
     ref message;
     int32_t rank, peer;
     struct transfer *transfer; /* meaningful only in that rank */
@@ -53,7 +62,7 @@ struct ticket {
 
 /* A thread that is parked until its rank's transfers are done. */
 struct waiter {
-    ref next;
+    struct queue_link link;
     uint32_t baton;
     int32_t transfers_left;
     bool wants_arrivals;
@@ -64,6 +73,9 @@ enum wake_cause { WAKE_TRANSFER_DONE, WAKE_MESSAGE_QUEUED, WAKE_REGARDLESS };
 
 struct mailbox {
     struct queue expected, unexpected;
+    ref expected_index, unexpected_indexes[PATTERN_COUNT]; /* see lookup.c */
+    ref first_without_room;                                /* none before this message is */
+
     struct queue finished; /* tickets that the rank has yet to collect */
     struct queue waiters;
     struct queue neglected; /* messages whose handshake waits for the rank to call MPI */
@@ -103,7 +115,7 @@ struct world {
     ref agenda;
     uint32_t agenda_count, agenda_capacity;
     uint32_t pending_work; /* appointments other than those of ranks that are only polling */
-    uint64_t sequence;
+    uint64_t sequence, queued;
     uint32_t next_baton;
     struct chooser chooser;
     struct queue detained;  /* messages: see detention.c */
@@ -155,6 +167,12 @@ void arena_give(void *object, uint64_t bytes);
 void queue_append(struct queue *queue, void *object);
 /* Takes out the object after `previous`, or the first if that is NULL. */
 void *queue_remove_after(struct queue *queue, void *previous);
+static inline void *queue_before(const void *object)
+{
+    ref previous = ((const struct queue_link *)object)->previous;
+    return previous ? arena_at(previous) : NULL;
+}
+
 static inline void *queue_after(const struct queue *queue, const void *previous)
 {
     ref next = previous ? *(const ref *)previous : queue->first;
@@ -219,6 +237,15 @@ void protocol_match(struct message *message, struct ticket *receive, enum match_
 void protocol_finish(struct ticket *ticket);
 /* Moves a waiting message's data into the system buffer, which ends its send. */
 void protocol_buffer(struct message *message);
+
+/* lookup.c: the first that matches, however long the queue. */
+void lookup_add_expected(struct mailbox *mailbox, struct ticket *receive);
+void lookup_add_unexpected(struct mailbox *mailbox, struct message *message);
+struct ticket *lookup_expected(struct mailbox *mailbox, struct envelope sent);
+struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wanted);
+
+/* core.c: keeps the ranks on one core, where the turn passes fastest. */
+void core_follow_job(void);
 
 /* detention.c: slows the messages that a student's picks name. */
 bool detention_takes(struct message *message);

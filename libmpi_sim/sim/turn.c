@@ -127,6 +127,8 @@ static void pass_until(uint32_t own_baton)
     if (sim.concurrent_threads && !__libc_single_threaded)
         sim.host->slot->has_threads = true;
     sim.host->slot->clock_ns = sim.clock_ns;
+    if (sim.settings->shares_cores && !sim.is_steered)
+        core_follow_job();
     if (!run_agenda(own_baton))
         park(own_baton);
     catch_up_with_world();
@@ -218,7 +220,7 @@ void turn_wait(int transfers)
 {
     protocol_attend();
     struct waiter *waiter = arena_take(sizeof *waiter);
-    *waiter = (struct waiter){0, new_baton(), transfers, transfers == 0, sim.clock_ns};
+    *waiter = (struct waiter){{0}, new_baton(), transfers, transfers == 0, sim.clock_ns};
     queue_append(&sim.mailbox->waiters, waiter);
     pass_until(waiter->baton);
 }
