@@ -7,11 +7,13 @@ enum { ACCESSES_COMPARED = 2048, MOST_RACES = 64 };
 struct access {
     const struct access_record *record;
     uint32_t complete_at; /* its rank's tick */
+    uint32_t landed_at;   /* the target's, where that has to wait for it too */
 };
 
 /* One rank's dealings with one part of a window; or, for ANY_RANK, everybody's. */
 struct dealings {
-    GQueue open[2];        /* by whether they fetch */
+    GQueue open[2]; /* by whether they fetch */
+    GQueue unlanded;
     GPtrArray *earlier[2]; /* by whether they are local */
     bool polls;
 };
@@ -23,6 +25,7 @@ static void dealings_free(void *freed)
         g_queue_clear(&dealings->open[i]);
         g_ptr_array_unref(dealings->earlier[i]);
     }
+    g_queue_clear(&dealings->unlanded);
     g_free(dealings);
 }
 
@@ -49,7 +52,7 @@ static bool only_reads(const struct access_record *record)
            record->kind == ACCESS_ATOMIC_READ;
 }
 
-static void complete(GQueue *open, const struct completion_record *completion)
+static void complete(GQueue *open, const struct completion_record *completion, GQueue *unlanded)
 {
     for (GList *link = open->head, *next; link; link = next) {
         struct access *access = link->data;
@@ -60,13 +63,19 @@ static void complete(GQueue *open, const struct completion_record *completion)
         if (issued_at < completion->since)
             continue;
         access->complete_at = completion->tick;
+        if (completion->lands_later && !only_reads(access->record)) {
+            access->landed_at = UINT32_MAX;
+            g_queue_push_tail(unlanded, access);
+        }
         g_queue_delete_link(open, link);
     }
 }
 
 static bool precedes(const struct access *first, const struct access *second)
 {
-    return second->record->clock[first->record->rank] >= first->complete_at;
+    const struct access_record *later = second->record;
+    return later->clock[first->record->rank] >= first->complete_at &&
+           (!is_local(later) || later->clock[later->rank] >= first->landed_at);
 }
 
 static bool may_coincide(const struct access_record *first, const struct access_record *second,
@@ -150,6 +159,20 @@ static void compare(struct diagnosis *diagnosis, GHashTable *reported, const str
     }
 }
 
+static void apply_completion(GHashTable *all, const struct completion_record *completion)
+{
+    struct dealings *part = dealings_of(all, completion->window, completion->target, ANY_RANK);
+    part->polls |= completion->is_sync;
+    for (struct access *access;
+         completion->ends_exposure && (access = g_queue_pop_head(&part->unlanded));)
+        access->landed_at = completion->tick;
+    for (int fetches = completion->only_reads;
+         fetches < 2 && !completion->is_sync && !completion->ends_exposure; fetches++)
+        complete(&dealings_of(all, completion->window, completion->target, completion->rank)
+                      ->open[fetches],
+                 completion, &part->unlanded);
+}
+
 void diagnose_window_races(struct diagnosis *diagnosis)
 {
     const GPtrArray *records = diagnosis->facts->search_records[RECORD_ACCESS],
@@ -160,22 +183,15 @@ void diagnose_window_races(struct diagnosis *diagnosis)
     for (guint i = 0; i < records->len; i++) {
         const struct access_record *record = records->pdata[i];
         bool fetches = record->kind != ACCESS_PUT && record->kind != ACCESS_ACCUMULATE;
-        accesses[i] = (struct access){record, is_local(record) ? record->clock[record->rank] + 1
-                                                               : UINT32_MAX};
+        accesses[i] = (struct access){
+            record, is_local(record) ? record->clock[record->rank] + 1 : UINT32_MAX, 0};
         if (!is_local(record))
             g_queue_push_tail(
                 &dealings_of(all, record->window, record->target, record->rank)->open[fetches],
                 &accesses[i]);
     }
-    for (guint i = 0; i < completions->len; i++) {
-        const struct completion_record *completion = completions->pdata[i];
-        dealings_of(all, completion->window, completion->target, ANY_RANK)->polls |=
-            completion->is_sync;
-        for (int fetches = completion->only_reads; fetches < 2 && !completion->is_sync; fetches++)
-            complete(&dealings_of(all, completion->window, completion->target, completion->rank)
-                          ->open[fetches],
-                     completion);
-    }
+    for (guint i = 0; i < completions->len; i++)
+        apply_completion(all, completions->pdata[i]);
     for (struct access *access = accesses; access < accesses + records->len; access++) {
         struct dealings *part =
             dealings_of(all, access->record->window, access->record->target, ANY_RANK);

@@ -1,13 +1,15 @@
 # Tests, linters, benchmarks and the catalogue of messages.
 PYTEST ?= pytest-3
 JOBS ?= $(shell nproc)
+TESTS ?= tests
 MPISIM := $(BUILD)/bin/mpisim
 TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
 	$(filter-out %/harness.c,$(wildcard tests/library/*.c)))
 PRODUCT_SOURCES := $(sort $(shell find checker cli $(wildcard lessons/*.[ch]) libmpi_sim model platforms tracer visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
-C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c tests/library/*.[ch] tests/search/*.c bench/workloads/*.c)
-BENCHMARKS := bench/time-check bench/compare-real
+C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c lessons/*/*.c tests/library/*.[ch] tests/search/*.c \
+	tests/random/*.c bench/workloads/*.c)
+BENCHMARKS := $(wildcard bench/time-* bench/compare-*)
 PYTHON_SOURCES := $(wildcard model/*.py packaging/*.py) tests/score-cases $(BENCHMARKS)
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
@@ -20,7 +22,7 @@ RUN_PYTEST = $(TEST_ENVIRONMENT) $(PYTEST) -q -ra -p no:cacheprovider $(PYTEST_F
 .PHONY: test test-cluster lint bench
 
 test: all $(TEST_PROGRAMS) $(BUILD)/mpisim.pot
-	$(RUN_PYTEST) -n $(JOBS) tests --ignore tests/cluster
+	$(RUN_PYTEST) -n $(JOBS) $(TESTS) --ignore tests/cluster
 
 test-cluster: all $(TEST_PROGRAMS)
 	$(RUN_PYTEST) tests/cluster

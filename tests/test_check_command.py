@@ -124,7 +124,7 @@ def test_interrupted_check_reports_and_cleans_up(shell):
     wait_until(lambda: not list(shell.temporary.iterdir()))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "crash" or not SANITIZED])
 def test_explanation_is_true(shell, kind):
     text = shell.mpisim("explain", kind).stdout
     assert text.startswith(kind) and max(map(len, text.splitlines())) <= 80

@@ -222,3 +222,11 @@ def test_no_false_alarm(shell, name):
     result = shell.check("-n", ranks, "--max-executions", 30, shell.source(body, MACROS))
     assert (result.verdict, result.returncode) == ("ok", 0), result.stderr
     assert not executions or (result.report["complete"], result.report["executions"]) == (True, executions), result.stderr
+
+@pytest.mark.parametrize("early, verdict", [(1, "rma-race"), (0, "ok")])
+def test_a_put_is_there_only_after_the_targets_wait(shell, early, verdict):
+    source = shell.source(WINDOW + f"""
+        if (rank) {{ MPI_Win_start(other, 0, win); PUT(0, 0); MPI_Win_complete(win); MPI_Barrier(W); }}
+        else {{ MPI_Win_post(other, 0, win); MPI_Barrier(W); if ({early}) size = data[0]; MPI_Win_wait(win); size = data[0]; }}
+        MPI_Group_free(&other); MPI_Win_free(&win);""")
+    assert shell.check(source).verdict == verdict

@@ -70,16 +70,14 @@ def test_cut_trace_opens_and_damaged_one_is_refused(shell):
         assert result.returncode == status and text in result.stdout + result.stderr
 
 
-def test_every_line_of_a_finding_and_a_timeline_is_translatable(shell):
-    shell.command("cp", "-r", MPISIM.parent, BUILD / "lib", BUILD / "include", ".")
-    catalogue = shell.folder / "share/locale/xx/LC_MESSAGES"
-    catalogue.mkdir(parents=True)
-    shell.command("sh", "-c", 'msgen "$0" | msgfilter --keep-header sed "s/^./«&/" | msgfmt -o "$1" -',
-                  BUILD / "mpisim.pot", catalogue / "mpisim.mo")
-    shell.command("localedef", "-i", "en_US", "-f", "UTF-8", "./xx")
-    result = shell.command("bin/mpisim", "view", DEADLOCK, env={"LOCPATH": str(shell.folder), "LC_ALL": "xx"})
-    lines = (result.stdout + result.stderr).splitlines()
-    assert len(lines) > 15 and not [line for line in lines if line and "«" not in line]
+@pytest.mark.parametrize("language, letters", [("ja", "[ぁ-ヿ一-鿿]"), ("ru", "[а-я]")])
+def test_catalogue_is_complete_and_used(shell, language, letters):
+    comparison = shell.command("msgcmp", ROOT / f"po/{language}.po", BUILD / "mpisim.pot")
+    assert comparison.returncode == 0, comparison.stderr
+    for words, locale in [(["--lang", language], "C"), ([], f"{language}_XX.UTF-8")]:
+        result = shell.mpisim("view", *words, DEADLOCK, env={"LC_ALL": locale})
+        lines = (result.stdout + result.stderr).splitlines()
+        assert len(lines) > 15 and not [line for line in lines if line and not re.search(letters, line)]
 
 
 @pytest.mark.skipif(SANITIZED, reason="it makes a build of its own")

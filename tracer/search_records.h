@@ -86,7 +86,9 @@ struct access_record {
 struct completion_record {
     int32_t rank, target; /* or ANY_RANK for all */
     bool only_reads;
-    bool is_sync; /* completes nothing, but says that the rank may poll its window */
+    bool lands_later;   /* what it wrote is there for the target once that ends its exposure */
+    bool ends_exposure; /* of the rank's own window; it completes nothing else */
+    bool is_sync;       /* completes nothing, but says that the rank may poll its window */
     uint64_t window;
     uint32_t since, until, tick;
 };

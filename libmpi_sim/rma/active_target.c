@@ -133,6 +133,7 @@ int epoch_wait(struct window *window)
     RETURN_IF_ERROR(check_exposed(window));
     request_finish(&window->exposure.request, NULL);
     ordering_take(window, window->comm->rank, SIGNAL_COMPLETE);
+    ordering_end_exposure(window);
     landing_catch_up(window, UINT64_MAX);
     window->is_exposed = false;
     epoch_trace(window, EPOCH_EXPOSURE_CLOSES, ANY_RANK);

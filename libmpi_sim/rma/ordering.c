@@ -138,12 +138,20 @@ void ordering_complete(struct window *window, enum reach reach, int first, int e
         if (!(member->open_accesses & closed))
             continue;
         member->open_accesses &= ~closed;
-        record_completion(
-            window, rank,
-            (struct completion_record){.only_reads = reach == REACH_ORIGIN, .until = UINT32_MAX});
+        record_completion(window, rank,
+                          (struct completion_record){.only_reads = reach == REACH_ORIGIN,
+                                                     .lands_later = member->is_started,
+                                                     .until = UINT32_MAX});
         claims_end(member);
     }
     ordering_flush_local();
+}
+
+void ordering_end_exposure(const struct window *window)
+{
+    if (process->steering)
+        record_completion(window, window->comm->rank,
+                          (struct completion_record){.ends_exposure = true});
 }
 
 void ordering_complete_request(struct window *window, int rank, uint32_t issued_at)

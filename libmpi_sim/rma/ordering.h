@@ -12,6 +12,7 @@ void ordering_issue(struct window *window, const struct access_call *call,
                     const struct stretch_list *stretches, struct request *request);
 /* The transfers to the members from `first` up to `end` are complete. */
 void ordering_complete(struct window *window, enum reach reach, int first, int end);
+void ordering_end_exposure(const struct window *window);
 void ordering_complete_request(struct window *window, int rank, uint32_t issued_at);
 
 /* What a rank knew when it gave a signal is known to whoever takes that signal later. */
