@@ -36,8 +36,10 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	shellcheck quickstart make/install-packages .ci/* $(addprefix packaging/,stage install build-deb completion.bash) \
 		examples/*/*.sh
 
+# The analyser's default budget, 225,000 nodes a function, would take half of CI's time.
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED_HEADERS)
-	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) $(WARNINGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) $(WARNINGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=10000
 	@install -D /dev/null $@
 
 $(BUILD)/tests/%: tests/library/%.c tests/library/harness.c tests/library/harness.h $(INCLUDE)/mpi_functions.h | all
