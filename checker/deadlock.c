@@ -299,8 +299,14 @@ void diagnose_stop(struct diagnosis *diagnosis)
                        : phrase("the run was interrupted"))
                 .text);
         add_ranks_standing(diagnosis, &graph, finding, STANDING_FREE);
-        if (cause.ranks->len == 0)
+        if (cause.ranks->len == 0) {
             add_ranks_standing(diagnosis, &graph, finding, STANDING_FINISHED);
+            finding_explain(finding,
+                            phrase("this is where the ranks were at that moment; a wait shown here "
+                                   "may have been about to end.")
+                                .text,
+                            "");
+        }
     }
     /* When a rank gives up with a status of its own, that the others are left waiting is no news.
      */

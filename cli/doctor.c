@@ -8,7 +8,7 @@
 #include "model/version.h"
 #include "tracer/text.h"
 
-enum { SUBJECT_COLUMNS = 12, PAGE_WIDTH = 80, MOST_QUOTED_LINES = 3 };
+enum { SUBJECT_COLUMNS = 15, PAGE_WIDTH = 80, MOST_QUOTED_LINES = 3 };
 
 #define INSTALL "sudo apt-get install "
 

@@ -244,9 +244,10 @@ static void assign_programs(struct launch *launch)
         const struct program *program = program_at(launch->options, application);
         for (int i = 0; i < program->ranks; i++, rank++) {
             const struct machine *machine = launch->options->machine;
-            launch->programs[rank] = launch->options->native && unit_of(machine->nodes[rank])
-                                         ? launch->options->native
-                                         : program;
+            launch->programs[rank] =
+                machine && launch->options->native && unit_of(machine->nodes[rank])
+                    ? launch->options->native
+                    : program;
             if (machine)
                 machine_fill_slot(machine, machine->nodes[rank], &launch->memory.job->ranks[rank]);
             launch->memory.job->ranks[rank].application = (int32_t)application;

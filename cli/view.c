@@ -1,6 +1,5 @@
 /* `mpisim view`: shows a trace, or runs a program for one, and again when the student asks. */
 #include <errno.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,8 +8,6 @@
 #include "cli/cli.h"
 #include "tracer/text.h"
 #include "visualizer/visualizer.h"
-
-enum { MOST_KEPT_INPUT_BYTES = 64 << 20 };
 
 struct repeater {
     struct rerunner rerunner;
@@ -125,22 +122,6 @@ static bool edit_source(struct rerunner *rerunner, const char *source, int line)
     return path && edit_file(path, 1);
 }
 
-/* What comes through a pipe can be read only once, and every run should get it. */
-static void keep_input(void)
-{
-    struct stat status;
-    if (fstat(STDIN_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode))
-        return;
-    int copy = memfd_create("input", MFD_CLOEXEC);
-    char bytes[BUFSIZ];
-    for (ssize_t count, total = 0; (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;)
-        if ((total += count) > MOST_KEPT_INPUT_BYTES || write(copy, bytes, (size_t)count) != count)
-            refuse(phrase("the viewer keeps up to 64 MiB of piped input; redirect it from a file"));
-    lseek(copy, 0, SEEK_SET);
-    dup2(copy, STDIN_FILENO);
-    close(copy);
-}
-
 static void show(struct trace **trace, const struct options *options, struct rerunner *rerunner)
 {
     if (!isatty(STDOUT_FILENO) ||
@@ -164,7 +145,7 @@ static bool names_trace(const struct options *options)
 int command_view(char **words)
 {
     struct options options;
-    options_parse(&options, words, false);
+    options_parse(&options, words, FOR_RUN);
     const char *panes[16] = {0};
     int pane_count = 0;
     while ((panes[pane_count] = pane_name((size_t)pane_count)))
@@ -182,7 +163,7 @@ int command_view(char **words)
         return 0;
     }
     if (isatty(STDOUT_FILENO))
-        keep_input();
+        keep_piped_input();
     struct repeater repeater = {
         {run_again, edit_source}, &options, lseek(STDIN_FILENO, 0, SEEK_CUR)};
     options.settings.traced = true;

@@ -30,7 +30,7 @@ static void verify_claims(struct verifier *self, const struct lesson_step *step,
                *text;
     bool asks_for_verdict =
         ask && (g_str_has_prefix(ask, "ends") || g_str_has_prefix(ask, "verdict"));
-    for (int i = 0; i < 2 && trials[i]; i++) {
+    for (int i = 0; i < (trials[1] ? 2 : 1); i++) {
         if (!trials[i]->report)
             complain(self, step, phrase("the command does not run: %s", trials[i]->remarks));
         else if ((verdict || !asks_for_verdict) &&

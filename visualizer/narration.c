@@ -71,21 +71,11 @@ static struct phrase tell_return(const struct trace *trace, const struct event *
     return phrase("Rank %d returns from %s.", event->rank, function);
 }
 
-/* A platform may have one limit within a node and another between nodes. */
-static uint64_t eager_limit_for(const struct trace *trace, const struct event *send)
-{
-    const struct layout *layout = trace->layout;
-    if (!layout || send->peer < 0)
-        return trace->eager_limit;
-    return layout->nodes[send->rank] == layout->nodes[send->peer]
-               ? layout->platform.memory.eager_limit
-               : layout->platform.network.eager_limit;
-}
-
 static struct phrase tell_send(const struct trace *trace, const struct event *event)
 {
     int rank = event->rank, peer = event->peer;
-    struct phrase what = contents(trace, event), limit = size_phrase(eager_limit_for(trace, event));
+    uint64_t eager_limit = trace_eager_limit(trace, rank, peer);
+    struct phrase what = contents(trace, event), limit = size_phrase(eager_limit);
     if (event->mode == SEND_BUFFERED)
         return phrase("Rank %d has copied %s into its attached buffer, and asks rank %d to receive "
                       "it from there.",
@@ -110,7 +100,7 @@ static struct phrase tell_send(const struct trace *trace, const struct event *ev
         return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: MPI never has to "
                       "buffer a standard send.",
                       rank, peer, what.text);
-    if (eager_limit_for(trace, event) == 0)
+    if (eager_limit == 0)
         return phrase("Rank %d sends rank %d only a request to send (RTS) for %s: with an eager "
                       "limit of 0, nothing is buffered.",
                       rank, peer, what.text);
@@ -161,6 +151,11 @@ static struct phrase tell_match(const struct trace *trace, const struct event *e
         return phrase(
             "Rank %d's message (%s) reaches rank %d and matches a receive in the expected queue.",
             event->peer, what.text, event->rank);
+    if (trace->layout && trace->layout->platform.progress == PROGRESS_NOTHING)
+        return phrase("Rank %d's request to send (%s) reaches rank %d and matches a receive. On "
+                      "this platform, clear to send (CTS) leaves only while the receiver is in an "
+                      "MPI call.",
+                      event->peer, what.text, event->rank);
     return phrase("Rank %d's request to send (%s) reaches rank %d and matches a receive in the "
                   "expected queue. The answer is clear to send (CTS).",
                   event->peer, what.text, event->rank);

@@ -64,7 +64,7 @@ static void print_indented(const char *text, bool is_ours)
 {
     g_auto(GStrv) lines = text_split_lines(text);
     int count = (int)g_strv_length(lines);
-    for (int i = 0; i < count && (lines[i + 1] || *lines[i]); i++) {
+    for (int i = 0; i < count && (i + 1 < count || *lines[i]); i++) {
         size_t indent = strspn(lines[i], " ");
         g_autofree char *label = g_strnfill(2 + indent, ' ');
         if (i == MOST_SHOWN_LINES)

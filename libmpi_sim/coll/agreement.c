@@ -68,7 +68,8 @@ static void explain_amounts(struct finding_record *finding)
 {
     finding->why =
         phrase("in a collective call, what one rank sends must be exactly what the other expects.");
-    finding->fix = phrase("make the counts and datatypes agree; a count is for one rank's share, "
+    finding->fix = phrase("make the counts and datatypes agree; in a gather or a scatter, a count "
+                          "is for one rank's share, "
                           "not for all ranks together.");
 }
 

@@ -72,12 +72,14 @@ static int read_block(const struct arguments *given, const struct names *names, 
     int count = given->counts[i];
     if (count < 0)
         return check_count(phrase("%s[%d]", names->counts, i).text, count);
+    /* NOLINTBEGIN(clang-analyzer-core.NullDereference): the form says which arrays there are */
     if (!type) /* Programs often leave the type of an empty block unset. */
         type = object_find(count ? given->types[i] : MPI_BYTE, HANDLE_DATATYPE);
     if (!type || !type->committed)
         return check_datatype(phrase("%s[%d]", names->types, i).text, given->types[i], &type);
     MPI_Aint displacement =
         given->displacements ? given->displacements[i] : given->wide_displacements[i];
+    /* NOLINTEND(clang-analyzer-core.NullDereference) */
     uintptr_t start = (uintptr_t)given->buffer +
                       (uintptr_t)(displacement * (given->form == FORM_MIXED ? 1 : type->extent));
     RETURN_IF_ERROR(

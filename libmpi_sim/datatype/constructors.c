@@ -107,11 +107,13 @@ static int read_piece(const struct listing *listing, int i, struct piece *piece,
     if (piece->length == 0)
         return MPI_SUCCESS; /* its displacement may be anything */
     *bytes += span_of((double)piece->length, piece->type);
+    /* NOLINTBEGIN(clang-analyzer-core.NullDereference): a listing has one array or the other */
     RETURN_IF_ERROR(
         check_span(*bytes + (listing->indices ? span_of(magnitude(listing->indices[i]), piece->type)
                                               : magnitude(listing->displacements[i]))));
     piece->displacement =
         listing->indices ? listing->indices[i] * piece->type->extent : listing->displacements[i];
+    /* NOLINTEND(clang-analyzer-core.NullDereference) */
     return MPI_SUCCESS;
 }
 
