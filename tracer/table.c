@@ -23,10 +23,7 @@ struct table table_in_memory(size_t item_bytes, uint64_t count)
 
 struct table table_in_file(size_t item_bytes, uint64_t count, int file, uint64_t offset)
 {
-    struct table_cache *cache = g_new0(struct table_cache, 1);
-    /* Otherwise the first key that reads widely would pay for all the page faults. */
-    memset(cache->blocks, 0, MIN(sizeof cache->blocks, count * item_bytes));
-    return (struct table){item_bytes, count, NULL, file, offset, cache};
+    return (struct table){item_bytes, count, NULL, file, offset, g_new0(struct table_cache, 1)};
 }
 
 void table_clear(struct table *table)
