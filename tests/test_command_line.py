@@ -83,6 +83,9 @@ def test_catalogue_is_complete_and_used(shell, language, letters):
 @pytest.mark.skipif(SANITIZED, reason="it makes a build of its own")
 def test_build_without_ucx_says_what_to_install(shell):
     build = shell.folder / "build"
+    shell.command("cp", "-a", BUILD, build)
+    for path in [*build.rglob("device-ucx.so"), *build.rglob("server-pmix.so")]:
+        path.unlink()
     made = shell.command("make", "-s", "-j2", "-C", ROOT, f"BUILD={build}", "HAS_REAL_MODE=", "CFLAGS=-O0")
     assert made.returncode == 0, made.stderr
     assert shell.command(build / "bin/mpisim", "run", EXCHANGE).returncode == 0

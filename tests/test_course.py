@@ -105,7 +105,7 @@ def test_whole_lesson_in_a_terminal(shell, lesson, terminal):  # noqa: F811
     terminal.shows("Your prediction:")
     terminal.shows("Not this time. The run answers: 6.", ["5", "Enter"])
     terminal.shows("Enter opens the viewer", ["Enter"])
-    terminal.shows("[0: 5]", ["Enter"])
+    terminal.shows("[1: 6]", ["Enter"])
     terminal.shows("Enter checks it as it is", ["q"])
     terminal.shows("Not yet. A mistake was found: unsafe.", ["Enter"])
     terminal.shows("One call can do both.", ["h", "Enter"])

@@ -6,7 +6,7 @@
 #include "model/hash.h"
 #include "model/message.h"
 
-enum { EXTRAPOLATED_ABOVE = 9000000, TIME_BITS = 64, LEAST_BUCKETS = 1 << 10 };
+enum { EXTRAPOLATED_ABOVE = 9000000, TIME_BITS = 64, SEQUENCE_BITS = 40, LEAST_BUCKETS = 1 << 10 };
 #define NOT_YET UINT64_MAX
 
 /* Schedules of millions of steps must be small. */
@@ -28,9 +28,10 @@ struct flight {
     uint64_t arrives_ns, posted_ns, streamed_ns;
 };
 
+/* As on the simulator's agenda, ties go to the lower rank, and then to what was foreseen sooner. */
 struct start {
     uint64_t time_ns, order;
-    uint32_t flight;
+    uint32_t flight, notice_ns;
 };
 
 struct engine {
@@ -54,9 +55,11 @@ static struct flight *flight_at(const struct engine *self, uint32_t number)
 
 static int compare_later(const void *first, const void *second)
 {
-    uint64_t one = ((const struct start *)first)->order,
-             other = ((const struct start *)second)->order;
-    return (one < other) - (one > other);
+    const struct start *one = first, *other = second;
+    if (one->order >> SEQUENCE_BITS == other->order >> SEQUENCE_BITS &&
+        one->notice_ns != other->notice_ns)
+        return one->notice_ns > other->notice_ns ? 1 : -1;
+    return (one->order < other->order) - (one->order > other->order);
 }
 
 /* A radix heap: bin n has the starts whose time first differs from the present in bit n - 1. It
@@ -73,11 +76,13 @@ static void file_start(struct engine *self, struct start start)
     bin->starts[bin->count++] = start;
 }
 
-static void plan_start(struct engine *self, uint32_t flight, uint64_t time_ns, uint32_t rank)
+static void plan_start(struct engine *self, uint32_t flight, uint64_t since_ns, uint64_t notice_ns,
+                       uint32_t rank)
 {
     self->planned++;
-    file_start(self, (struct start){MAX(time_ns, self->now_ns),
-                                    (uint64_t)rank << 40 | self->sequence++, flight});
+    file_start(self, (struct start){MAX(since_ns + notice_ns, self->now_ns),
+                                    (uint64_t)rank << SEQUENCE_BITS | self->sequence++, flight,
+                                    (uint32_t)MIN(notice_ns, UINT32_MAX)});
 }
 
 static struct start take_start(struct engine *self)
@@ -151,8 +156,8 @@ static void advance(struct engine *self, uint32_t number)
         (flight->is_eager && flight->streamed_ns == NOT_YET))
         return;
     if (flight->streamed_ns == NOT_YET) {
-        plan_start(self, number,
-                   MAX(flight->arrives_ns, flight->posted_ns) + latency_of(self, flight) +
+        plan_start(self, number, MAX(flight->arrives_ns, flight->posted_ns),
+                   latency_of(self, flight) +
                        medium_between(self, flight->from, flight->to)->handshake_ns,
                    flight->from);
         return;
@@ -187,7 +192,8 @@ static void begin_transfer(struct engine *self, uint32_t rank, struct move move)
         flight->posted_ns = runner->clock_ns++;
     }
     if (is_send && flight->is_eager) {
-        plan_start(self, number, flight->arrives_ns, flight->to);
+        plan_start(self, number, runner->clock_ns, flight->arrives_ns - runner->clock_ns,
+                   flight->to);
         runner->clock_ns += time_for_ns(move.bytes, self->request->platform->copy_bandwidth);
     } else {
         runner->pending++;

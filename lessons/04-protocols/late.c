@@ -27,7 +27,7 @@ int main(int argc, char **argv)
         double start = MPI_Wtime();
         MPI_Send(data, kib * 1024, MPI_CHAR, 1, 9, MPI_COMM_WORLD);
         double took = (MPI_Wtime() - start) * 1e6;
-        printf("MPI_Send took %.1f us: %s\n", took, took < DELAY / 2 ? "short" : "long");
+        printf("MPI_Send took %.1f us: %s\n", took, took < DELAY / 2.0 ? "short" : "long");
     } else if (rank == 1) {
         MPI_Recv(data, kib * 1024, MPI_CHAR, 0, 9, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
