@@ -110,7 +110,7 @@ def test_race_replays_both_outputs(shell):
 
 @pytest.mark.parametrize("words, cause", [
     (["run", "--replay", "r!"], "takes a token"), (["run", "--replay", "rab"], "does not fit"), (["check", "--real"], "leave out --real"),
-    (["check", "-n", 1025], "the limit is 1024"), (["run", "--budget", 1], "are for check"), (["check", "--replay", "r"], "run and view")])
+    (["check", "-n", 1025], "the limit is 1024"), (["run", "--budget", 1], "is for check"), (["check", "--replay", "r"], "run and view")])
 def test_bad_request_is_named(shell, words, cause):
     result = shell.mpisim(*words, EXCHANGE)
     assert result.returncode == 2 and cause in result.stderr

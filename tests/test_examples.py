@@ -71,7 +71,8 @@ def test_example(shell, example):
     wanted = header(example)
     judgement = wanted.get("check", wanted["verdict"])
     command = build(shell, example, MPISIM, "cc", *([] if SANITIZED else STRICT_C))
-    files = sorted(shell.folder.iterdir())
+    logs = [shell.folder / name for name in re.findall(r'MPE_Finish_log\("(.*?)"', example.read_text())]
+    files = sorted([*shell.folder.iterdir(), *logs])
     simulated = steady_lines(run_as_promised(shell, wanted, *command))
     assert sorted(shell.folder.iterdir()) == files
     if SANITIZED:

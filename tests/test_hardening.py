@@ -14,6 +14,16 @@ KILLS = int(os.environ.get("KILLED_RUNS", 12))
 MUTANTS = int(os.environ.get("MUTANTS", 60))
 
 
+def test_datatypes_nest_to_the_stated_depth(shell):
+    program = shell.build(shell.source("""MPI_Datatype type = MPI_INT; data[0] = 7;
+        for (int i = 0; i < atoi(argv[1]); i++) MPI_Type_vector(1, 1, 2, type, &type);
+        MPI_Type_commit(&type);
+        MPI_Sendrecv(data, 1, type, 0, 0, data + 1, 1, type, 0, 0, MPI_COMM_SELF, &status);
+        printf("%d", data[1]);"""))
+    assert shell.output("-n", 1, program, 1000).strip() == "7"
+    assert "at most 1000 deep" in shell.run("-n", 1, program, 1001).stderr
+
+
 def test_deep_queues_match_in_order(shell):
     """Each message must go to the first receive that fits it, whichever side waits."""
     shell.output("-n", 3, "--timeout", 100, shell.source("""enum { N = 3000 }; static MPI_Request all[2 * N];

@@ -48,10 +48,10 @@ def test_real_trace_opens_without_its_source(shell, terminal):
 
 
 @pytest.mark.skipif(SANITIZED, reason="it uses the plain build")
-def test_quickstart_ends_in_the_viewer(terminal):
+def test_quickstart_ends_in_the_course(terminal):
     terminal.open(ROOT / "quickstart")
-    terminal.shows("sendrecv05.c: 2 ranks")
-    terminal.shows("status 0", ["q"])
+    terminal.shows("Enter starts lesson 1")
+    terminal.shows("status 0", ["q", "Enter"])
 
 
 def test_timeline_is_text_in_a_pipe(shell):

@@ -8,6 +8,9 @@
 /* Leaves room to add and multiply a little without overflow. */
 #define LARGEST_SPAN 0x1p60
 
+/* Packing and freeing recurse through a type, on the program's stack. */
+enum { DEEPEST_NESTING = 1000 };
+
 void recipe_add_integers(struct datatype *type, int count, const int integers[])
 {
     struct recipe *recipe = &type->recipe;
@@ -26,13 +29,25 @@ static void recipe_set_addresses(struct datatype *type, int count, const MPI_Ain
     type->recipe.address_count = count;
 }
 
+static int publish_unless_too_deep(struct datatype *type, MPI_Datatype *created)
+{
+    for (int i = 0; i < type->recipe.type_count; i++)
+        if (type->recipe.types[i]->depth >= type->depth)
+            type->depth = type->recipe.types[i]->depth + 1;
+    if (type->depth > DEEPEST_NESTING) {
+        object_release(type);
+        return fail(MPI_ERR_TYPE, "mpisim nests datatypes at most %d deep", DEEPEST_NESTING);
+    }
+    *created = object_export(type);
+    return MPI_SUCCESS;
+}
+
 int type_publish(struct datatype *type, int combiner, struct datatype *old, MPI_Datatype *created)
 {
     type->recipe.combiner = combiner;
     type->recipe.types = allocate(1, sizeof(struct datatype *));
     type->recipe.types[type->recipe.type_count++] = object_hold(old);
-    *created = object_export(type);
-    return MPI_SUCCESS;
+    return publish_unless_too_deep(type, created);
 }
 
 static double magnitude(MPI_Aint bytes)
@@ -146,8 +161,7 @@ static int create_listed(struct listing listing, MPI_Datatype *created)
     type->recipe.types = allocate((size_t)count, sizeof(struct datatype *));
     for (int i = 0; i < count; i++)
         type->recipe.types[type->recipe.type_count++] = object_hold(pieces[i].type);
-    *created = object_export(type);
-    return MPI_SUCCESS;
+    return publish_unless_too_deep(type, created);
 }
 
 int type_indexed(int count, const int lengths[], const int displacements[], struct datatype *old,
@@ -208,7 +222,7 @@ int type_dup(struct datatype *old, MPI_Datatype *created)
     struct datatype *type = wrap(old, 1);
     type->committed = old->committed;
     type->number = old->number;
-    type_publish(type, MPI_COMBINER_DUP, old, created);
+    RETURN_IF_ERROR(type_publish(type, MPI_COMBINER_DUP, old, created));
     int error = attribute_copy_all(&old->object, &type->object);
     if (error)
         type_free(created);

@@ -56,6 +56,7 @@ struct datatype {
     MPI_Aint stride;
     struct piece *pieces;
     struct recipe recipe;
+    int depth; /* of constructor calls */
     struct datatype *next_f90;
 };
 
