@@ -7,12 +7,12 @@
 #define MPISIM_WATCHED_ANY_TAG (-0x5a5a02)
 
 /* The C types that a buffer's pointer can be known to have: type, whether it is floating. */
-#define MPISIM_POINTEES(X)                                                    \
-    X(1, short, 0)                                                            \
-    X(2, unsigned short, 0)                                                   \
-    X(3, int, 0)                                                              \
-    X(4, unsigned, 0) X(5, long, 0) X(6, unsigned long, 0) X(7, long long, 0) \
-        X(8, unsigned long long, 0) X(9, float, 1) X(10, double, 1) X(11, long double, 1)
+/* clang-format off */
+#define MPISIM_POINTEES(X) \
+    X(1, short, 0) X(2, unsigned short, 0) X(3, int, 0) X(4, unsigned, 0) \
+    X(5, long, 0) X(6, unsigned long, 0) X(7, long long, 0) X(8, unsigned long long, 0) \
+    X(9, float, 1) X(10, double, 1) X(11, long double, 1)
+/* clang-format on */
 
 /* Returns the buffer. `array_bytes` is 0 unless the argument is itself an array. */
 void *MPIX_Sim_note_buffer(const volatile void *buffer, const char *text, int pointee,
