@@ -4,6 +4,7 @@
 #include "cli/model/timing.h"
 
 #include "model/hash.h"
+#include "model/inlining.h"
 #include "model/message.h"
 
 enum { EXTRAPOLATED_ABOVE = 9000000, TIME_BITS = 64, SEQUENCE_BITS = 40, LEAST_BUCKETS = 1 << 10 };
@@ -85,6 +86,32 @@ static void plan_start(struct engine *self, uint32_t flight, uint64_t since_ns, 
                                     (uint32_t)MIN(notice_ns, UINT32_MAX)});
 }
 
+/* On a large machine nearly every access misses the cache. Each stage needs the one before. */
+static ALWAYS_INLINE void prefetch_for_coming(const struct engine *self, const struct bin *present)
+{
+    enum { STAGE = 3 };
+    if (present->count <= 3 * STAGE)
+        return;
+    const struct start *next = present->starts + present->count - 1;
+    __builtin_prefetch(flight_at(self, next[-3 * STAGE].flight));
+    const struct flight *later = flight_at(self, next[-2 * STAGE].flight),
+                        *sooner = flight_at(self, next[-STAGE].flight);
+    for (int side = 0; side < 2; side++) {
+        uint32_t rank = side ? later->to : later->from;
+        const struct host_load *host = &self->hosts[host_of(self->request->nodes[rank])];
+        __builtin_prefetch(&self->runners[rank]);
+        __builtin_prefetch(&self->runners[rank].port);
+        __builtin_prefetch(host->links);
+        __builtin_prefetch(&host->links[2 * AXES - 1]);
+        __builtin_prefetch(host->engines[side]);
+        __builtin_prefetch(&host->engines[side][self->request->platform->engines - 1]);
+        const struct move *move =
+            (struct move *)self->moves->data + self->runners[side ? sooner->to : sooner->from].next;
+        __builtin_prefetch(move);
+        __builtin_prefetch(move + 8);
+    }
+}
+
 static struct start take_start(struct engine *self)
 {
     struct bin *present = self->bins, *bin = present;
@@ -100,7 +127,14 @@ static struct start take_start(struct engine *self)
         qsort(present->starts, present->count, sizeof *present->starts, compare_later);
     }
     self->planned--;
+    prefetch_for_coming(self, present);
     return present->starts[--present->count];
+}
+
+/* Neighbouring ranks get neighbouring buckets. */
+static uint32_t *bucket_of(const struct engine *self, uint32_t from, uint32_t to)
+{
+    return &self->buckets[(to + hash_pair(from - to, 0)) & self->bucket_mask];
 }
 
 /* The oldest flight that the other side has begun, or else a new one. */
@@ -111,8 +145,7 @@ static uint32_t join_flight(struct engine *self, uint32_t from, uint32_t to, boo
         self->spare_flights = self->flights->len;
         g_array_set_size(self->flights, self->flights->len + 1);
     }
-    /* Neighbouring ranks get neighbouring buckets. */
-    uint32_t *link = &self->buckets[(to + hash_pair(from - to, 0)) & self->bucket_mask], number;
+    uint32_t *link = bucket_of(self, from, to), number;
     for (; (number = *link); link = &flight_at(self, number)->next) {
         const struct flight *flight = flight_at(self, number);
         if (flight->from == from && flight->to == to && flight->channel == channel &&
@@ -201,9 +234,28 @@ static void begin_transfer(struct engine *self, uint32_t rank, struct move move)
     advance(self, number);
 }
 
+/* So that a round's cache misses overlap. */
+static ALWAYS_INLINE void prefetch_round(const struct engine *self, uint32_t rank)
+{
+    const struct runner *runner = &self->runners[rank];
+    for (uint32_t next = runner->next + 1; next < runner->end; next++) {
+        struct move move = g_array_index(self->moves, struct move, next);
+        if (move.kind == STEP_WAIT)
+            return;
+        if (move.kind == STEP_COPY)
+            continue;
+        const struct flight *flight =
+            flight_at(self, *(move.kind == STEP_SEND ? bucket_of(self, rank, move.peer)
+                                                     : bucket_of(self, move.peer, rank)));
+        __builtin_prefetch(flight);
+        __builtin_prefetch(&flight->streamed_ns);
+    }
+}
+
 static void run(struct engine *self, uint32_t rank)
 {
     struct runner *runner = &self->runners[rank];
+    prefetch_round(self, rank);
     for (; runner->next < runner->end; runner->next++) {
         struct move move = g_array_index(self->moves, struct move, runner->next);
         if (move.kind == STEP_WAIT && runner->pending > 0)
@@ -275,7 +327,7 @@ static struct timing time_schedules(const struct timing_request *request, struct
 {
     int size = request->call.size,
         hosts = platform_host_count(request->platform) + (int)request->platform->uplinks;
-    uint32_t bucket_count = MAX(LEAST_BUCKETS, 4U << g_bit_storage((gulong)size));
+    uint32_t bucket_count = MAX(LEAST_BUCKETS, 16U << g_bit_storage((gulong)size));
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(struct move));
     g_autoptr(GArray) flights =
         g_array_set_size(g_array_new(false, true, sizeof(struct flight)), 1);
