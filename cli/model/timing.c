@@ -3,6 +3,8 @@
  */
 #include "cli/model/timing.h"
 
+#include <sys/mman.h>
+
 #include "model/hash.h"
 #include "model/inlining.h"
 #include "model/message.h"
@@ -322,20 +324,34 @@ static bool build_moves(struct engine *self, struct schedule *schedule)
     return self->result.messages <= MOST_MODELLED_MESSAGES && !schedule->out_of_memory;
 }
 
+/* Scattered reads of large arrays would otherwise miss the TLB too. */
+static void prefer_huge_pages(void *array, size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)array % HUGE_PAGE;
+    if (bytes > skipped + HUGE_PAGE)
+        madvise((char *)array + skipped, bytes - skipped, MADV_HUGEPAGE);
+}
+
 static struct timing time_schedules(const struct timing_request *request, struct schedule *schedule,
                                     double *mean_ns)
 {
     int size = request->call.size,
         hosts = platform_host_count(request->platform) + (int)request->platform->uplinks;
     uint32_t bucket_count = MAX(LEAST_BUCKETS, 16U << g_bit_storage((gulong)size));
-    g_autoptr(GArray) moves = g_array_new(false, false, sizeof(struct move));
-    g_autoptr(GArray) flights =
-        g_array_set_size(g_array_new(false, true, sizeof(struct flight)), 1);
-
+    guint likely_moves = 512 * (guint)MIN(size, MOST_HOSTS);
+    g_autoptr(GArray) moves = g_array_sized_new(false, false, sizeof(struct move), likely_moves);
+    g_autoptr(GArray) flights = g_array_set_size(
+        g_array_sized_new(false, true, sizeof(struct flight), bucket_count / 2), 1);
     g_autoptr(GArray) woken = g_array_new(false, false, sizeof(uint32_t));
     g_autofree struct runner *runners = g_new0(struct runner, (size_t)size);
     g_autofree struct host_load *loads = g_new0(struct host_load, (size_t)hosts);
     g_autofree uint32_t *buckets = g_new0(uint32_t, bucket_count);
+    prefer_huge_pages(moves->data, likely_moves * sizeof(struct move));
+    prefer_huge_pages(flights->data, bucket_count / 2 * sizeof(struct flight));
+    prefer_huge_pages(runners, (size_t)size * sizeof *runners);
+    prefer_huge_pages(loads, (size_t)hosts * sizeof *loads);
+    prefer_huge_pages(buckets, bucket_count * sizeof *buckets);
     struct engine self = {request,
                           moves,
                           flights,

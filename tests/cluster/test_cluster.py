@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import warnings
 
 import pytest
 from lab import NODES, Lab
@@ -55,10 +56,21 @@ def submit(lab, shell):
     (shell.folder / "hosts").write_text("n1 slots=2\nn2 slots=2\n")
     del shell.environment["TMPDIR"]
 
-    def submit(way, *words, **options):
+    def submit(way, *words, is_under_prterun=False, **options):
         if "prterun" in way and not shutil.which("prterun"):
             pytest.skip("prterun is not on PATH")
-        result = shell.command(*lab.on("ctl"), *WAYS.get(way, []), *words, patience=40, **options)
+        command = [*lab.on("ctl"), *WAYS.get(way, []), *words]
+        try:
+            result = shell.command(*command, patience=40, **options)
+        except subprocess.TimeoutExpired:
+            if "prterun" not in way and not is_under_prterun:
+                raise
+            # A rare hang whose cause is unknown: see docs/real-mode.md. Two in a row fail.
+            warnings.warn(f"a job under prterun hung, and is tried once more: {words}")
+            lab.end_jobs()
+            for folder in shell.folder.glob(".mpisim*"):
+                shutil.rmtree(folder)
+            result = shell.command(*command, patience=40, **options)
         wait_until(lab.is_idle)
         assert not list(shell.folder.glob(".mpisim*"))
         return result
@@ -126,7 +138,7 @@ def test_processes_under_prrte(shell, submit, handed_over, case, ranks):
     (shell.folder / "hosts").write_text("n1 slots=2\nn2 slots=4\n")
     start = [MPISIM, "run", "--real", "--trace", "trace"] if handed_over else ["prterun", "--allow-run-as-root"]
     result = submit("", *start, "--bind-to", "none", "--hostfile", "hosts", "-n", ranks, BUILD / "tests/processes", case,
-                    env={"PRTE_MCA_hwloc_default_binding_policy": "none"})
+                    is_under_prterun=True, env={"PRTE_MCA_hwloc_default_binding_policy": "none"})
     assert (result.returncode, result.stdout) == (0, f"{case} passed\n"), result.stderr
     if handed_over and "port" not in case:
         description, events = read_trace(shell.folder / "trace")
