@@ -37,30 +37,9 @@ static bool many_small_blocks(const struct collective_call *call)
 }
 
 const struct algorithm algorithms[] = {
-    {COLLECTIVE_BARRIER, "dissemination", barrier_dissemination, always, false},
-    {COLLECTIVE_BCAST, "linear", bcast_linear, NULL, false},
-    {COLLECTIVE_BCAST, "pipelined", bcast_pipelined, worth_pipelining, false},
-    {COLLECTIVE_BCAST, "binomial", bcast_binomial, always, false},
-    {COLLECTIVE_BCAST, "trinaryx3", bcast_trinaryx3, NULL, false},
-    {COLLECTIVE_GATHER, "linear", gather_linear, always, false},
-    {COLLECTIVE_SCATTER, "linear", scatter_linear, always, false},
-    {COLLECTIVE_ALLGATHER, "bruck", allgather_bruck, many_small_blocks, false},
-    {COLLECTIVE_ALLGATHER, "ring", allgather_ring, always, false},
-    {COLLECTIVE_ALLTOALL, "bruck", alltoall_bruck, many_small_blocks, false},
-    {COLLECTIVE_ALLTOALL, "pairwise", alltoall_pairwise, always, false},
-    {COLLECTIVE_REDUCE, "linear", reduce_linear, NULL, false},
-    {COLLECTIVE_REDUCE, "pipelined", reduce_pipelined, worth_pipelining, false},
-    {COLLECTIVE_REDUCE, "binomial", reduce_binomial, always, false},
-    {COLLECTIVE_REDUCE, "trinaryx3", reduce_trinaryx3, NULL, true},
-    {COLLECTIVE_ALLREDUCE, "recursive-doubling", allreduce_recursive_doubling, short_vector, false},
-    {COLLECTIVE_ALLREDUCE, "ring", allreduce_ring, long_vector_on_odd_size, true},
-    {COLLECTIVE_ALLREDUCE, "rabenseifner", allreduce_rabenseifner, always, false},
-    {COLLECTIVE_ALLREDUCE, "trinaryx3", allreduce_trinaryx3, NULL, true},
-    {COLLECTIVE_REDUCE_SCATTER, "pairwise", reduce_scatter_pairwise, always, false},
-    {COLLECTIVE_SCAN, "recursive-doubling", scan_recursive_doubling, always, false},
-    {COLLECTIVE_EXSCAN, "recursive-doubling", exscan_recursive_doubling, always, false},
-    {COLLECTIVE_NEIGHBOR_ALLGATHER, "direct", neighbor_direct, always, false},
-    {COLLECTIVE_NEIGHBOR_ALLTOALL, "direct", neighbor_direct, always, false},
+#define ALGORITHM(...) {__VA_ARGS__},
+#include "model/algorithms/algorithms.def"
+#undef ALGORITHM
 };
 const size_t algorithm_count = sizeof algorithms / sizeof *algorithms;
 

@@ -11,17 +11,10 @@
 
 enum { PIPELINE_SEGMENT_BYTES = 64 << 10 };
 
-algorithm_function barrier_dissemination;
-algorithm_function bcast_linear, bcast_binomial, bcast_pipelined;
-algorithm_function gather_linear, scatter_linear;
-algorithm_function allgather_ring, allgather_bruck;
-algorithm_function alltoall_pairwise, alltoall_bruck;
-algorithm_function reduce_linear, reduce_binomial, reduce_pipelined;
-algorithm_function allreduce_recursive_doubling, allreduce_rabenseifner, allreduce_ring;
-algorithm_function bcast_trinaryx3, reduce_trinaryx3, allreduce_trinaryx3;
-algorithm_function reduce_scatter_pairwise;
-algorithm_function scan_recursive_doubling, exscan_recursive_doubling;
-algorithm_function neighbor_direct, between_groups;
+#define ALGORITHM(collective, name, function, ...) algorithm_function function;
+#include "model/algorithms/algorithms.def"
+#undef ALGORITHM
+algorithm_function between_groups;
 
 static inline int64_t block_bytes(const struct blocks *blocks, int block)
 {
