@@ -4,6 +4,15 @@
 
 #include "model/function.h"
 
+static const struct {
+    check_function *run;
+    enum occasion occasion;
+} checks[] = {
+#define CHECK(...) {__VA_ARGS__},
+#include "checker/checks.def"
+#undef CHECK
+};
+
 struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank,
                                  struct origin call)
 {
@@ -147,11 +156,26 @@ static void drop_aftermath(GPtrArray *findings)
     }
 }
 
+static bool has_error(const GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++)
+        if (((const struct finding *)findings->pdata[i])->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+static void run_checks(struct diagnosis *diagnosis, enum occasion occasion)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
+        if (checks[i].occasion == occasion &&
+            !(occasion == AFTER_CLEAN_END && has_error(diagnosis->trace->findings)))
+            checks[i].run(diagnosis);
+}
+
 static void judge_strictly(struct diagnosis *diagnosis)
 {
     GPtrArray *findings = diagnosis->trace->findings;
-    diagnose_buffers(diagnosis);
-    diagnose_window_races(diagnosis);
+    run_checks(diagnosis, AFTER_STEERED_RUN);
     for (guint i = 0; i < findings->len; i++) {
         struct finding *finding = findings->pdata[i];
         finding->severity =
@@ -168,15 +192,12 @@ int diagnose(const struct facts *facts, struct site_resolver *resolver, struct t
     for (guint i = 0; i < facts->findings->len; i++)
         adopt_recorded(&diagnosis, facts->findings->pdata[i]);
     drop_warnings_that_came_true(trace->findings);
-    diagnose_crashes(&diagnosis);
-    diagnose_early_exits(&diagnosis);
+    run_checks(&diagnosis, AFTER_ANY_RUN);
     g_ptr_array_sort(trace->findings, compare_findings);
-    bool has_error = root_cause(trace) && root_cause(trace)->severity == SEVERITY_ERROR;
-    bool has_run_its_course = facts->stop == JOB_RUNNING || facts->stop == JOB_FAILED;
-    if (!has_run_its_course && facts->stop != JOB_OFF_COURSE)
-        diagnose_stop(&diagnosis);
-    else if (has_run_its_course && !has_error && !diagnose_lost_ranks(&diagnosis))
-        diagnose_leftovers(&diagnosis);
+    if (facts->stop == JOB_RUNNING || facts->stop == JOB_FAILED)
+        run_checks(&diagnosis, AFTER_CLEAN_END);
+    else if (facts->stop != JOB_OFF_COURSE)
+        run_checks(&diagnosis, AFTER_STOP);
     if (facts->course)
         judge_strictly(&diagnosis);
     g_ptr_array_sort(trace->findings, compare_findings);

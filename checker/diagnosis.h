@@ -25,18 +25,18 @@ struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind
 void diagnosis_add_once(struct diagnosis *diagnosis, struct finding *finding,
                         const struct place_record *place);
 
-/* buffers.c and window_races.c, for a steered run. */
-void diagnose_buffers(struct diagnosis *diagnosis);
-void diagnose_window_races(struct diagnosis *diagnosis);
+/* When a check runs. */
+enum occasion {
+    AFTER_ANY_RUN,
+    AFTER_STOP,       /* the run hung, timed out or was interrupted */
+    AFTER_CLEAN_END,  /* it ended by itself, and no error has been found so far */
+    AFTER_STEERED_RUN /* of mpisim check or a replay, where warnings then become errors */
+};
 
-/* endings.c */
-void diagnose_crashes(struct diagnosis *diagnosis);
-void diagnose_early_exits(struct diagnosis *diagnosis);
-/* Returns whether another launcher ended the job for a reason that no rank wrote down. */
-bool diagnose_lost_ranks(struct diagnosis *diagnosis);
-void diagnose_leftovers(struct diagnosis *diagnosis);
+typedef void check_function(struct diagnosis *diagnosis);
 
-/* deadlock.c */
-void diagnose_stop(struct diagnosis *diagnosis);
+#define CHECK(function, occasion) check_function function;
+#include "checker/checks.def"
+#undef CHECK
 
 #endif

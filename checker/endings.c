@@ -127,7 +127,8 @@ static struct phrase were_lost(const char *ranks, int status)
     return phrase("the launcher ended with status %d before %s had finished", status, ranks);
 }
 
-bool diagnose_lost_ranks(struct diagnosis *diagnosis)
+/* Another launcher ended the job, for a reason that no rank wrote down. */
+void diagnose_lost_ranks(struct diagnosis *diagnosis)
 {
     const struct facts *facts = diagnosis->facts;
     struct finding *finding = NULL;
@@ -142,7 +143,6 @@ bool diagnose_lost_ranks(struct diagnosis *diagnosis)
     }
     if (finding)
         name_ranks(finding, were_lost, facts->launcher_status);
-    return finding != NULL;
 }
 
 static struct phrase left_early(const char *ranks, int status)
