@@ -3,11 +3,10 @@
 #include "visualizer/filter.h"
 #include "visualizer/visualizer.h"
 
-enum { MOST_FORMATS = 16 };
-
 static const struct export_format *format_named(const char *name, const char *path)
 {
-    const char *names[MOST_FORMATS], *ending = strrchr(path, '.');
+    g_autofree const char **names = g_new(const char *, export_format_count);
+    const char *ending = strrchr(path, '.');
     for (size_t i = 0; i < export_format_count; i++)
         names[i] = export_formats[i].name;
     if (!name && ending)

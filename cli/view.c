@@ -143,16 +143,20 @@ static bool names_trace(const struct options *options)
              access(path, X_OK) != 0));
 }
 
+static void check_pane_name(const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    while (pane_name(names->len))
+        g_ptr_array_add(names, (char *)pane_name(names->len));
+    one_of("--pane", name, (const char *const *)names->pdata, (int)names->len);
+}
+
 int command_view(char **words)
 {
     struct options options;
     options_parse(&options, words, FOR_RUN);
-    const char *panes[16] = {0};
-    int pane_count = 0;
-    while ((panes[pane_count] = pane_name((size_t)pane_count)))
-        pane_count++;
     if (options.first_pane)
-        one_of("--pane", options.first_pane, panes, pane_count);
+        check_pane_name(options.first_pane);
     if (names_trace(&options)) {
         if (options.trace_path || options.report_path)
             refuse(phrase("--trace and --report are for a program, and %s is a trace",

@@ -59,7 +59,7 @@ static void go_to_finding(struct view *view, int unused)
     }
     view->finding = (view->finding + 1) % (int)findings->len;
     view_go_to(view, step_of_finding(view->trace, findings->pdata[view->finding]));
-    for (view->pane = 0; panes[view->pane].draw != findings_pane;)
+    for (view->pane = 0; panes[view->pane] != &findings_pane;)
         view->pane++;
 }
 

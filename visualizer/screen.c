@@ -74,18 +74,20 @@ static int draw_sentence(const struct view *view, struct area area)
  * first. */
 static void draw_tabs(struct view *view, struct area area)
 {
+    static const char keys[] = "1234567890";
     bool has_name[MOST_PANES] = {false};
     int room = area.width + 1 - (int)(strlen("1 ") * pane_count);
     for (size_t i = 0; i < 2 * pane_count; i++) {
         size_t pane = i % 2 ? view->pane + i / 2 + 1 : view->pane - i / 2;
         if (pane < pane_count)
-            has_name[pane] = (room -= 1 + text_width(_(panes[pane].title))) >= 0;
+            has_name[pane] = (room -= 1 + text_width(_(panes[pane]->title))) >= 0;
     }
     canvas_rule(area, "");
     long column = 0;
     for (size_t i = 0; i < pane_count; i++) {
-        g_autofree char *tab = g_strdup_printf("%zu%s%s", (i + 1) % 10, has_name[i] ? ":" : "",
-                                               has_name[i] ? _(panes[i].title) : "");
+        g_autofree char *tab =
+            g_strdup_printf("%c%s%s", i < strlen(keys) ? keys[i] : '+', has_name[i] ? ":" : "",
+                            has_name[i] ? _(panes[i]->title) : "");
         column = canvas_text(area, 0, column, i == view->pane ? STYLE_BAR : STYLE_PLAIN, tab);
         view->tab_ends[i] = column = canvas_text(area, 0, column, STYLE_PLAIN, " ");
     }
@@ -132,7 +134,7 @@ static void draw_timeline_page(struct view *view, struct area area)
                     area.height);
         area.width -= SOURCE_COLUMNS + 1;
     }
-    draw_scrolled(view, area, shows_ending ? findings_pane : panes[view->pane].draw);
+    draw_scrolled(view, area, shows_ending ? findings_pane.draw : panes[view->pane]->draw);
 }
 
 static void draw_keys(const struct view *view, struct area area)

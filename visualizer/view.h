@@ -6,7 +6,7 @@
 #include "visualizer/scene.h"
 #include "visualizer/visualizer.h"
 
-enum { MOST_LISTED_RANKS = 64, MOST_PANES = 12 };
+enum { MOST_LISTED_RANKS = 64, MOST_PANES = 24 };
 
 enum page { PAGE_TIMELINE, PAGE_HELP, PAGE_WHAT_IF };
 

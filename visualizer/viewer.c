@@ -47,7 +47,7 @@ bool viewer_run(struct trace **trace, struct viewer_start start)
     if (start.step && !step_named(*trace, start.step, &first->cursor))
         view.notice = phrase("No step has '%s'.", start.step);
     while (start.pane && view.pane + 1 < pane_count &&
-           strcmp(panes[view.pane].name, start.pane) != 0)
+           strcmp(panes[view.pane]->name, start.pane) != 0)
         view.pane++;
     view_show(&view, first);
 

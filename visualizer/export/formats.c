@@ -1,8 +1,9 @@
 #include "visualizer/export/formats.h"
 
 const struct export_format export_formats[] = {
-    {"svg", false, export_svg}, {"perfetto", false, export_perfetto}, {"otf2", true, export_otf2},
-    {"csv", false, export_csv}, {"text", false, export_text},
+#define FORMAT(...) {__VA_ARGS__},
+#include "visualizer/export/formats.def"
+#undef FORMAT
 };
 const size_t export_format_count = G_N_ELEMENTS(export_formats);
 

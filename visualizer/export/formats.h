@@ -8,7 +8,9 @@
 typedef struct phrase export_function(const struct trace *trace,
                                       const struct export_request *request);
 
-export_function export_svg, export_perfetto, export_otf2, export_csv, export_text;
+#define FORMAT(name, is_folder, function) export_function function;
+#include "visualizer/export/formats.def"
+#undef FORMAT
 
 /* The names of an event's kind, for the formats that programs read. */
 const char *event_kind_name(enum event_kind kind);

@@ -201,7 +201,7 @@ static void draw_message(const struct view *view, struct pen *pen, uint32_t firs
     draw_rows(view, pen, message_title(trace, &send), rows, count);
 }
 
-void data_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     uint32_t subject = subject_of(view->trace, view->cursor);
     if (!subject)
@@ -211,3 +211,5 @@ void data_pane(const struct view *view, struct pen *pen)
         (trace_event(view->trace, subject).kind == EVENT_ENTER ? draw_collective
                                                                : draw_message)(view, pen, subject);
 }
+
+const struct pane data_pane = {"data", N_("data"), draw_pane};

@@ -4,7 +4,7 @@
 
 enum { MOST_SHOWN_FINDINGS = 100 };
 
-void findings_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     static const enum style styles[TONE_COUNT] = {STYLE_PLAIN, STYLE_ERROR, STYLE_WARNING,
                                                   STYLE_CALL, STYLE_STRONG};
@@ -26,3 +26,5 @@ void findings_pane(const struct view *view, struct pen *pen)
                      g_array_index(lines, struct text_line, j).text);
     }
 }
+
+const struct pane findings_pane = {"findings", N_("found"), draw_pane};

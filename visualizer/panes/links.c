@@ -101,7 +101,7 @@ static void draw_totals(const struct trace *trace, struct pen *pen)
     }
 }
 
-void links_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     const struct layout *layout = view->trace->layout;
     if (!layout) {
@@ -129,3 +129,5 @@ void links_pane(const struct view *view, struct pen *pen)
     }
     pen_end_row(pen);
 }
+
+const struct pane links_pane = {"links", N_("links"), draw_pane};

@@ -29,7 +29,7 @@ static void draw_output(const struct view *view, struct pen *pen, const struct o
     }
 }
 
-void output_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     const GArray *outputs = view->trace->outputs;
     size_t bytes = 0;
@@ -58,3 +58,5 @@ void output_pane(const struct view *view, struct pen *pen)
         pen_paragraph(pen, STYLE_FUTURE, phrase("The trace keeps only the first MiB of output."));
     pen->focus = pen->row;
 }
+
+const struct pane output_pane = {"output", N_("output"), draw_pane};

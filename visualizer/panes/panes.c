@@ -1,18 +1,16 @@
 #include "visualizer/panes/panes.h"
 
-const struct pane panes[] = {
-    {"source", N_("source"), source_pane},    {"queues", N_("queues"), queues_pane},
-    {"waits", N_("waits"), waits_pane},       {"output", N_("output"), output_pane},
-    {"data", N_("data"), data_pane},          {"rounds", N_("rounds"), rounds_pane},
-    {"windows", N_("windows"), windows_pane}, {"summary", N_("summary"), summary_pane},
-    {"findings", N_("found"), findings_pane}, {"links", N_("links"), links_pane},
+const struct pane *const panes[] = {
+#define PANE(pane) &pane,
+#include "visualizer/panes/panes.def"
+#undef PANE
 };
 const size_t pane_count = G_N_ELEMENTS(panes);
 _Static_assert(G_N_ELEMENTS(panes) <= MOST_PANES, "the view keeps a tab for each");
 
 const char *pane_name(size_t number)
 {
-    return number < pane_count ? panes[number].name : NULL;
+    return number < pane_count ? panes[number]->name : NULL;
 }
 
 int pane_ranks(const struct view *view, int ranks[MOST_LISTED_RANKS])

@@ -12,11 +12,12 @@ struct pane {
     pane_function *draw;
 };
 
-extern const struct pane panes[];
-extern const size_t pane_count;
+#define PANE(name) extern const struct pane name;
+#include "visualizer/panes/panes.def"
+#undef PANE
 
-pane_function source_pane, queues_pane, waits_pane, output_pane, data_pane, rounds_pane,
-    windows_pane, summary_pane, findings_pane, links_pane;
+extern const struct pane *const panes[];
+extern const size_t pane_count;
 
 /* Parts of the first pane. */
 void source_draw(const struct view *view, struct pen *pen, int rows);

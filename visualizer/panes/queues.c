@@ -163,7 +163,7 @@ static void draw_buffer(const struct view *view, struct pen *pen, struct phrase 
     pen_end_row(pen);
 }
 
-void queues_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = cannot_know(view, pen) ? 0 : pane_ranks(view, ranks);
     for (int i = 0; i < count && !pen_is_past_sight(pen); i++) {
@@ -185,3 +185,5 @@ void queues_pane(const struct view *view, struct pen *pen)
         }
     }
 }
+
+const struct pane queues_pane = {"queues", N_("queues"), draw_pane};

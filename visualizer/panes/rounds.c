@@ -51,7 +51,7 @@ static void draw_round(const struct view *view, struct pen *pen, const GArray *t
     pen_end_row(pen);
 }
 
-void rounds_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     uint32_t subject = subject_of(view->trace, view->cursor);
     if (trace_event(view->trace, subject).kind != EVENT_ENTER) {
@@ -81,3 +81,5 @@ void rounds_pane(const struct view *view, struct pen *pen)
     for (int round = 1; round <= MIN(rounds, MOST_SHOWN_ROUNDS); round++)
         draw_round(view, pen, transfers, round);
 }
+
+const struct pane rounds_pane = {"rounds", N_("rounds"), draw_pane};

@@ -60,7 +60,7 @@ void source_draw(const struct view *view, struct pen *pen, int rows)
     pen->row = end;
 }
 
-void source_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     int spare = pen->area.height - LEAST_SOURCE_ROWS - 1;
     int ranks = view->trace->size,
@@ -70,3 +70,5 @@ void source_pane(const struct view *view, struct pen *pen)
     queues_draw_table(view, pen, queue_rows);
     pen->focus = -1;
 }
+
+const struct pane source_pane = {"source", N_("source"), draw_pane};

@@ -194,7 +194,7 @@ static void draw_late_senders(const struct trace *trace, struct pen *pen)
     }
 }
 
-void summary_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     draw_calls(view->trace, pen);
     draw_late_senders(view->trace, pen);
@@ -202,3 +202,5 @@ void summary_pane(const struct view *view, struct pen *pen)
     draw_matrix(view->trace, pen);
     draw_ranks(view, pen);
 }
+
+const struct pane summary_pane = {"summary", N_("summary"), draw_pane};

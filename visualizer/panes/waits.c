@@ -274,7 +274,7 @@ static void draw_cycle(struct pen *pen, const uint64_t stuck_on[], const int ran
     }
 }
 
-void waits_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
     uint64_t stuck_on[MOST_LISTED_RANKS] = {0};
@@ -304,3 +304,5 @@ void waits_pane(const struct view *view, struct pen *pen)
     if (may_have_cycle)
         draw_cycle(pen, stuck_on, ranks, count);
 }
+
+const struct pane waits_pane = {"waits", N_("waits"), draw_pane};

@@ -142,7 +142,7 @@ static bool makes_window(const struct event *event, const int ranks[], int count
     return count > 0 && event->kind == EVENT_EPOCH && event->detail == EPOCH_WINDOW_MADE;
 }
 
-void windows_pane(const struct view *view, struct pen *pen)
+static void draw_pane(const struct view *view, struct pen *pen)
 {
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
     g_autoptr(GArray) events = epochs_survey(view);
@@ -168,3 +168,5 @@ void windows_pane(const struct view *view, struct pen *pen)
     if (g_hash_table_size(shown) == 0)
         pen_paragraph(pen, STYLE_FUTURE, phrase("There is no window at this step."));
 }
+
+const struct pane windows_pane = {"windows", N_("windows"), draw_pane};
