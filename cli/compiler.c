@@ -6,6 +6,7 @@
 
 #include "cli/cli.h"
 #include "model/version.h"
+#include "tracer/folder.h"
 
 static const struct {
     const char *name, *compiler, *variable, *usual_variable, *example, *endings[13];
@@ -268,16 +269,6 @@ static char *move_to_module_folder(GPtrArray *command)
     return folder;
 }
 
-static void remove_module_folder(const char *folder)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        unlink(path);
-    }
-    rmdir(folder);
-}
-
 static bool build(const struct program *program, const struct options *options,
                   enum watching watching)
 {
@@ -311,7 +302,7 @@ static bool build(const struct program *program, const struct options *options,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
                                 watching ? &messages : NULL, &status, &error);
     if (modules)
-        remove_module_folder(modules);
+        folder_remove(modules);
     if (!has_run)
         refuse_missing_compiler(command->pdata[0], error->message);
     if (messages && status == 0)

@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/pmix/server.h"
 #include "model/version.h"
+#include "tracer/folder.h"
 #include "tracer/text.h"
 
 enum { SUBJECT_COLUMNS = 15, PAGE_WIDTH = 80, MOST_QUOTED_LINES = 3 };
@@ -268,12 +269,7 @@ static void examine_locale(void)
 
 static void remove_folder(void)
 {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        unlink(path);
-    }
-    rmdir(folder);
+    folder_remove(folder);
 }
 
 int command_doctor(char **words)

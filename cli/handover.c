@@ -4,7 +4,6 @@
  * cluster's nodes share. */
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -14,8 +13,9 @@
 
 #include "cli/launch.h"
 #include "cli/machine.h"
+#include "tracer/folder.h"
 
-enum { ANSWER_SECONDS = 5, OPEN_FOLDERS = 4 };
+enum { ANSWER_SECONDS = 5 };
 
 struct handover {
     struct facts *facts;
@@ -73,16 +73,9 @@ enum foreign_launcher launcher_for(const struct options *options)
     return prterun ? LAUNCHER_PRTERUN : LAUNCHER_MPIRUN;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *depth)
-{
-    (void)status, (void)kind, (void)depth;
-    remove(path);
-    return 0;
-}
-
 static void remove_job_folder(void)
 {
-    nftw(job_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    folder_remove(job_folder);
 }
 
 static void add_host_file(GPtrArray *command, const GArray *entries)

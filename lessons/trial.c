@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -10,11 +9,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tracer/folder.h"
+
 #define REPORT_NAME ".report"
 #define TRACE_NAME ".trace"
 
 /* mpisim stops a run itself at the limit. This much later, compiling and all, it is killed. */
-enum { GRACE_SECONDS = 10, OPEN_FOLDERS = 16 };
+enum { GRACE_SECONDS = 10 };
 
 const struct limits usual_limits = {20, UINT64_C(1) << 30, 1 << 20};
 
@@ -191,19 +192,12 @@ void trial_show(const struct trial_request *request)
     trial_free(trial);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    remove(path);
-    return 0;
-}
-
 void trial_free(struct trial *trial)
 {
     if (!trial)
         return;
     if (trial->folder)
-        nftw(trial->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_remove(trial->folder);
     g_free(trial->folder);
     g_free(trial->line);
     g_free(trial->output);

@@ -2,16 +2,16 @@
 
 #include "cli/cli.h"
 #include "libmpi_sim/companion/private_files.h"
+#include "tracer/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { INPUT_CHUNK = 1 << 16, MOST_OUTPUT_BYTES = 1 << 20, OPEN_FOLDERS = 16 };
+enum { INPUT_CHUNK = 1 << 16, MOST_OUTPUT_BYTES = 1 << 20 };
 
 struct rehearsal {
     bool is_shown;
@@ -28,21 +28,9 @@ struct rehearsal {
 
 static char *top_folder;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
 static void remove_top_folder(void)
 {
-    remove_tree(top_folder);
+    folder_remove(top_folder);
 }
 
 struct rehearsal *rehearsal_new(void)
@@ -154,7 +142,7 @@ char **rehearsal_environment(const struct rehearsal *self, char **environment)
 
 void rehearsal_end(struct rehearsal *self)
 {
-    remove_tree(self->files);
+    folder_remove(self->files);
     if (self->input_start >= 0)
         return;
     event_free(self->can_feed);

@@ -1,0 +1,8 @@
+/* For the tools' temporary folders. */
+#ifndef TRACER_FOLDER_H
+#define TRACER_FOLDER_H
+
+/* With all that it holds, as far as that can be done. Links are not followed. */
+void folder_remove(const char *path);
+
+#endif
