@@ -108,21 +108,16 @@ static void introduce_spawned_ranks(const struct facts *facts, const struct find
     }
 }
 
-static const struct finding *root_cause(const struct trace *trace)
-{
-    const struct finding *first = trace->findings->len ? trace->findings->pdata[0] : NULL;
-    return first && first->severity != SEVERITY_NOTE ? first : NULL;
-}
-
 const char *verdict_of(const struct trace *trace)
 {
-    return root_cause(trace) ? finding_kind_names[root_cause(trace)->kind] : "ok";
+    const struct finding *cause = trace_root_cause(trace);
+    return cause ? finding_kind_names[cause->kind] : "ok";
 }
 
 static int status_of(const struct diagnosis *diagnosis, bool strict)
 {
     const struct facts *facts = diagnosis->facts;
-    const struct finding *cause = root_cause(diagnosis->trace);
+    const struct finding *cause = trace_root_cause(diagnosis->trace);
     if (facts->stop == JOB_TIMED_OUT)
         return STATUS_TIMED_OUT;
     if (facts->stop == JOB_INTERRUPTED)

@@ -1,6 +1,8 @@
 #include "tracer/trace.h"
-#include "tracer/index.h"
+
 #include <unistd.h>
+
+#include "tracer/index.h"
 
 const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_DEADLOCK] = "deadlock",
@@ -239,6 +241,17 @@ const struct sample *trace_sample(const struct trace *trace, uint64_t key, int r
             return sample;
     }
     return NULL;
+}
+
+const struct finding *trace_first_finding(const struct trace *trace)
+{
+    return trace->findings->len ? trace->findings->pdata[0] : NULL;
+}
+
+const struct finding *trace_root_cause(const struct trace *trace)
+{
+    const struct finding *first = trace_first_finding(trace);
+    return first && first->severity != SEVERITY_NOTE ? first : NULL;
 }
 
 struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,

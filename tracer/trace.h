@@ -146,6 +146,10 @@ int communicator_rank_of(const struct communicator *communicator, int process);
 const struct sample *trace_sample(const struct trace *trace, uint64_t key, int rank,
                                   enum sample_role role);
 
+/* Each returns NULL if there is none. A note is no cause. */
+const struct finding *trace_first_finding(const struct trace *trace);
+const struct finding *trace_root_cause(const struct trace *trace);
+
 struct finding *trace_add_finding(struct trace *trace, enum finding_kind kind,
                                   enum severity severity, uint64_t time_ns, const char *message);
 void finding_explain(struct finding *finding, const char *why, const char *fix);

@@ -340,11 +340,11 @@ static struct phrase tell_event(const struct trace *trace, const struct event *e
 
 static struct phrase tell_ending(const struct trace *trace)
 {
-    const struct finding *first = trace->findings->len ? trace->findings->pdata[0] : NULL;
+    const struct finding *cause = trace_root_cause(trace);
     if (trace->is_partial)
         return phrase("The trace ends here, but the run went on.");
-    if (first && first->severity != SEVERITY_NOTE)
-        return phrase("The run ends: %s.", first->message);
+    if (cause)
+        return phrase("The run ends: %s.", cause->message);
     return phrase("The run ends, and no error was found in it.");
 }
 

@@ -21,7 +21,7 @@ static void draw_right(struct area area, enum style style, const char *text)
 static void draw_title(const struct trace *trace, struct area area)
 {
     g_autofree char *setting = narrate_setting(trace);
-    const struct finding *first = trace->findings->len ? trace->findings->pdata[0] : NULL;
+    const struct finding *first = trace_first_finding(trace);
     enum severity severity = first               ? first->severity
                              : trace->is_partial ? SEVERITY_WARNING
                                                  : SEVERITY_NOTE;

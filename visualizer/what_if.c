@@ -100,8 +100,7 @@ static void take_value(struct view *view, const char *text)
 static void edit(struct view *view)
 {
     int line = 1;
-    const struct finding *finding =
-        view->trace->findings->len ? view->trace->findings->pdata[0] : NULL;
+    const struct finding *finding = trace_first_finding(view->trace);
     uint32_t step = trace_has_event(view->trace, view->cursor) || !finding
                         ? MAX(view->cursor, 1)
                         : step_of_finding(view->trace, finding);

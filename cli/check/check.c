@@ -53,9 +53,8 @@ static void try_route(struct check *check)
 /* The trace is that of the first finding's execution. */
 static void save_trace(struct check *check, const char *path)
 {
-    const GPtrArray *findings = check->summary->findings;
-    const char *token = findings->len ? ((struct finding *)findings->pdata[0])->replay : NULL;
-    route_from_token(&check->options.course->route, token ? token : "r");
+    const struct finding *first = trace_first_finding(check->summary);
+    route_from_token(&check->options.course->route, first && first->replay ? first->replay : "r");
     check->options.settings.traced = true;
     struct execution *execution = execution_run(check, 0, false);
     outcome_save(path, &(struct outcome){execution->trace, execution->status}, false);
@@ -64,9 +63,8 @@ static void save_trace(struct check *check, const char *path)
 
 static int status_of(const struct check *check)
 {
-    const GPtrArray *findings = check->summary->findings;
-    bool has_warning =
-        findings->len > 0 && ((struct finding *)findings->pdata[0])->severity == SEVERITY_WARNING;
+    const struct finding *cause = trace_root_cause(check->summary);
+    bool has_warning = cause && cause->severity == SEVERITY_WARNING;
     if (check->stop_signal)
         return STATUS_SIGNALLED + check->stop_signal;
     if (check->has_error &&

@@ -107,8 +107,7 @@ void coverage_print(const struct check *check)
                                "(--budget and --max-executions search further)",
                                check->executions, (int)waiting)
                       : phrase("not complete: executions checked: %lu", check->executions);
-    bool is_clean = summary->findings->len == 0 ||
-                    ((struct finding *)summary->findings->pdata[0])->severity == SEVERITY_NOTE;
+    bool is_clean = !trace_root_cause(summary);
     g_autofree char *line =
         text_of((is_clean ? phrase("no mistake found; %s", extent.text) : extent).text);
     fprintf(stderr, "%smpisim: %s\n", summary->findings->len ? "\n" : "", line);

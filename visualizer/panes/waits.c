@@ -279,8 +279,7 @@ static void draw_pane(const struct view *view, struct pen *pen)
     int ranks[MOST_LISTED_RANKS], count = pane_ranks(view, ranks);
     uint64_t stuck_on[MOST_LISTED_RANKS] = {0};
     g_autoptr(GArray) epochs = epochs_survey(view);
-    const struct finding *first =
-        view->trace->findings->len ? view->trace->findings->pdata[0] : NULL;
+    const struct finding *first = trace_first_finding(view->trace);
     bool may_have_cycle =
         first && (first->kind == FINDING_DEADLOCK || first->kind == FINDING_UNSAFE);
     pen_paragraph(pen, STYLE_FUTURE,
