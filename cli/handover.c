@@ -17,12 +17,16 @@
 
 enum { ANSWER_SECONDS = 5 };
 
+/* First the ranks are asked where they are; then the launcher is told to end, and then killed. */
+enum urgency { URGENCY_ASK, URGENCY_TELL, URGENCY_KILL };
+
 struct handover {
     struct facts *facts;
     struct event_base *events;
-    struct event *deadline;
+    struct event *deadline, *patience; /* the second runs once the launcher is expected to end */
     GPid pid;
-    int status, times_asked, looks_since_failure;
+    int status;
+    enum urgency urgency; /* of the next signal */
 };
 
 static char *job_folder;
@@ -168,16 +172,33 @@ static GPtrArray *command_for(const struct options *options, enum foreign_launch
     return command;
 }
 
-/* First the ranks are asked where they are; then the launcher is told to end, and at last killed.
- */
-static void ask_to_stop(struct handover *self, enum job_stop reason)
+static void await_ending(struct handover *self)
+{
+    event_add(self->patience, &(struct timeval){ANSWER_SECONDS, 0});
+}
+
+static void urge(struct handover *self)
 {
     const int signals[] = {STOP_SIGNAL, SIGTERM, SIGKILL};
+    kill(self->pid, signals[self->urgency]);
+    self->urgency = MIN(self->urgency + 1, URGENCY_KILL);
+    await_ending(self);
+}
+
+static void on_lost_patience(evutil_socket_t unused, short what, void *context)
+{
+    (void)unused, (void)what;
+    struct handover *self = context;
+    self->urgency = MAX(self->urgency, URGENCY_TELL);
+    urge(self);
+}
+
+static void ask_to_stop(struct handover *self, enum job_stop reason)
+{
     if (self->facts->stop == JOB_RUNNING)
         self->facts->stop = reason;
-    kill(self->pid, signals[MIN(self->times_asked, 2)]);
-    self->times_asked++;
-    event_add(self->deadline, &(struct timeval){ANSWER_SECONDS, 0});
+    event_del(self->deadline);
+    urge(self);
 }
 
 static void on_deadline(evutil_socket_t unused, short what, void *context)
@@ -215,10 +236,10 @@ static void on_look(evutil_socket_t unused, short what, void *context)
 {
     (void)unused, (void)what;
     struct handover *self = context;
-    if (self->looks_since_failure > 0)
-        kill(self->pid, self->looks_since_failure++ == 1 ? SIGTERM : SIGKILL);
-    for (int rank = 0; rank < self->facts->settings.size && !self->looks_since_failure; rank++)
-        self->looks_since_failure = has_failed(rank);
+    for (int rank = 0; rank < self->facts->settings.size && !evtimer_pending(self->patience, NULL);
+         rank++)
+        if (has_failed(rank))
+            await_ending(self);
 }
 
 static void end_with_parent(void *unused)
@@ -238,6 +259,7 @@ static int supervise(GPtrArray *command, struct facts *facts)
                        end_with_parent, NULL, &self.pid, &error))
         refuse(phrase("%s", error->message));
     self.deadline = evtimer_new(self.events, on_deadline, &self);
+    self.patience = evtimer_new(self.events, on_lost_patience, &self);
     gint64 limit_us = (gint64)(facts->time_limit * G_USEC_PER_SEC);
     if (limit_us > 0)
         event_add(self.deadline,
@@ -246,6 +268,7 @@ static int supervise(GPtrArray *command, struct facts *facts)
     event_add(look, &(struct timeval){ANSWER_SECONDS, 0});
     event_base_dispatch(self.events);
     event_free(look);
+    event_free(self.patience);
     event_free(self.deadline);
     g_ptr_array_unref(watches);
     event_base_free(self.events);
