@@ -125,6 +125,10 @@ char **option_apply(struct options *options, struct program *program, char **wor
 void options_print_help(void);
 void options_steer(struct options *options, const char *token);
 
+/* launcher_command.c: the words end with NULL. Any host file is written in `job_folder`. */
+GPtrArray *launcher_command(const struct options *options, enum foreign_launcher launcher,
+                            const char *job_folder);
+
 /* compiler.c */
 enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN };
 

@@ -44,24 +44,11 @@ char *launcher_path(enum foreign_launcher launcher)
     return NULL;
 }
 
-/* All that the user named, or NULL. */
-static GArray *named_hosts(const struct options *options)
-{
-    GArray *hosts = options->wanted.host_file ? hosts_read(options->wanted.host_file) : NULL;
-    for (guint i = 0; i < options->programs->len; i++) {
-        g_autoptr(GArray) more =
-            program_at(options, i)->hosts ? hosts_parse(program_at(options, i)->hosts) : NULL;
-        if (more)
-            hosts = hosts ? g_array_append_vals(hosts, more->data, more->len) : g_array_ref(more);
-    }
-    return hosts;
-}
-
 enum foreign_launcher launcher_for(const struct options *options)
 {
     if (!options->settings.real)
         return LAUNCHER_LOCAL;
-    g_autoptr(GArray) hosts = named_hosts(options);
+    g_autoptr(GArray) hosts = hosts_named(options);
     bool has_remote_hosts = hosts && hosts_are_remote(hosts),
          in_allocation = g_getenv("SLURM_JOB_ID") || g_getenv("PBS_NODEFILE");
     if (options->launcher == LAUNCHER_LOCAL && has_remote_hosts)
@@ -80,96 +67,6 @@ enum foreign_launcher launcher_for(const struct options *options)
 static void remove_job_folder(void)
 {
     folder_remove(job_folder);
-}
-
-static void add_host_file(GPtrArray *command, const GArray *entries)
-{
-    g_autofree char *hosts = hosts_for_launcher(entries);
-    char *clean_path = g_build_filename(job_folder, "hosts", NULL);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents(clean_path, hosts, -1, &error))
-        refuse(phrase("%s", error->message));
-    append_words(command, "", "--hostfile");
-    g_ptr_array_add(command, clean_path);
-}
-
-/* Launchers differ in which variables they pass on, so each rank is started through env. */
-static void add_program(GPtrArray *command, const struct options *options,
-                        const struct program *program)
-{
-    g_auto(GStrv) own = g_get_environ(), passed = g_new0(char *, 1);
-    for (char **variable = own; *variable; variable++) {
-        g_auto(GStrv) parts = g_strsplit(*variable, "=", 2);
-        if (g_str_has_prefix(*variable, "UCX_") || g_str_has_prefix(*variable, "LD_LIBRARY_PATH="))
-            passed = g_environ_setenv(passed, parts[0], parts[1], true);
-    }
-    passed = rank_environment(passed, options, program);
-    g_ptr_array_add(command, g_strdup("-n"));
-    g_ptr_array_add(command, g_strdup_printf("%d", program->ranks));
-    g_ptr_array_add(command, g_strdup("env"));
-    if (program->folder) {
-        g_autofree char *folder = g_canonicalize_filename(program->folder, NULL);
-        g_ptr_array_add(command, g_strconcat("--chdir=", folder, NULL));
-    }
-    for (char **variable = passed; *variable; variable++)
-        g_ptr_array_add(command, g_strdup(*variable));
-    g_ptr_array_add(command, g_strconcat(JOB_FOLDER_VARIABLE "=", job_folder, NULL));
-    g_ptr_array_add(command, g_strdup_printf(TRACED_VARIABLE "=%d", options->settings.traced));
-    g_ptr_array_add(command, g_strdup_printf(EAGER_LIMIT_VARIABLE "=%" G_GUINT64_FORMAT,
-                                             options->settings.eager_limit));
-    const int *shape = options->settings.shape;
-    if (shape[0])
-        g_ptr_array_add(command,
-                        g_strdup_printf(SHAPE_VARIABLE "=%dx%dx%d", shape[0], shape[1], shape[2]));
-    if (options->algorithms)
-        g_ptr_array_add(command, g_strconcat(ALGORITHM_VARIABLE "=", options->algorithms, NULL));
-    g_ptr_array_add(command, g_strdup(program->executable));
-    for (char **argument = program->arguments + 1; *argument; argument++)
-        g_ptr_array_add(command, g_strdup(*argument));
-}
-
-static GPtrArray *command_for(const struct options *options, enum foreign_launcher launcher)
-{
-    bool is_srun = launcher == LAUNCHER_SRUN;
-    g_autoptr(GArray) hosts = named_hosts(options);
-    if (!hosts && !is_srun && g_getenv("PBS_NODEFILE"))
-        hosts = hosts_read(g_getenv("PBS_NODEFILE"));
-    if (is_srun && (hosts || options->programs->len > 1))
-        refuse(
-            phrase("a host file or several programs need --launcher mpirun or prterun, not srun"));
-    GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(command, launcher_path(launcher));
-
-    append_words(command, "",
-                 !options->may_oversubscribe ? NULL
-                 : is_srun                   ? "--overcommit"
-                                             : "--oversubscribe");
-    if (options->wanted.per_node) {
-        append_words(command, "", is_srun ? "--ntasks-per-node" : "-N");
-        g_ptr_array_add(command, g_strdup(options->wanted.per_node));
-    }
-    append_words(command, "",
-                 is_srun          ? "--mpi=pmix --kill-on-bad-exit"
-                 : geteuid() == 0 ? "--allow-run-as-root"
-                                  : NULL);
-    append_words(command, "",
-                 !options->tags_output         ? NULL
-                 : is_srun                     ? "--label"
-                 : launcher == LAUNCHER_MPIRUN ? "--tag-output"
-                                               : "--output tag");
-    append_words(command, "",
-                 !options->is_unbound ? NULL
-                 : is_srun            ? "--cpu-bind=none"
-                                      : "--bind-to none");
-    if (hosts)
-        add_host_file(command, hosts);
-    append_words(command, "--launcher-flags", options->launcher_flags);
-    for (guint i = 0; i < options->programs->len; i++) {
-        append_words(command, "", i > 0 ? ":" : NULL);
-        add_program(command, options, program_at(options, i));
-    }
-    g_ptr_array_add(command, NULL);
-    return command;
 }
 
 static void await_ending(struct handover *self)
@@ -312,7 +209,7 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
     at_quick_exit(remove_job_folder);
     for (guint i = 0; i < options->programs->len; i++)
         program_prepare(program_at(options, i), options, job_folder);
-    g_autoptr(GPtrArray) command = command_for(options, launcher);
+    g_autoptr(GPtrArray) command = launcher_command(options, launcher, job_folder);
     g_autofree char *count_path = g_build_filename(job_folder, PROCESS_COUNT_FILE, NULL),
                     *count = g_strnfill((gsize)options->settings.size, '.');
     if (!g_file_set_contents(count_path, count, -1, NULL))

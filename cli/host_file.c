@@ -103,3 +103,15 @@ char *hosts_for_launcher(const GArray *hosts)
             g_string_append_printf(lines, "%s slots=%zu\n", host->name, GPOINTER_TO_SIZE(count));
     return g_string_free(lines, false);
 }
+
+GArray *hosts_named(const struct options *options)
+{
+    GArray *hosts = options->wanted.host_file ? hosts_read(options->wanted.host_file) : NULL;
+    for (guint i = 0; i < options->programs->len; i++) {
+        g_autoptr(GArray) more =
+            program_at(options, i)->hosts ? hosts_parse(program_at(options, i)->hosts) : NULL;
+        if (more)
+            hosts = hosts ? g_array_append_vals(hosts, more->data, more->len) : g_array_ref(more);
+    }
+    return hosts;
+}

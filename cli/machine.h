@@ -39,6 +39,8 @@ struct host_entry {
 
 GArray *hosts_read(const char *path);
 GArray *hosts_parse(const char *list);
+/* All that the user named, or NULL. */
+GArray *hosts_named(const struct options *options);
 bool hosts_are_remote(const GArray *hosts);
 /* As "host slots=N" lines, which the caller frees. */
 char *hosts_for_launcher(const GArray *hosts);
