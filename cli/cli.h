@@ -133,8 +133,11 @@ GPtrArray *launcher_command(const struct options *options, enum foreign_launcher
 enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN };
 
 enum language language_of(const char *path);
+
+/* compiler_wrapper.c */
 int compiler_wrap(enum language language, char **arguments);
-/* Builds a source file into `program->executable`. */
+
+/* compiler_build.c: builds a source file into `program->executable`. */
 void compiler_build(const struct program *program, const struct options *options);
 
 /* program.c: finds or compiles it. A compiled one is put in `folder`, or with NULL in memory. */

@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/compiler.h"
 #include "cli/pmix/server.h"
 #include "model/version.h"
 #include "tracer/folder.h"
@@ -82,35 +82,36 @@ static const char *first_line(char *text)
 }
 
 static const struct compiler {
-    const char *subject, *command, *variable, *usual, *file, *source, *remedy;
+    const struct toolchain *toolchain;
+    const char *command, *file, *source, *remedy;
 } compilers[] = {
-    {"C", "cc", "MPISIM_CC", "cc", "probe.c", c_source, INSTALL "gcc libc6-dev"},
-    {"C++", "c++", "MPISIM_CXX", "c++", "probe.cpp", c_source, INSTALL "g++"},
-    {"Fortran", "fortran", "MPISIM_FC", "gfortran", "probe.f90", fortran_source,
-     INSTALL "gfortran"},
+    {&toolchains[LANGUAGE_C], "cc", "probe.c", c_source, INSTALL "gcc libc6-dev"},
+    {&toolchains[LANGUAGE_CXX], "c++", "probe.cpp", c_source, INSTALL "g++"},
+    {&toolchains[LANGUAGE_FORTRAN], "fortran", "probe.f90", fortran_source, INSTALL "gfortran"},
 };
 
 static bool examine_compiler(const struct compiler *compiler)
 {
+    const struct toolchain *toolchain = compiler->toolchain;
     g_autofree char *path = g_build_filename(folder, compiler->file, NULL), *output = NULL,
                     *arguments = g_strdup_printf("%s -o %s.out %s", compiler->command,
                                                  compiler->file, compiler->file),
-                    *unset = g_strconcat("unset ", compiler->variable, NULL);
-    const char *chosen = g_getenv(compiler->variable);
+                    *unset = g_strconcat("unset ", toolchain->variable, NULL);
+    const char *chosen = g_getenv(toolchain->variable);
     g_autoptr(GError) error = NULL;
     if (!g_file_set_contents(path, compiler->source, -1, &error))
         refuse(phrase("%s", error->message));
-    const char *name = chosen && *chosen ? chosen : compiler->usual;
+    const char *name = chosen && *chosen ? chosen : toolchain->compiler;
     bool works = succeeds(&output, installed("bin/mpisim"), arguments);
     if (works)
-        has(compiler->subject, phrase("%s compiles and links an MPI program", name));
+        has(toolchain->name, phrase("%s compiles and links an MPI program", name));
     else if (compiler->source == fortran_source &&
              access(installed("include/mpisim/mpi.mod"), F_OK) != 0)
-        lacks(compiler->subject,
+        lacks(toolchain->name,
               phrase("this mpisim was built without Fortran; in its source folder:"), NULL,
               INSTALL "gfortran && make");
     else
-        lacks(compiler->subject, phrase("%s cannot build an MPI program", name), output,
+        lacks(toolchain->name, phrase("%s cannot build an MPI program", name), output,
               name == chosen ? unset : compiler->remedy);
     return works;
 }
