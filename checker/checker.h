@@ -18,8 +18,6 @@ struct text_line {
 };
 
 GArray *text_lines_new(void);
-/* Wraps printable text at `width`, unless that is 0. */
-void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text, int width);
 void finding_render(GArray *lines, const struct trace *trace, const struct finding *finding,
                     int width);
 /* The columns for findings that reach a terminal by way of a pipe. */

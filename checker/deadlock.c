@@ -308,8 +308,7 @@ void diagnose_stop(struct diagnosis *diagnosis)
                             "");
         }
     }
-    /* When a rank gives up with a status of its own, that the others are left waiting is no news.
-     */
+    /* When a rank gives up with a status of its own, the others' waiting is no news. */
     if (cause.ranks->len > 0 && diagnosis->program_status <= 0)
         report_deadlock(diagnosis, &graph, &cause);
     g_array_unref(cause.ranks);

@@ -26,7 +26,9 @@ GArray *text_lines_new(void)
     return lines;
 }
 
-void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text, int width)
+/* Wraps printable text at `width`, unless that is 0. */
+static void text_lines_add(GArray *lines, enum tone tone, const char *label, const char *text,
+                           int width)
 {
     g_autoptr(GPtrArray) wrapped = text_wrap(label, text, width);
     for (guint i = 0; i < wrapped->len; i++)

@@ -1,5 +1,4 @@
-/* A send and a stuck receive that differ in just one of source, destination, tag and communicator.
- */
+/* A send and a stuck receive that differ in one of source, destination, tag and communicator. */
 #include "checker/waits.h"
 
 enum { MOST_RECEIVES_EXAMINED = 64, MOST_MISSES_SHOWN = 4 };

@@ -1,8 +1,8 @@
 #include "checker/waits.h"
 #include "model/hash.h"
 
-const struct communicator_record *communicator_at(const struct facts *facts, int rank,
-                                                  uint32_t context)
+static const struct communicator_record *communicator_at(const struct facts *facts, int rank,
+                                                         uint32_t context)
 {
     const struct communicator_record *communicator;
     FOR_EACH_RECORD (communicator, facts, rank, RECORD_COMMUNICATOR)
@@ -44,8 +44,8 @@ static int set_for(struct wait_graph *graph, const struct operation_record *oper
     return set;
 }
 
-const struct operation_record *lock_held_by(const struct facts *facts, int rank,
-                                            const struct operation_record *wanted)
+static const struct operation_record *lock_held_by(const struct facts *facts, int rank,
+                                                   const struct operation_record *wanted)
 {
     const struct operation_record *held;
     FOR_EACH_RECORD (held, facts, rank, RECORD_OPERATION)

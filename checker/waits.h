@@ -47,10 +47,6 @@ void wait_graph_clear(struct wait_graph *graph);
 int wait_graph_target(struct wait_graph *graph, const struct operation_record *operation);
 /* The ranks that a node stands for. */
 const int *wait_graph_ranks(const struct wait_graph *graph, const int *node, guint *count);
-const struct operation_record *lock_held_by(const struct facts *facts, int rank,
-                                            const struct operation_record *wanted);
-const struct communicator_record *communicator_at(const struct facts *facts, int rank,
-                                                  uint32_t context);
 
 /* positions.c: adds a place for each of the rank's threads, saying what it waits for. */
 void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding,

@@ -86,8 +86,7 @@ static bool may_coincide(const struct access_record *first, const struct access_
     if (first->kind >= ACCESS_ACCUMULATE && second->kind >= ACCESS_ACCUMULATE)
         return first->operation == second->operation || first->rank == second->rank ||
                first->kind != ACCESS_ACCUMULATE || second->kind != ACCESS_ACCUMULATE;
-    /* MPI allows watching one's own window for an update, and what is seen there orders the rest.
-     */
+    /* MPI allows watching one's own window for an update, and what is seen orders the rest. */
     return target_polls && first->rank != second->rank &&
            (is_local(first) ? second : first)->is_under_lock &&
            (is_local(first) || is_local(second));

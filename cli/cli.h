@@ -68,7 +68,6 @@ static inline struct program *program_at(const struct options *options, guint in
 
 /* main.c */
 void say(struct phrase remark);
-
 /* Says what is wrong with the user's input, and ends with status 2. */
 _Noreturn void refuse(struct phrase problem);
 /* A file of this installation, named from its top folder. The string is never freed. */
@@ -112,10 +111,8 @@ void options_parse(struct options *options, char **words, enum purpose purpose);
 /* Puts the ranks on the modelled machine again, after their number has changed. */
 void options_place(struct options *options);
 void options_clear(struct options *options);
-
 /* Adds the words of `text`, read as a shell would, to a command. */
 void append_words(GPtrArray *command, const char *option, const char *text);
-
 /* The words as one line that a shell reads back the same. The caller frees it. */
 char *shell_line(const GPtrArray *words);
 
@@ -144,7 +141,6 @@ void compiler_build(const struct program *program, const struct options *options
 void program_prepare(struct program *program, const struct options *options, const char *folder);
 /* All of a local run, unless that has been done. */
 void programs_prepare(struct options *options);
-
 /* Refuses an executable that is linked with another MPI. */
 void program_inspect(struct program *program);
 
@@ -157,7 +153,6 @@ struct outcome {
 /* Refuses what cannot work, before anything is run. */
 void check_request(const struct options *options);
 void check_output_path(const char *path);
-
 /* Does nothing if `path` is NULL. */
 void outcome_save(const char *path, struct outcome *outcome, bool as_report);
 /* Saves what the options ask for, frees both, and returns the status. */

@@ -1,5 +1,4 @@
-/* `mpisim env`: the shell line that makes this installation the MPI that builds and scripts find.
- */
+/* `mpisim env`: the shell line that makes builds and scripts find this MPI. */
 #include <string.h>
 
 #include "cli/cli.h"

@@ -53,8 +53,7 @@ static int strip_coprocessor(const struct platform *platform, char *name)
     return 0;
 }
 
-/* Returns -1 for a host that the platform does not know, unless a free one `may_be_taken` for it.
- */
+/* Returns -1 for a host unknown to the platform, unless a free one `may_be_taken` for it. */
 static int node_named(struct directory *self, const struct host_entry *entry, bool may_be_taken)
 {
     const struct platform *platform = &self->machine->platform;

@@ -1,5 +1,4 @@
-/* Asks UCX which transports it can use. It is loaded only for this, since mpisim runs without it.
- */
+/* Asks UCX which transports it can use. It is loaded only here, since mpisim runs without it. */
 #include "cli/cli.h"
 
 #if __has_include(<ucp/api/ucp.h>)

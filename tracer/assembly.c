@@ -33,8 +33,7 @@ struct timed {
     const struct event *event;
 };
 
-/* A radix sort, which is stable, so causes stay before their effects. The caller frees the result.
- */
+/* A stable radix sort, so causes stay before their effects. The caller frees the result. */
 static struct timed *in_order_of_time(const GPtrArray *events)
 {
     enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };

@@ -100,7 +100,7 @@ GPtrArray *text_wrap(const char *label, const char *text, int width)
     return lines;
 }
 
-struct phrase ranks_phrase(const int ranks[], guint count)
+static struct phrase ranks_phrase(const int ranks[], guint count)
 {
     if (count == 2)
         return phrase("%d and %d", ranks[0], ranks[1]);

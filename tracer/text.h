@@ -23,9 +23,7 @@ char *text_clip(const char *text, int width);
  * far as `label` reaches. */
 GPtrArray *text_wrap(const char *label, const char *text, int width);
 
-/* "3", "0 and 1" or "0-4, 7", for ascending ranks. */
-struct phrase ranks_phrase(const int ranks[], guint count);
-/* The same after "rank" or "ranks". */
+/* "rank 3", "ranks 0 and 1" or "ranks 0-4, 7", for ascending ranks. */
 struct phrase named_ranks_phrase(const int ranks[], guint count);
 struct phrase tag_phrase(int tag);
 

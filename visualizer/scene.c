@@ -75,7 +75,7 @@ static void space_out(struct scene *scene)
     const struct trace *trace = scene->trace;
     struct placed_step *steps = (struct placed_step *)scene->steps->data;
     g_autoptr(GHashTable) free_from = g_hash_table_new(NULL, NULL);
-    /* An arrow's label stands before its head, and so must be clear of the last head on that lane.
+    /* An arrow's label stands before its head, so it must be clear of the last head on that lane.
      */
     g_autoptr(GHashTable) last_heads = g_hash_table_new(NULL, NULL);
     g_autofree int *label_widths = g_new0(int, scene->steps->len);

@@ -41,8 +41,7 @@ double scene_column(const struct scene *scene, uint32_t step);
 /* The last step that is not to the right of a position. */
 uint32_t scene_step_at(const struct scene *scene, double column);
 
-/* The share of the time between two columns that a lane spends in MPI, or -1 if it does not exist.
- */
+/* A lane's share of time in MPI between two columns, or -1 if it does not exist. */
 double scene_mpi_share(const struct scene *scene, int lane, const uint32_t steps[2], double left,
                        double right);
 

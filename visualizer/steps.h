@@ -34,8 +34,7 @@ enum activity {
     ACTIVITY_WAITING,
     ACTIVITY_COPYING,
     ACTIVITY_UNTRACED,
-    ACTIVITY_NONE,
-    ACTIVITY_COUNT
+    ACTIVITY_NONE
 };
 
 /* What a lane does just before the entry at `position`, which may be one past its last. */

@@ -30,7 +30,6 @@ struct check {
 
     /* What the others' output is compared with. */
     struct execution *baseline;
-
     GHashTable *timings;
     bool compares_outputs, has_varying_output;
 };

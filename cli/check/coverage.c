@@ -20,7 +20,6 @@ bool coverage_is_enough(const struct check *check)
     if (options->budget > 0 || options->is_strict || check->seconds < LEAST_SECONDS)
         return false;
     struct search_progress progress = search_progress(check->search);
-
     bool is_stale =
         check->executions >= LEAST_EXECUTIONS && progress.since_news >= check->executions / 2;
     return progress.estimate > LARGE_SEARCH && (is_stale || check->has_error);

@@ -2,8 +2,7 @@
 #include "cli/learn/learn.h"
 #include "tracer/text.h"
 
-/* Paths from `top`: its C files, and those of its folders. A folder without one stands for itself.
- */
+/* Paths from `top`: its sources, and its folders'. A folder without one stands for itself. */
 static void list_submissions(GPtrArray *found, const char *top, const char *inner)
 {
     g_autofree char *folder = g_build_filename(top, inner, NULL);

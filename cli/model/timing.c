@@ -1,6 +1,6 @@
 /* A rank runs ahead until it must wait, and the one event of each message is the start of its data,
- * which has to book the network in order of time. The costs are those of libmpi_sim/sim/protocol.c.
- */
+ * which must book the network in order of time. The costs are those of
+ * libmpi_sim/sim/protocol.c. */
 #include "cli/model/timing.h"
 
 #include <sys/mman.h>

@@ -1,5 +1,4 @@
-/* The PMIx server of a real run on one machine: a module, so that a simulated run never loads it.
- */
+/* The PMIx server of a real run on one machine: a module, which a simulated run never loads. */
 #ifndef CLI_PMIX_SERVER_H
 #define CLI_PMIX_SERVER_H
 

@@ -40,8 +40,7 @@ static int compare_transfers(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
-/* A send comes a round after its rank's last one, and after each message that it had to wait for.
- */
+/* A send comes a round after its rank's last one, and after each message that it waited for. */
 static void number_rounds(const struct trace *trace, struct gathering *gathering,
                           GArray *const posts[])
 {
