@@ -23,7 +23,8 @@ enum {
     ANSWER_US = 1000000,
     /* Keeping their output for a trace takes two pipes each. */
     MOST_RANKS_WITH_OUTPUT = 256,
-
+    MANY_RANKS = 128,
+    PATIENCE_PER_RANK_US = 4,
 };
 
 struct supervision {
@@ -110,12 +111,24 @@ static void note_exit(struct supervision *self, int rank, int status)
         launch->stop_at_us = g_get_monotonic_time() + LAST_WORDS_US;
 }
 
-static void reap(struct supervision *self)
+/* A wait for any child looks at every one, which among thousands must not happen at each ending. */
+static pid_t child_to_await(const struct launch *launch, bool is_tick)
+{
+    if (is_tick || launch->running < MANY_RANKS)
+        return -1;
+    if (launch->stopping_since_us && launch->next_to_stop < launch->started &&
+        launch->pids[launch->next_to_stop])
+        return launch->pids[launch->next_to_stop];
+    g_usleep((gulong)launch->running * PATIENCE_PER_RANK_US);
+    return -1;
+}
+
+static void reap(struct supervision *self, pid_t wanted)
 {
     struct launch *launch = &self->launch;
     int status;
     for (pid_t pid; (pid = understudies_reap(launch->options->understudies, &status)) > 0 ||
-                    (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+                    (pid = waitpid(wanted, &status, WNOHANG)) > 0;) {
         int rank =
             GPOINTER_TO_INT(g_hash_table_lookup(launch->ranks_by_pid, GINT_TO_POINTER(pid))) - 1;
         if (rank < 0 || launch->pids[rank] != pid)
@@ -145,7 +158,7 @@ static void review(struct supervision *self, bool is_tick)
 {
     struct launch *launch = &self->launch;
     start_others(launch);
-    reap(self);
+    reap(self, child_to_await(launch, is_tick));
     spawning_answer(launch);
     start_others(launch);
     if (launch->memory.job->stop != JOB_RUNNING)
@@ -277,6 +290,10 @@ static void prepare(struct launch *launch)
     launch->memory.job->core = sched_getcpu();
     if (launch->options->course)
         course_copy(&launch->memory.job->course, launch->options->course);
+    struct job *job = launch->memory.job;
+    job_use_huge_pages(job, job, offsetof(struct job, course));
+    job_use_huge_pages(job, job->ranks, (size_t)settings.size * sizeof *job->ranks);
+    job_use_huge_pages(job, launch->memory.journal, sizeof(struct journal));
     assign_programs(launch);
     launch->pids = g_new(pid_t, MOST_LOCAL_PROCESSES);
     ranks_add_world(launch, 0, settings.size, 0);

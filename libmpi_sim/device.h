@@ -64,7 +64,8 @@ struct backlog {
 struct device {
     bool runs_in_parallel;
     bool is_unguarded; /* enter and leave have nothing to do at present, and may be skipped */
-    const struct steering *steering; /* NULL in an ordinary run */
+    const struct steering *steering;     /* NULL in an ordinary run */
+    const struct errand_runner *errands; /* see errand.h; may be NULL */
 
     /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
     void (*start)(bool concurrent_threads);
@@ -141,7 +142,8 @@ struct device_host {
     void (*give_up)(struct phrase problem);
     /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
     int (*sender_of)(struct envelope envelope);
-
+    /* A predefined reduction, by a number that means the same in every process. */
+    void (*reduce)(uint32_t reduction, const void *in, void *inout, uint32_t count);
     uint16_t (*thread_number)(void);
 };
 

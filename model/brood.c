@@ -1,44 +1,52 @@
 #include "model/brood.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-/* The pipe closes a moment before the kernel hands the orphans over. */
-static void await_adoption(const struct job *job, pid_t parent, const int pipe_ends[2])
+/* What the C library has the kernel keep for a thread, and its fork would renew. */
+struct thread_registration {
+    pid_t *id;
+    void *robust_list;
+    size_t robust_list_bytes;
+};
+
+/* As fork, except that the copy is the launcher's child, and its id is stored before it runs. */
+static long fork_sibling(const struct thread_registration *thread, _Atomic int32_t *pid)
 {
-    close(pipe_ends[1]);
-    while (read(pipe_ends[0], &(char){0}, 1) != 0)
-        continue;
-    close(pipe_ends[0]);
-    while (getppid() == parent)
-        sched_yield();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != job->launcher_pid)
-        _exit(EXIT_FAILURE);
+    unsigned long flags =
+        CLONE_PARENT | CLONE_PARENT_SETTID | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD;
+    /* x86-64 and arm64 differ in which of the last two arguments is the child's id. */
+    long result = syscall(SYS_clone, flags, NULL, pid, thread->id, thread->id);
+    if (result == 0)
+        syscall(SYS_set_robust_list, thread->robust_list, thread->robust_list_bytes);
+    return result;
 }
 
 int brood_hatch(struct job *job, int first, int count)
 {
-    int pipe_ends[2];
-    pid_t parent = getpid();
+    struct thread_registration thread;
     unsetenv(BROOD_VARIABLE);
+
     /* Another library's threads would not survive a fork. */
-    if (!__libc_single_threaded || pipe2(pipe_ends, O_CLOEXEC) != 0)
+    if (!__libc_single_threaded || prctl(PR_GET_TID_ADDRESS, &thread.id) != 0 ||
+        syscall(SYS_get_robust_list, 0, &thread.robust_list, &thread.robust_list_bytes) != 0)
         _exit(EXIT_FAILURE);
     for (int rank = first; rank < first + count; rank++) {
-        pid_t pid = fork();
-        if (pid == 0) {
-            await_adoption(job, parent, pipe_ends);
-            return rank;
-        }
+        job->ranks[rank].eldest_of_brood = first;
+        long pid = fork_sibling(&thread, &job->ranks[rank].pid);
         if (pid < 0)
             break;
-        job->ranks[rank].pid = pid;
+        if (pid > 0)
+            continue;
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != job->launcher_pid)
+            _exit(EXIT_FAILURE);
+        return rank;
     }
     _exit(0);
 }

@@ -7,7 +7,7 @@
 
 enum { LEAST_BROOD = 64 };
 
-/* Returns only in the copies, each with its rank, once the launcher has become their parent. The
+/* Returns only in the copies, each with its rank, as children of the launcher. The
  * slots of those that could not be made keep an id of 0. */
 int brood_hatch(struct job *job, int first, int count);
 

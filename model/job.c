@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <linux/mman.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +18,11 @@
 /* Both are address space only: pages are allocated as they are touched. */
 #define JOURNAL_BYTES (UINT64_C(4) << 30)
 #define ARENA_BYTES (UINT64_C(32) << 30)
-#define GUARD_BYTES (UINT64_C(1) << 20)
+#define GUARD_BYTES ((uint64_t)HUGE_PAGE_BYTES)
 #define VALGRIND_BYTES (UINT64_C(256) << 20)
 #define LAYOUT (UINT64_C(0x6d706973) << 32 | (sizeof(struct job) + sizeof(struct job_rank)))
+
+enum { LEAST_RANKS_FOR_HUGE_PAGES = 64 };
 
 const struct job_settings default_job_settings = {
     .size = 2,
@@ -28,15 +31,22 @@ const struct job_settings default_job_settings = {
     .poll_budget = 20000000,
 };
 
+/* The start is aligned for huge pages, so the fence is a guard longer than is kept. */
 static void *map_guarded(int file, uint64_t offset, uint64_t bytes)
 {
-    char *fenced = mmap(NULL, bytes + 2 * GUARD_BYTES, PROT_NONE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (fenced == MAP_FAILED || mmap(fenced + GUARD_BYTES, bytes, PROT_READ | PROT_WRITE,
-                                     MAP_SHARED | MAP_FIXED, file, (off_t)offset) == MAP_FAILED)
+    char *fence = mmap(NULL, bytes + 3 * GUARD_BYTES, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (fence == MAP_FAILED)
         return NULL;
-    madvise(fenced + GUARD_BYTES, bytes, MADV_DONTDUMP);
-    return fenced + GUARD_BYTES;
+    uint64_t skipped = -(uintptr_t)fence % GUARD_BYTES;
+    char *start = fence + skipped + GUARD_BYTES;
+    munmap(fence, skipped);
+    munmap(start + bytes + GUARD_BYTES, GUARD_BYTES - skipped);
+    if (mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, (off_t)offset) ==
+        MAP_FAILED)
+        return NULL;
+    madvise(start, bytes, MADV_DONTDUMP);
+    return start;
 }
 
 static void unmap_guarded(void *start, uint64_t bytes)
@@ -100,6 +110,18 @@ void job_shrink_for_valgrind(struct job_memory *memory)
     if (job->arena_bytes > VALGRIND_BYTES)
         mprotect((char *)memory->arena + VALGRIND_BYTES, job->arena_bytes - VALGRIND_BYTES,
                  PROT_NONE);
+}
+
+void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes)
+{
+    if (job->settings.size < LEAST_RANKS_FOR_HUGE_PAGES || job->settings.real)
+        return;
+    char *end = (char *)start + bytes;
+    for (char *page = (char *)start - (uintptr_t)start % HUGE_PAGE_BYTES; page < end;
+         page += HUGE_PAGE_BYTES) {
+        (void)*(volatile char *)page; /* the kernel leaves a stretch alone that is all hole */
+        madvise(page, HUGE_PAGE_BYTES, MADV_COLLAPSE);
+    }
 }
 
 void job_detach(struct job_memory *memory)

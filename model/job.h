@@ -24,6 +24,11 @@
 #define JOB_VARIABLE "MPISIM_JOB"
 /* Set beside it for a process that forks so many ranks, from RANK on, and leaves. */
 #define BROOD_VARIABLE "MPISIM_BROOD"
+/* Has the loader look up every function at the start. Looking up later is paid for by each rank of
+ * a brood, and leaves litter on the stack that shifts from run to run, and would show in a trace.
+ */
+#define BINDING_VARIABLE "LD_BIND_NOW"
+#define OUR_BINDING "mpisim"
 /* Set when another launcher starts the ranks: each keeps a job file of its own in this folder. */
 #define JOB_FOLDER_VARIABLE "MPISIM_JOB_FOLDER"
 #define TRACED_VARIABLE "MPISIM_TRACED"
@@ -38,6 +43,8 @@
 
 /* On one machine, over a job's whole life. */
 enum { MOST_LOCAL_PROCESSES = 20000 };
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 /* What a basic block costs on a core of the speed that other costs are stated for. */
 enum { USUAL_BLOCK_PS = 1000, USUAL_MEGAHERTZ = 2500 };
@@ -86,6 +93,7 @@ struct job_rank {                        /* Processors fetch cache lines in pair
     int32_t application;             /* which of the programs given to the launcher it runs */
     int32_t world_first, world_size; /* the processes of its MPI_COMM_WORLD */
     int32_t parent;                  /* the process that spawned it, unless `world_first` is 0 */
+    int32_t eldest_of_brood;         /* whose record of loaded code holds for it too, or 0 */
     bool in_call;
     struct origin last_call; /* all that is known of a rank that is killed outright */
     uint64_t clock_ns;
@@ -145,6 +153,12 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
 bool job_attach(struct job_memory *memory, int file);
 /* valgrind reads all memory that it can when a process ends, so most is closed off under it. */
 void job_shrink_for_valgrind(struct job_memory *memory);
+static inline bool job_is_under_valgrind(const struct job *job)
+{
+    return job->usable_bytes != UINT64_MAX;
+}
+/* Among many ranks, a page fault in each for each small page is much of a run's time. */
+void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes);
 void job_detach(struct job_memory *memory);
 
 /* The first reason given is the one that counts. */

@@ -172,3 +172,11 @@ def test_ranks_under_valgrind(shell):
 def test_mpiexec_starts_a_program_that_has_no_mpi(shell):
     result = shell.mpisim("mpiexec", "-np", 3, "sh", "-c", "echo here; exit 5")
     assert (result.returncode, result.stdout) == (5, "here\n" * 3)
+
+
+def test_forked_ranks_are_whole_processes(shell):
+    """The C library must know each one's own id, and nothing of how it was started may show."""
+    output = shell.output("-n", 70, shell.source("""clockid_t clock; pthread_getcpuclockid(pthread_self(), &clock);
+        pid_t parent = getppid(); MPI_Bcast(&parent, 1, MPI_INT, 0, W);
+        printf("%d %d %d\\n", ~(clock >> 3) == getpid(), parent == getppid(), !getenv("LD_BIND_NOW") && !getenv("MPISIM_BROOD"));"""))
+    assert output == "1 1 1\n" * 70

@@ -200,3 +200,12 @@ def test_a_stored_index_agrees_with_a_fresh_one_and_does_no_harm_when_fuzzed(she
     (shell.folder / "trace").write_bytes(assembled(unindexed))
     assert screens(shell, keys) == stored
     fuzz(shell, parts, ROUNDS // 3, ("index",))
+
+def test_unset_buffers_do_not_make_traces_differ(shell):
+    program = shell.build(shell.source("exchange();", """void exchange(void) { double unset[64][32];
+        for (int i = 0; i < 64; i++) MPI_Sendrecv(data, 32, MPI_DOUBLE, 1 - rank, 0, unset[i], 32, MPI_DOUBLE, 1 - rank, 0, W, &status); }"""))
+    traces = set()
+    for _ in range(6):
+        shell.output("--trace", "trace", program)
+        traces.add((shell.folder / "trace").read_bytes())
+    assert len(traces) == 1

@@ -69,6 +69,13 @@ static void file_record(struct facts *facts, enum record_kind kind, const void *
         facts->ranks[rank].host = record;
 }
 
+static void share_modules(struct facts *facts, int rank, int eldest)
+{
+    GPtrArray **own = &facts->ranks[rank].records[RECORD_MODULE];
+    if (!*own && eldest > 0 && eldest < rank && facts->ranks[eldest].records[RECORD_MODULE])
+        *own = g_ptr_array_ref(facts->ranks[eldest].records[RECORD_MODULE]);
+}
+
 void facts_read(struct facts *facts, const struct job_memory *memory, int first_rank, int slots)
 {
     const struct job *job = memory->job;
@@ -94,6 +101,8 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
     enum record_kind kind;
     for (const void *record; (record = journal_next(journal, job->journal_bytes, &offset, &kind));)
         file_record(facts, kind, record);
+    for (int rank = 0; rank < slots && is_rank(facts, first_rank + rank); rank++)
+        share_modules(facts, first_rank + rank, job->ranks[rank].eldest_of_brood);
 }
 
 const struct position_record *facts_position(const struct facts *facts, int rank,

@@ -186,10 +186,10 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
     }
 }
 
-struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
+struct finding_record agreement_wrong_length(const struct transfer *transfer,
                                              enum severity severity)
 {
-    const struct transfer *transfer = &receive->transfer;
+
     agreement_catch_up();
     struct finding_record finding = about_both(
         &(struct collective_claim){.rank = transfer->process, .origin = transfer->arrival.origin},

@@ -34,6 +34,7 @@ struct execution {
     bool is_advancing; /* a user's operation may itself call MPI */
     struct finding_record *failure;
     struct transfer meeting; /* by which a steered call waits for all ranks to make it */
+    struct delegation delegation;
 };
 
 static void *enlarged(void *memory, size_t *bytes, size_t needed)
@@ -77,12 +78,16 @@ static struct workspace *workspace_for(const struct collective_call *call)
     algorithm_build(&space->schedule, call, &process->algorithms);
     if (space->schedule.out_of_memory)
         ending_give_up(phrase("the MPI library ran out of memory"));
+    return space;
+}
+
+static void workspace_furnish(struct workspace *space)
+{
     space->transfers =
         enlarged(space->transfers, &space->transfer_bytes,
                  (size_t)space->schedule.most_transfers_in_round * sizeof *space->transfers);
     space->scratch =
         enlarged(space->scratch, &space->scratch_bytes, (size_t)space->schedule.scratch_bytes);
-    return space;
 }
 
 static void workspace_return(struct workspace *space)
@@ -106,28 +111,35 @@ static inline struct stream stream_at(const struct execution *self, struct regio
                            region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 
+struct envelope step_envelope(const struct comm *comm, const struct step *step, uint64_t sequence,
+                              int32_t *other)
+{
+    bool is_remote = step->peer >= comm->group->size;
+    int peer = is_remote ? step->peer - comm->group->size : step->peer;
+    uint64_t tag = sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) |
+                   (step->channel ? TAG_OTHER_CHANNEL : 0);
+    *other = group_process(is_remote ? comm->peers : comm->group, peer);
+    return (struct envelope){comm->context + 1, step->kind == STEP_SEND ? comm->rank : peer,
+                             (int32_t)(tag & LARGEST_TAG)};
+}
+
 static void start_transfer(struct execution *self, const struct step *step)
 {
     const struct comm *comm = self->plan->comm;
-
-    bool is_send = step->kind == STEP_SEND, is_remote = step->peer >= comm->group->size;
-    int peer = is_remote ? step->peer - comm->group->size : step->peer;
+    bool is_send = step->kind == STEP_SEND;
     struct region region = is_send ? step->from : step->to;
-    uint64_t tag = self->sequence << TAG_SEQUENCE_SHIFT | (is_remote ? TAG_OTHER_GROUP : 0) |
-                   (step->channel ? TAG_OTHER_CHANNEL : 0);
-
     struct stream stream = stream_at(self, region);
-    int other = group_process(is_remote ? comm->peers : comm->group, peer);
+    int32_t other;
+    struct envelope envelope = step_envelope(comm, step, self->sequence, &other);
     if (is_send && datatype_is_contiguous(stream.type) &&
-        send_at_once(comm->context + 1, comm->rank, (int)(tag & LARGEST_TAG), other,
-                     stream_address(stream), (uint64_t)region.bytes))
+        send_at_once(envelope.context, envelope.source, envelope.tag, other, stream_address(stream),
+                     (uint64_t)region.bytes))
         return;
 
     struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
     struct transfer *transfer = &typed->transfer;
     typed_transfer_init(typed, stream, region.bytes);
-    transfer->envelope = (struct envelope){comm->context + 1, is_send ? comm->rank : peer,
-                                           (int32_t)(tag & LARGEST_TAG)};
+    transfer->envelope = envelope;
     transfer->process = other;
     transfer->is_send = is_send;
     transfer->is_hidden = comm->is_private;
@@ -142,9 +154,9 @@ static void start_transfer(struct execution *self, const struct step *step)
     }
 }
 
-static RARELY void note_wrong_length(struct execution *self, const struct typed_transfer *receive)
+static RARELY void note_wrong_length(struct execution *self, const struct transfer *receive)
 {
-    bool is_too_long = receive->transfer.arrival.bytes > receive->transfer.bytes;
+    bool is_too_long = receive->arrival.bytes > receive->bytes;
     struct finding_record finding =
         agreement_wrong_length(receive, is_too_long ? SEVERITY_ERROR : SEVERITY_WARNING);
     if (is_too_long && !self->failure)
@@ -162,7 +174,7 @@ static int unfinished_in_round(struct execution *self)
             break;
         self->receives_awaited += !typed->transfer.is_send;
         if (!typed->transfer.is_send && typed->transfer.arrival.bytes != typed->transfer.bytes)
-            note_wrong_length(self, typed);
+            note_wrong_length(self, &typed->transfer);
     }
     int unfinished = 0;
     for (int i = self->transfers_finished; i < self->transfers_started; i++)
@@ -238,6 +250,9 @@ static void describe(struct request *request, struct operation_record record)
     record.id = self->sequence;
     for (int i = self->transfers_finished; i < self->transfers_started; i++)
         transfer_describe(&self->workspace->transfers[i].transfer, record);
+    struct errand *errand = self->delegation.errand;
+    for (int i = 0; errand && i < errand->transfers_started; i++)
+        transfer_describe(&errand_transfers(errand)[i], record);
     record.envelope.context = self->plan->comm->context + 1;
     if (!self->workspace && !self->meeting.done)
         process_record(RECORD_OPERATION, &record, sizeof record);
@@ -278,7 +293,13 @@ static OUT_OF_LINE void meet(struct execution *self, const struct comm *comm)
                                 comm->group->size + (comm_is_inter(comm) ? comm->peers->size : 0));
 }
 
-static void begin(struct execution *self, struct plan *plan)
+static OUT_OF_LINE void run_errand(struct execution *self, const struct transfer *(*leg)(void))
+{
+    for (const struct transfer *receive; (receive = leg());)
+        note_wrong_length(self, receive);
+}
+
+static void begin(struct execution *self, struct plan *plan, bool blocks)
 {
     self->plan = plan;
     self->sequence = plan->comm->collectives_started++;
@@ -292,8 +313,16 @@ static void begin(struct execution *self, struct plan *plan)
     self->meeting.done = true;
     if (process->steering)
         meet(self, plan->comm);
+    self->delegation.errand = NULL;
+    if (blocks && process->device->errands)
+        delegation_open(&self->delegation, plan, &self->workspace->schedule, self->sequence);
     /* The first messages leave before the comparison, which then costs no waiting time. */
-    advance(&self->request);
+    if (self->delegation.errand) {
+        run_errand(self, process->device->errands->start);
+    } else {
+        workspace_furnish(self->workspace);
+        advance(&self->request);
+    }
     agreement_check(plan, self->sequence);
 }
 
@@ -303,15 +332,20 @@ int executor_run(struct plan *plan, MPI_Request *request)
         struct execution *self = object_create(HANDLE_REQUEST, sizeof *self, destroy);
         object_hold(plan->comm);
         object_hold(plan->op);
-        begin(self, allocate_copy(plan, 1, sizeof *plan));
+        begin(self, allocate_copy(plan, 1, sizeof *plan), false);
         request_run_in_background(&self->request);
         *request = object_export(self);
         return MPI_SUCCESS;
     }
     struct execution self;
     self.request.object.handles_out = 0;
-    begin(&self, plan);
+    begin(&self, plan, true);
     request_mark_awaited(&self.request);
+    if (self.delegation.errand) {
+        run_errand(&self, process->device->errands->finish);
+        delegation_close(&self.delegation, plan);
+        self.next_step = self.workspace->schedule.count;
+    }
     for (int transfers; (transfers = advance(&self.request)) > 0;)
         progress_wait(transfers);
     request_deactivate(&self.request);

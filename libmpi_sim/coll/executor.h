@@ -4,6 +4,7 @@
 
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/transfer.h"
+#include "libmpi_sim/errand.h"
 #include "libmpi_sim/watch/watch.h"
 
 /* The send or the receive buffer. Its blocks follow one another in `whole`, unless listed. */
@@ -30,6 +31,25 @@ struct plan {
 int executor_run(struct plan *plan, MPI_Request *request);
 void plan_discard(struct plan *plan);
 
+/* Of a send or a receive. Also gives the process on the other side. */
+struct envelope step_envelope(const struct comm *comm, const struct step *step, uint64_t sequence,
+                              int32_t *other);
+
+/* delegation.c */
+struct span {
+    int64_t low, high;
+};
+
+struct delegation {
+    struct errand *errand;        /* NULL if the call is not delegated */
+    int64_t shifts[BUFFER_COUNT]; /* from an offset in a buffer to one in the errand's data */
+    struct span written[BUFFER_COUNT];
+};
+
+OUT_OF_LINE void delegation_open(struct delegation *self, const struct plan *plan,
+                                 const struct schedule *schedule, uint64_t sequence);
+OUT_OF_LINE void delegation_close(struct delegation *self, const struct plan *plan);
+
 /* description.c: for the trace. The first returns whether the second should follow the call. */
 OUT_OF_LINE bool plan_trace_start(const struct plan *plan, uint64_t sequence);
 OUT_OF_LINE void plan_trace_result(const struct plan *plan, uint64_t sequence);
@@ -41,7 +61,7 @@ void agreement_check(const struct plan *plan, uint64_t sequence);
 /* Makes the comparisons that have been put off. */
 OUT_OF_LINE void agreement_catch_up(void);
 /* For a transfer that was not of the expected length. */
-struct finding_record agreement_wrong_length(const struct typed_transfer *receive,
+struct finding_record agreement_wrong_length(const struct transfer *transfer,
                                              enum severity severity);
 /* For a rank's own block, which is copied instead of sent. */
 int agreement_check_own_block(const struct plan *plan, struct region from, struct region to);

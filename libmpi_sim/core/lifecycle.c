@@ -12,6 +12,17 @@ static void enter_phase(enum rank_phase phase)
     process->host.slot->phase = process->phase = phase;
 }
 
+void lifecycle_predefine(void)
+{
+    if (process->byte)
+        return;
+    errhandler_predefine();
+    datatype_predefine();
+    op_predefine();
+    info_predefine();
+    file_predefine();
+}
+
 int lifecycle_init_thread(int required, int *provided)
 {
     if (process->phase != RANK_LOADED) {
@@ -34,12 +45,8 @@ int lifecycle_init_thread(int required, int *provided)
         process_open_real_device();
     process->device->start(required == MPI_THREAD_MULTIPLE);
 
-    errhandler_predefine();
-    datatype_predefine();
-    op_predefine();
-    info_predefine();
+    lifecycle_predefine();
     comm_predefine();
-    file_predefine();
     if (process->steering && !touches_are_seen())
         watch_note_blind_spot(BLIND_TO_MEMORY);
     enter_phase(RANK_INITIALIZED);

@@ -114,9 +114,10 @@ static void join_launched_job(const char *description)
                                         : phrase("cannot join the job: %s", strerror(errno)));
     close(file);
     unsetenv(JOB_VARIABLE);
-    if (getenv(BROOD_VARIABLE))
-        process->host.rank = brood_hatch(process->memory.job, process->host.rank,
-                                         (int)environment_number(BROOD_VARIABLE));
+    const char *binding = getenv(BINDING_VARIABLE);
+    if (binding && strcmp(binding, OUR_BINDING) == 0)
+        unsetenv(BINDING_VARIABLE);
+
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     process->launcher = LAUNCHED_BY_MPISIM;
     process->host.slot = &process->memory.job->ranks[process->host.rank];
@@ -204,6 +205,7 @@ __attribute__((constructor)) static void join_job(void)
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;
     host->sender_of = comm_sender_of;
+    host->reduce = op_reduce_by_number;
     host->thread_number = thread_number;
     process->main_thread = pthread_self();
     process->algorithms = job->settings.algorithms;
@@ -220,9 +222,14 @@ __attribute__((constructor)) static void join_job(void)
     dl_iterate_phdr(record_module, NULL);
     if (!job->settings.real)
         process->device = sim_open(host);
-    process->pid = getpid();
     ending_prepare();
-    host->slot->pid = process->pid;
+    /* As late as can be: each page that a copy touches costs it a fault. */
+    if (getenv(BROOD_VARIABLE)) {
+        lifecycle_predefine();
+        host->rank = brood_hatch(job, host->rank, (int)environment_number(BROOD_VARIABLE));
+        host->slot = &job->ranks[host->rank];
+    }
+    host->slot->pid = process->pid = getpid();
     host->slot->phase = RANK_LOADED;
     if (process->launcher == LAUNCHED_BY_MPISIM && host->rank == 0)
         kill(job->launcher_pid, HELLO_SIGNAL);

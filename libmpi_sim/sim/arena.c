@@ -8,36 +8,46 @@
 #define RETURNED_BYTES (UINT64_C(64) << 20)
 #define LARGEST_PAGE_BYTES (UINT64_C(64) << 10)
 
-static int size_class(uint64_t bytes)
+/* Blocks are of 1 to 8 units, then 10, 12, 14, 16, 20 and so on: at most a fifth is wasted. */
+static int size_class(uint64_t bytes, uint64_t *block_bytes)
 {
-    return bytes <= ARENA_UNIT ? 0 : 64 - __builtin_clzl((bytes - 1) / ARENA_UNIT);
+    uint64_t last_unit = bytes ? (bytes - 1) / ARENA_UNIT : 0;
+    int shift = last_unit < 8 ? 0 : 61 - __builtin_clzl(last_unit);
+    *block_bytes = (((last_unit >> shift) + 1) << shift) * ARENA_UNIT;
+    return 4 * shift + (int)(last_unit >> shift);
 }
 
 void *arena_take(uint64_t bytes)
 {
     struct world *world = sim.world;
     uint64_t capacity = MIN(sim.host->job->arena_bytes, sim.host->job->usable_bytes);
-    int class = size_class(bytes < capacity ? bytes : capacity);
+    uint64_t block_bytes;
+    int class = size_class(MIN(bytes, capacity), &block_bytes);
     if (world->free_blocks[class]) {
         ref *block = arena_at(world->free_blocks[class]);
         world->free_blocks[class] = *block;
         return block;
     }
-    uint64_t block_bytes = (uint64_t)ARENA_UNIT << class;
+
     uint64_t alignment = block_bytes >= RETURNED_BYTES ? LARGEST_PAGE_BYTES : ARENA_UNIT;
     uint64_t start = (world->arena_used + alignment - 1) & -alignment;
     if (start + block_bytes > capacity)
         sim.host->give_up(phrase("the messages under way need more than the simulator's %lu MiB",
                                  capacity >> 20));
     world->arena_used = start + block_bytes;
+    if (world->arena_used > world->arena_in_huge_pages && block_bytes < HUGE_PAGE_BYTES) {
+        job_use_huge_pages(sim.host->job, (char *)world + start, block_bytes);
+        world->arena_in_huge_pages = roundup(world->arena_used, HUGE_PAGE_BYTES);
+    }
     return (char *)world + start;
 }
 
 void arena_give(void *object, uint64_t bytes)
 {
-    int class = size_class(bytes);
+    uint64_t block_bytes;
+    int class = size_class(bytes, &block_bytes);
     if (bytes >= RETURNED_BYTES)
-        madvise(object, (size_t)ARENA_UNIT << class, MADV_REMOVE);
+        madvise(object, block_bytes, MADV_REMOVE);
     *(ref *)object = sim.world->free_blocks[class];
     sim.world->free_blocks[class] = arena_ref(object);
 }

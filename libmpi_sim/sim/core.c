@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
+
 #include <sys/single_threaded.h>
 
 #include "libmpi_sim/sim/sim.h"
@@ -16,10 +17,19 @@ static bool stays_free;
 
 static void set_free(void)
 {
-    if (bound_to != NO_CORE)
+    if (bound_to != NO_CORE) {
         sched_setaffinity(0, sizeof own_cores, &own_cores);
+        if (sched_getscheduler(0) == SCHED_BATCH)
+            sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    }
     bound_to = NO_CORE;
     stays_free = true;
+}
+
+void core_prepare(void)
+{
+    sched_getaffinity(0, sizeof own_cores, &own_cores);
+    pthread_atfork(NULL, NULL, set_free);
 }
 
 void core_follow_job(void)
@@ -27,10 +37,9 @@ void core_follow_job(void)
     int core = sim.host->job->core;
     if (core == bound_to || stays_free || !__libc_single_threaded)
         return;
-    if (bound_to == NO_CORE) {
-        sched_getaffinity(0, sizeof own_cores, &own_cores);
-        pthread_atfork(NULL, NULL, set_free);
-    }
+    /* Otherwise the rank that is woken often ousts the one that is about to sleep anyway. */
+    if (bound_to == NO_CORE && sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)core, &one);
@@ -38,6 +47,14 @@ void core_follow_job(void)
         bound_to = core;
     else
         set_free();
+}
+
+void core_make_way(void)
+{
+    if (bound_to == NO_CORE)
+        return;
+    CPU_CLR((size_t)bound_to, &own_cores);
+    sched_setaffinity(0, sizeof own_cores, &own_cores);
 }
 
 __attribute__((visibility("default"))) int pthread_create(pthread_t *thread,

@@ -129,7 +129,7 @@ static uint32_t choose(enum choice choice, uint32_t alternatives)
 
 static uint64_t now_ns(void)
 {
-    return sim.clock_ns;
+    return MAX(sim.clock_ns, sim.mailbox->errand_clock_ns);
 }
 
 static const char *processor_name(void)
@@ -167,6 +167,7 @@ static void forget_simulation(void)
 }
 
 static struct device device = {
+    .errands = &sim_errand_runner,
     .start = start,
     .finish = finish,
     .enter = enter,
@@ -202,16 +203,16 @@ const struct device *sim_open(const struct device_host *host)
         .settings = &host->job->settings,
         .platform = &host->job->platform,
         .world = world,
-        .mailbox = &world->mailboxes[host->rank],
-        .rank = host->rank,
-
     };
     pthread_atfork(NULL, NULL, forget_simulation);
+    core_prepare();
     return &device;
 }
 
 void sim_await_first_turn(void)
 {
+    sim.rank = sim.host->rank;
+    sim.mailbox = &sim.world->mailboxes[sim.rank];
     turn_open();
     clock_open();
     device.steering = sim.is_steered ? &sim_steering : NULL;

@@ -12,7 +12,7 @@
 /* Each process maps the arena at its own address, so it is linked by offsets. 0 is nothing. */
 typedef uint32_t ref;
 
-enum { ARENA_UNIT = 64, SIZE_CLASSES = 32 };
+enum { ARENA_UNIT = 64, SIZE_CLASSES = 128 };
 
 /* The first member of whatever is in a queue. */
 struct queue_link {
@@ -85,6 +85,9 @@ struct mailbox {
     uint32_t messages_without_room;
     uint32_t choices_made;
     uint32_t undecided; /* steered wildcards among the expected receives */
+    ref errand;
+    uint32_t errand_baton;    /* on which the rank is parked between two rounds of it */
+    uint64_t errand_clock_ns; /* if a stand-in has taken it beyond the rank's own clock */
     struct port port;
 };
 
@@ -110,7 +113,7 @@ struct appointment {
 
 struct world {
     uint64_t now_ns;
-    uint64_t arena_used;
+    uint64_t arena_used, arena_in_huge_pages;
     ref free_blocks[SIZE_CLASSES];
     ref agenda;
     uint32_t agenda_count, agenda_capacity;
@@ -142,6 +145,7 @@ struct simulator {
     uint64_t ids_issued;
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
+    int thread_stood_in_for; /* plus 1, while this process carries out another rank's errand */
     bool has_windows;
     bool is_steered;
     /* The current run of polls with no communication in between. */
@@ -187,7 +191,7 @@ static inline int node_of(int rank)
 static inline const struct medium *medium_towards(int rank)
 {
     return rank < 0 ? &sim.platform->memory
-                    : network_medium(sim.platform, sim.host->slot->node, node_of(rank));
+                    : network_medium(sim.platform, node_of(sim.rank), node_of(rank));
 }
 
 static inline uint64_t latency_ns(int from, int to)
@@ -218,6 +222,8 @@ bool turn_is_mine(void);
 /* Lets everything that is due before this rank's clock happen. */
 void turn_yield(enum action resume);
 void turn_wait(int transfers);
+void turn_wait_on_errand(int transfers);
+void turn_add_waiter(uint32_t baton, int transfers);
 void turn_wake_waiters(int rank, enum wake_cause cause);
 void turn_exit(int status);
 
@@ -245,7 +251,15 @@ struct ticket *lookup_expected(struct mailbox *mailbox, struct envelope sent);
 struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wanted);
 
 /* core.c: keeps the ranks on one core, where the turn passes fastest. */
+void core_prepare(void);
 void core_follow_job(void);
+/* Takes a process that has passed on its last turn to another core, to end there. */
+void core_make_way(void);
+
+/* errands.c */
+extern const struct errand_runner sim_errand_runner;
+/* Does what the rank would do if it were resumed. Returns whether that ends in another wait. */
+bool errand_stand_in(int rank, uint32_t baton);
 
 /* detention.c: slows the messages that a student's picks name. */
 bool detention_takes(struct message *message);
@@ -259,6 +273,7 @@ void sim_receive(struct transfer *transfer, uintptr_t taken);
 bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival);
 void sim_cancel(struct transfer *transfer);
 bool sim_collect_finished(void);
+bool transfer_may_yield(int process, uint64_t bytes);
 struct backlog sim_backlog(void);
 
 /* polling.c */

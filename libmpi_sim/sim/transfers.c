@@ -8,6 +8,18 @@
 /* Bounds the agenda when a rank sends without ever waiting. */
 enum { MOST_POSTS_AHEAD = 1024 };
 
+static uint16_t acting_thread(void)
+{
+    return sim.thread_stood_in_for ? (uint16_t)(sim.thread_stood_in_for - 1)
+                                   : sim.host->thread_number();
+}
+
+bool transfer_may_yield(int process, uint64_t bytes)
+{
+    return sim.posts_ahead >= MOST_POSTS_AHEAD ||
+           bytes > sim.settings->system_buffer - sim.world->mailboxes[process].promised_bytes;
+}
+
 static void begin_operation(struct transfer *transfer)
 {
     polling_note_activity();
@@ -29,7 +41,7 @@ static struct ticket *new_ticket(struct transfer *transfer)
         .id = transfer->id,
         .capacity = transfer->bytes,
         .posted_ns = sim.clock_ns,
-        .thread = sim.host->thread_number(),
+        .thread = acting_thread(),
         .is_hidden = transfer->is_hidden,
         .origin = transfer->origin,
     };
@@ -117,7 +129,7 @@ void sim_send(struct transfer *transfer)
         .sent_ns = sim.clock_ns,
         .mode = transfer->mode,
         .protocol = transfer->protocol,
-        .thread = sim.host->thread_number(),
+        .thread = acting_thread(),
         .is_hidden = transfer->is_hidden,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->origin, transfer->signature,

@@ -11,7 +11,7 @@
 
 #include "libmpi_sim/sim/helm.h"
 
-enum { SPINS_BEFORE_SLEEP = 20000 };
+enum { SPINS_BEFORE_SLEEP = 20000, LARGEST_PENALTY = 1023 };
 
 static _Thread_local bool inside;
 
@@ -78,7 +78,7 @@ static bool run_agenda(uint32_t own_baton)
             protocol_perform(&next);
         } else if (next.rank == sim.rank && next.subject == own_baton && own_baton) {
             return true;
-        } else if (!slot_of(next.rank)->ended) {
+        } else if (!slot_of(next.rank)->ended && !errand_stand_in(next.rank, next.subject)) {
             /* The next rank's lines must not overtake this one's in the launcher. */
             if (sim.settings->output_is_piped)
                 job_await_forwarded_output(sim.host->slot);
@@ -90,12 +90,28 @@ static bool run_agenda(uint32_t own_baton)
     return false;
 }
 
+/* On a busy machine the next rank may need this very core, so each failure skips more tries. */
+static bool spin_for_baton(const struct job_rank *slot, uint32_t seen)
+{
+    static _Thread_local unsigned penalty, skips_left;
+    if (sim.settings->shares_cores || (skips_left > 0 && skips_left--))
+        return false;
+    for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
+        if (atomic_load_explicit(&slot->baton, memory_order_relaxed) != seen) {
+            penalty /= 2;
+            return true;
+        }
+    }
+    skips_left = penalty / 8;
+    penalty = MIN(2 * penalty + 1, LARGEST_PENALTY);
+    return false;
+}
+
 static uint32_t next_baton(uint32_t seen)
 {
     struct job_rank *slot = sim.host->slot;
-    for (int spin = 0; !sim.settings->shares_cores && spin < SPINS_BEFORE_SLEEP; spin++)
-        if (atomic_load_explicit(&slot->baton, memory_order_relaxed) != seen)
-            return slot->baton;
+    if (spin_for_baton(slot, seen))
+        return slot->baton;
     if (slot->stop_now)
         sim.host->stop();
     job_await_baton(slot, seen);
@@ -158,6 +174,9 @@ void turn_open(void)
     sim.host->slot->threads_inside++;
     if (sim.rank == 0) {
         world->arena_used = sizeof *world + MOST_LOCAL_PROCESSES * sizeof(struct mailbox);
+        job_use_huge_pages(sim.host->job, world, 1);
+        job_use_huge_pages(sim.host->job, world->mailboxes,
+                           (size_t)sim.settings->size * sizeof(struct mailbox));
         world->chooser.seed = sim.settings->seed;
         world->next_baton = BATON_FIRST_TICKET;
         for (int rank = 0; rank < sim.host->slot->world_size; rank++)
@@ -216,13 +235,26 @@ void turn_yield(enum action resume)
     pass_until(baton);
 }
 
-void turn_wait(int transfers)
+void turn_add_waiter(uint32_t baton, int transfers)
 {
     protocol_attend();
     struct waiter *waiter = arena_take(sizeof *waiter);
-    *waiter = (struct waiter){{0}, new_baton(), transfers, transfers == 0, sim.clock_ns};
+    *waiter = (struct waiter){{0}, baton, transfers, transfers == 0, sim.clock_ns};
     queue_append(&sim.mailbox->waiters, waiter);
-    pass_until(waiter->baton);
+}
+
+void turn_wait(int transfers)
+{
+    uint32_t baton = new_baton();
+    turn_add_waiter(baton, transfers);
+    pass_until(baton);
+}
+
+void turn_wait_on_errand(int transfers)
+{
+    uint32_t baton = sim.mailbox->errand_baton = new_baton();
+    turn_add_waiter(baton, transfers);
+    pass_until(baton);
 }
 
 void turn_wake_waiters(int rank, enum wake_cause cause)
@@ -250,4 +282,5 @@ void turn_exit(int status)
     sim.host->slot->ended = true;
     protocol_attend();
     run_agenda(BATON_NONE);
+    core_make_way();
 }
