@@ -57,8 +57,7 @@ void spawned_program_free(void *program);
 struct forwarder *forwarder_new(const struct launch *launch);
 /* Returns the descriptor to which the rank should write, or -1. */
 int forwarder_open(struct forwarder *forwarder, int rank, int stream);
-/* Shows a question to which rank 0 awaits the answer. Returns false once nobody reads the output.
- */
+/* Shows a question to which rank 0 awaits the answer. False once nobody reads the output. */
 bool forwarder_tick(struct forwarder *forwarder);
 void forwarder_finish(struct forwarder *forwarder);
 
@@ -77,6 +76,7 @@ bool watchdog_sees_reading(pid_t pid);
 /* pacing.c: moves a simulation off a busy core, and says that a long one is still going. */
 struct pacing {
     double next_notice_s;
+    int busy_ticks;
 };
 
 void pacing_tick(struct pacing *pacing, const struct launch *launch);

@@ -98,7 +98,7 @@ $(BUILD)/objects/mpe.o: libmpi_sim/companion/mpe.c libmpi_sim/include/mpe.h $(GE
 	@mkdir -p $(@D)
 	$(COMPILE_COMPANION) -Ilibmpi_sim/include -I$(GENERATED) -c -o $@ $<
 
-$(LIB)/private-files.so: libmpi_sim/companion/private_files.c libmpi_sim/companion/private_files.h
+$(LIB)/private-files.so: libmpi_sim/companion/private_files.c model/private_files.h
 	@mkdir -p $(@D)
 	$(COMPILE_COMPANION) -U_FORTIFY_SOURCE -shared -o $@ $<
 

@@ -128,7 +128,8 @@ struct job {
     struct platform platform;
     _Atomic uint32_t stop;
     _Atomic bool unrepeatable;
-    _Atomic int32_t core; /* on which simulated ranks gather if they share cores */
+    _Atomic int32_t core;   /* on which simulated ranks gather if they share cores */
+    _Atomic int32_t master; /* plus 1: the rank, if any, that spins on another */
     alignas(64) _Atomic uint32_t turn;
     _Atomic int32_t turn_holder;
     _Atomic bool someone_knocks;

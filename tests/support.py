@@ -83,8 +83,8 @@ def header(source):
 
 
 def algorithms():
-    table = (ROOT / "model/algorithm.c").read_text()
-    return [(name.lower(), algorithm) for name, algorithm in re.findall(r'\{COLLECTIVE_(\w+), "([\w-]+)"', table)]
+    table = (ROOT / "model/algorithms/algorithms.def").read_text()
+    return [(name.lower(), algorithm) for name, algorithm in re.findall(r'\(COLLECTIVE_(\w+), "([\w-]+)"', table)]
 
 
 def wait_until(condition, seconds=30):

@@ -10,8 +10,7 @@ LIBRARY = "libmpi_sim"
 # What ranks write. The library may include these, so they may include no other part of the tracer.
 JOURNAL = {"tracer/journal.h", "tracer/journal.c", "tracer/event.h", "tracer/sample_record.h",
            "tracer/search_records.h"}
-# It only names a preloaded library and its variable.
-EXCEPTIONS = {("cli/check/rehearsal.c", "libmpi_sim/companion/private_files.h")}
+
 
 
 def layer(path):
@@ -37,4 +36,4 @@ def includes():
 
 
 def test_includes_point_one_way():
-    assert {pair for pair in includes() if not may_include(*pair)} == EXCEPTIONS
+    assert {pair for pair in includes() if not may_include(*pair)} == set()

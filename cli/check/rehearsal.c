@@ -1,7 +1,7 @@
 #include "cli/check/rehearsal.h"
 
 #include "cli/cli.h"
-#include "libmpi_sim/companion/private_files.h"
+#include "model/private_files.h"
 #include "tracer/folder.h"
 
 #include <errno.h>

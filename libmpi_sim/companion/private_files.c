@@ -1,6 +1,6 @@
 /* Preloaded into the ranks of `mpisim check`, and into what they start. A file is copied into the
  * private folder, under its whole path, when it is first changed; from then on the copy is used. */
-#include "libmpi_sim/companion/private_files.h"
+#include "model/private_files.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -55,7 +56,7 @@ static void record_communicators(void)
     LIST_FOREACH (comm, &process->comms, link) {
         struct communicator_record record = {process->host.rank, comm->context, comm->identity,
                                              comm->collectives_started, ""};
-        snprintf(record.name, sizeof record.name, "%s", comm_name(comm));
+        memccpy(record.name, comm_name(comm), 0, sizeof record.name - 1);
         process_record(RECORD_COMMUNICATOR, &record, sizeof record);
     }
 }

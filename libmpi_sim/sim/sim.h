@@ -120,6 +120,8 @@ struct world {
     uint32_t pending_work; /* appointments other than those of ranks that are only polling */
     uint64_t sequence, queued;
     uint32_t next_baton;
+    uint32_t turns_passed;
+
     struct chooser chooser;
     struct queue detained;  /* messages: see detention.c */
     uint64_t picks_spent;   /* a bit for each */
@@ -253,6 +255,9 @@ struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wante
 /* core.c: keeps the ranks on one core, where the turn passes fastest. */
 void core_prepare(void);
 void core_follow_job(void);
+bool core_allows_spinning(void);
+/* Whether the turn came straight back from the rank to which it went. */
+void core_note_return(bool was_quick);
 /* Takes a process that has passed on its last turn to another core, to end there. */
 void core_make_way(void);
 

@@ -11,9 +11,9 @@
 
 #include "libmpi_sim/sim/helm.h"
 
-enum { SPINS_BEFORE_SLEEP = 20000, LARGEST_PENALTY = 1023 };
+enum { SPINS_BEFORE_SLEEP = 150000, LARGEST_PENALTY = 1023 };
 
-static _Thread_local bool inside;
+static _Thread_local bool inside, has_spun_in_vain;
 
 static struct job_rank *slot_of(int rank)
 {
@@ -83,6 +83,7 @@ static bool run_agenda(uint32_t own_baton)
             if (sim.settings->output_is_piped)
                 job_await_forwarded_output(sim.host->slot);
             atomic_store_explicit(&job->turn_holder, next.rank, memory_order_relaxed);
+            sim.world->turns_passed++;
             job_pass_baton(slot_of(next.rank), next.subject);
             return false;
         }
@@ -94,11 +95,15 @@ static bool run_agenda(uint32_t own_baton)
 static bool spin_for_baton(const struct job_rank *slot, uint32_t seen)
 {
     static _Thread_local unsigned penalty, skips_left;
-    if (sim.settings->shares_cores || (skips_left > 0 && skips_left--))
+    if (!core_allows_spinning())
+        return false;
+    has_spun_in_vain = true;
+    if (skips_left > 0 && skips_left--)
         return false;
     for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
         if (atomic_load_explicit(&slot->baton, memory_order_relaxed) != seen) {
             penalty /= 2;
+            has_spun_in_vain = false;
             return true;
         }
     }
@@ -145,8 +150,12 @@ static void pass_until(uint32_t own_baton)
     sim.host->slot->clock_ns = sim.clock_ns;
     if (sim.settings->shares_cores && !sim.is_steered)
         core_follow_job();
-    if (!run_agenda(own_baton))
+    uint32_t turns_before = sim.world->turns_passed;
+    has_spun_in_vain = false;
+    if (!run_agenda(own_baton)) {
         park(own_baton);
+        core_note_return(sim.world->turns_passed - turns_before <= 2 && !has_spun_in_vain);
+    }
     catch_up_with_world();
 }
 

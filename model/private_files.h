@@ -1,6 +1,6 @@
 /* Keeps the files that a checked program writes in a folder of their own. */
-#ifndef COMPANION_PRIVATE_FILES_H
-#define COMPANION_PRIVATE_FILES_H
+#ifndef MODEL_PRIVATE_FILES_H
+#define MODEL_PRIVATE_FILES_H
 
 #define PRIVATE_FILES_LIBRARY "private-files.so"
 /* Names the folder, which need not exist. */
