@@ -54,17 +54,25 @@ static void report_type(struct diagnosis *diagnosis, const struct buffer_record 
                     (is_pointer && variable ? pointer_fix(variable) : type_fix(&held)).text);
 }
 
+static struct phrase overrun_phrase(const char *parameter, const struct variable *variable,
+                                    uint64_t bytes)
+{
+    if (!variable)
+        return phrase("%s runs past its array, which has %s", parameter, size_phrase(bytes).text);
+    if (strcmp(parameter, variable->name) == 0)
+        return phrase("%s is too small for the count: it has %s", parameter,
+                      size_phrase(bytes).text);
+    return phrase("%s runs past %s, which has %s", parameter, variable->name,
+                  size_phrase(bytes).text);
+}
+
 static void report_overrun(struct diagnosis *diagnosis, const struct buffer_record *buffer,
                            const struct variable *variable, uint64_t start, uint64_t bytes)
 {
-    struct finding *finding =
-        add(diagnosis, buffer, FINDING_BUFFER_OVERRUN,
-            variable ? phrase("%s runs past %s, which has %s", buffer->parameter, variable->name,
-                              size_phrase(bytes).text)
-                     : phrase("%s runs past its array, which has %s", buffer->parameter,
-                              size_phrase(bytes).text),
-            phrase("uses bytes %ld to %ld", (long)(buffer->low - start),
-                   (long)(buffer->high - start) - 1));
+    struct finding *finding = add(diagnosis, buffer, FINDING_BUFFER_OVERRUN,
+                                  overrun_phrase(buffer->parameter, variable, bytes),
+                                  phrase("uses bytes %ld to %ld", (long)(buffer->low - start),
+                                         (long)(buffer->high - start) - 1));
     bool is_pointer = variable && variable_type_at(variable, buffer->anchor).class == VALUE_POINTER;
     finding_explain(
         finding,

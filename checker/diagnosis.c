@@ -135,6 +135,18 @@ static int status_of(const struct diagnosis *diagnosis, bool strict)
                                   : 0;
 }
 
+/* Counts that differ between ranks are then the cause of the overrun, not its result. */
+static bool is_mismatch_in_same_call(const struct finding *later, const struct finding *overrun)
+{
+    for (guint i = 0; later->kind == FINDING_COLLECTIVE_MISMATCH && overrun->places->len &&
+                      i < later->places->len;
+         i++)
+        if (((const struct place *)later->places->pdata[i])->site ==
+            ((const struct place *)overrun->places->pdata[0])->site)
+            return true;
+    return false;
+}
+
 /* Once memory has been overwritten or data misread, what follows proves nothing. */
 static void drop_aftermath(GPtrArray *findings)
 {
@@ -144,7 +156,8 @@ static void drop_aftermath(GPtrArray *findings)
             cause->kind == FINDING_BUFFER_OVERRUN && cause->severity == SEVERITY_ERROR;
         for (guint j = findings->len - 1; j > i && cause->severity == SEVERITY_ERROR; j--) {
             enum finding_kind kind = ((const struct finding *)findings->pdata[j])->kind;
-            if ((overwrites && kind != FINDING_BUFFER_OVERRUN) ||
+            if ((overwrites && kind != FINDING_BUFFER_OVERRUN &&
+                 !is_mismatch_in_same_call(findings->pdata[j], cause)) ||
                 (cause->kind == FINDING_TYPE_MISMATCH && kind == FINDING_TRUNCATION))
                 g_ptr_array_remove_index(findings, j);
         }

@@ -212,6 +212,20 @@ void diagnose_early_exits(struct diagnosis *diagnosis)
     }
 }
 
+/* A real message does not say where it was sent, but the sender knows its last collective call. */
+static struct origin origin_of(const struct facts *facts, const struct operation_record *operation)
+{
+    const struct communicator_record *comm;
+    struct envelope envelope = operation->envelope;
+    if (operation->origin.function)
+        return operation->origin;
+    FOR_EACH_RECORD (comm, facts, operation->rank, RECORD_COMMUNICATOR)
+        if (comm->context + 1 == envelope.context &&
+            comm->collectives_started - 1 == (uint64_t)envelope.tag >> TAG_SEQUENCE_SHIFT)
+            return comm->last_collective;
+    return operation->origin;
+}
+
 static void report_leftover(struct diagnosis *diagnosis, const struct operation_record *operation)
 {
     struct finding *finding;
@@ -254,15 +268,14 @@ static void report_leftover(struct diagnosis *diagnosis, const struct operation_
                         operation->envelope.tag, operation->peer);
         likewise = phrase("each sends a message that is never received");
     }
-    uint32_t site =
-        site_of_call(diagnosis->resolver, operation->rank, operation->origin.return_address);
+    struct origin origin = origin_of(diagnosis->facts, operation);
+    uint32_t site = site_of_call(diagnosis->resolver, operation->rank, origin.return_address);
     const struct place *last =
         finding->places->len ? finding->places->pdata[finding->places->len - 1] : NULL;
     if (last && last->rank == operation->rank && last->site == site &&
         (!last->details->len || strcmp(last->details->pdata[0], detail.text) == 0))
         return;
-    struct place *place =
-        diagnosis_add_call(diagnosis, finding, operation->rank, operation->origin);
+    struct place *place = diagnosis_add_call(diagnosis, finding, operation->rank, origin);
     place_add_detail(place, detail.text);
     place_set_likewise(place, likewise.text);
 }

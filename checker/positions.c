@@ -117,6 +117,19 @@ static void add_locks(struct diagnosis *diagnosis, struct place *place)
     }
 }
 
+static void add_backlog(const struct facts *facts, struct place *place)
+{
+    const struct operation_record *backlog;
+    FOR_EACH_RECORD (backlog, facts, place->rank, RECORD_OPERATION)
+        if (backlog->kind == OPERATION_BACKLOG)
+            place_add_detail(
+                place,
+                phrase(
+                    "has fallen behind: %lu messages wait to be received, the oldest from rank %d",
+                    backlog->bytes, backlog->peer)
+                    .text);
+}
+
 static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
                        struct finding *finding, const struct position_record *position)
 {
@@ -160,6 +173,8 @@ void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct
     }
     FOR_EACH_RECORD (position, facts, rank, RECORD_POSITION)
         add_thread(diagnosis, graph, finding, position);
+    if (facts->ranks[rank].records[RECORD_POSITION])
+        add_backlog(facts, finding->places->pdata[finding->places->len - 1]);
     if (!facts->ranks[rank].records[RECORD_POSITION] && facts->ranks[rank].is_known) {
         struct origin call = facts->ranks[rank].last_call;
         place_add_detail(diagnosis_add_call(diagnosis, finding, rank, call),

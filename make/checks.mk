@@ -19,9 +19,11 @@ TEST_ENVIRONMENT := BUILD=$(BUILD) SANITIZE=$(SANITIZE) \
 		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.txt:print_suppressions=0)
 RUN_PYTEST = $(TEST_ENVIRONMENT) $(PYTEST) -q -ra -p no:cacheprovider $(PYTEST_FLAGS)
 
-.PHONY: test test-cluster lint bench
+.PHONY: test-programs test test-cluster lint bench
 
-test: all $(TEST_PROGRAMS) $(BUILD)/mpisim.pot
+test-programs: all $(TEST_PROGRAMS) $(BUILD)/mpisim.pot
+
+test: test-programs
 	$(RUN_PYTEST) -n $(JOBS) $(TESTS) --ignore tests/cluster
 
 test-cluster: all $(TEST_PROGRAMS)

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 MPISIM = BUILD / "bin/mpisim"
 SANITIZED = bool(os.environ.get("SANITIZE"))
+# Looking for leaks can take five times as long as a run, so only the library's own cases do it.
+FINDS_LEAKS = {"LSAN_OPTIONS": os.environ.get("LSAN_OPTIONS", "")}
 DEADLOCK = ROOT / "examples/jp/sendrecv05.c"
 EXCHANGE = ROOT / "examples/jp/sendrecv02.c"
 
@@ -54,6 +56,11 @@ WINDOW = """MPI_Win win; MPI_Group other;
 Event = namedtuple("Event", "time_ns site message receive bytes rank peer tag context function "
                             "thread kind mode protocol detail")
 SENT, DELIVERED = 2, 8
+
+
+def thinned(inputs, step):
+    """Sanitized programs are slow to start, so a test of many like inputs takes only some there."""
+    return list(inputs)[::step if SANITIZED else 1]
 
 
 def trace_parts(data):
@@ -110,7 +117,7 @@ class Shell:
         self.folder.mkdir()
         self.temporary.mkdir()
         self.report = base / "report.json"
-        self.environment = {**os.environ, "TMPDIR": str(self.temporary), "LC_ALL": "C.UTF-8"}
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary), "LC_ALL": "C.UTF-8", "LSAN_OPTIONS": "detect_leaks=0"}
 
     def source(self, body, before="", name="program.c", start="MPI_Init(&argc, &argv)"):
         (self.folder / name).write_text(FRAME.format(body=body, before=before, start=start))

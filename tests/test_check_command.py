@@ -30,6 +30,7 @@ def test_coverage_is_stated(shell):
     assert (result.returncode, result.verdict, result.report["complete"], result.report["executions"]) == (3, "ok", False, 7)
 
 
+@pytest.mark.skipif(SANITIZED, reason="it takes long there")
 def test_small_budget_reaches_far_corners(shell):
     source = shell.source(GATHER + "if (!rank && data[0] == 9 && data[8] == 1) abort();")
     assert shell.check("-n", 10, "--max-executions", 60, source).verdict == "crash"

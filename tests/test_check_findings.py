@@ -230,3 +230,8 @@ def test_a_put_is_there_only_after_the_targets_wait(shell, early, verdict):
         else {{ MPI_Win_post(other, 0, win); MPI_Barrier(W); if ({early}) size = data[0]; MPI_Win_wait(win); size = data[0]; }}
         MPI_Group_free(&other); MPI_Win_free(&win);""")
     assert shell.check(source).verdict == verdict
+
+def test_an_overrun_does_not_hide_the_counts_that_caused_it(shell):
+    result = shell.check("-n", 4, shell.source("int buffer = 1; MPI_Bcast(&buffer, rank, MPI_INT, 0, W);"))
+    assert {finding["kind"] for finding in result.report["findings"]} == {"collective-mismatch", "buffer-overrun"}
+    assert "buffer is too small for the count: it has 4 B" in result.stderr

@@ -14,7 +14,7 @@ import re
 import shutil
 
 import pytest
-from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header
+from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header, thinned
 
 EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
             if not {"spawned", "started"} & set(header(path))]
@@ -66,7 +66,7 @@ def run_as_promised(shell, wanted, *words, patience=()):
     return output
 
 
-@pytest.mark.parametrize("example", EXAMPLES[::4] if SANITIZED else EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("example", thinned(EXAMPLES, 6), ids=lambda path: path.stem)
 def test_example(shell, example):
     wanted = header(example)
     judgement = wanted.get("check", wanted["verdict"])
@@ -102,7 +102,7 @@ def test_example(shell, example):
         compare("openmpi", result.stdout)
 
 
-@pytest.mark.parametrize("case", CORRECT_CASES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("case", thinned(CORRECT_CASES, 3), ids=lambda path: path.stem)
 def test_correct_case(shell, device, case):
     result = shell.command(ROOT / "tests/score-cases", "real" if device else "run", case, env={"MPISIM": str(MPISIM)})
     assert result.returncode == 0, result.stdout

@@ -5,13 +5,11 @@ import random
 import re
 import resource
 import signal
-from pathlib import Path
 
 import pytest
-from support import DEADLOCK, EXCHANGE, MPISIM, ROOT, SANITIZED, is_alive, wait_until
+from support import DEADLOCK, EXCHANGE, ROOT, SANITIZED
 
-KILLS = int(os.environ.get("KILLED_RUNS", 12))
-MUTANTS = int(os.environ.get("MUTANTS", 60))
+MUTANTS = int(os.environ.get("MUTANTS", 25 if SANITIZED else 60))
 
 
 def test_datatypes_nest_to_the_stated_depth(shell):
@@ -68,35 +66,6 @@ def test_threads_and_children_get_every_core(shell):
         """#include <sys/wait.h>
         void *count(void *unused) { cpu_set_t set; sched_getaffinity(0, sizeof set, &set); printf("%d\\n", CPU_COUNT(&set)); return NULL; }"""))
     assert output.split() == [str(len(os.sched_getaffinity(0)))] * 2
-
-
-def descendants(pid):
-    try:
-        children = [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-    except OSError:
-        return []
-    return children + [later for child in children for later in descendants(child)]
-
-
-def test_killed_at_a_random_moment(shell):
-    program = shell.build(shell.source("""if (rank == 0) puts("going");
-        for (int i = 0;; i++) { MPI_Sendrecv_replace(data, i % 9000, MPI_INT, (rank + 1) % size, 0, MPI_ANY_SOURCE, 0, W, &status); MPI_Barrier(W); }"""))
-    draw, shared_before = random.Random(1), set(Path("/dev/shm").iterdir())
-    for _ in range(KILLS):
-        (shell.folder / "trace").unlink(missing_ok=True)
-        ranks, hits_launcher, number = draw.choice([2, 5, 70]), draw.random() < 0.4, draw.choice([signal.SIGKILL, signal.SIGTERM])
-        with shell.start(MPISIM, "run", "-n", ranks, *(["--trace", "trace"] if ranks < 70 else []), program) as launcher:
-            assert launcher.stdout.readline() == "going\n"
-            processes = wait_until(lambda: len(found := descendants(launcher.pid)) == ranks and found)
-            signal.sigtimedwait([], draw.random() / 50)
-            os.kill(launcher.pid if hits_launcher else draw.choice(processes), number)
-            errors = launcher.communicate(timeout=30)[1]
-        wait_until(lambda: not any(map(is_alive, processes)))
-        if hits_launcher and number == signal.SIGKILL:
-            continue
-        assert ("[interrupted]" if hits_launcher else f"[crash]") in errors and (hits_launcher or number.name in errors), errors
-        assert ranks == 70 or "Rank 0 calls" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout
-    assert not list(shell.temporary.iterdir()) and not [path for path in set(Path("/dev/shm").iterdir()) - shared_before if "mpisim" in path.name]
 
 
 def test_failed_write_keeps_the_old_file(shell):

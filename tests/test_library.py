@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import BUILD, ROOT, SANITIZED, algorithms
+from support import BUILD, FINDS_LEAKS, ROOT, SANITIZED, algorithms, thinned
 
 CASES = {f"{source.stem}.{name}": (ranks, BUILD / "tests" / source.stem, name)
          for source in sorted((ROOT / "tests/library").glob("*.c"))
@@ -18,9 +18,9 @@ def passes(shell, case, *options, arguments=(), **settings):
     return output
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", LIGHT_CASES if SANITIZED else CASES)
 def test_case(shell, device, case):
-    passes(shell, case, *device)
+    passes(shell, case, *device, env={} if device else FINDS_LEAKS)
 
 
 @pytest.mark.skipif(SANITIZED, reason="the plain build counts the same calls")
@@ -42,7 +42,7 @@ def test_every_function_of_mpi_3_1_has_both_names(shell):
     assert len(standard) == 395 and not [name for name in standard if not {name, "P" + name} <= exported]
 
 
-@pytest.mark.parametrize("case", [case for case in LIGHT_CASES if "properties" not in case])
+@pytest.mark.parametrize("case", thinned([case for case in LIGHT_CASES if "properties" not in case and not (SANITIZED and "are_reused" in case)], 2))
 def test_case_in_another_order_and_traced(shell, case):
     passes(shell, case, "--seed", 7, "--trace", "trace")
     assert "no error was found" in shell.mpisim("view", "trace").stdout
@@ -50,6 +50,8 @@ def test_case_in_another_order_and_traced(shell, case):
 
 @pytest.mark.parametrize("collective, algorithm", [pair for pair in algorithms() if "neighbor" not in pair[0]])
 def test_algorithm_matches_the_reference(shell, device, collective, algorithm):
+    if SANITIZED and device:
+        pytest.skip("the algorithm's code is the same on both devices")
     passes(shell, f"collective_properties.{collective}", *device, "--algorithm", f"{collective}={algorithm}",
            arguments=[len(algorithm) + len(device)])
 
@@ -69,9 +71,15 @@ def test_rounding_depends_on_the_algorithm_and_not_the_device(shell):
     assert len(digests) > 1
 
 
-@pytest.mark.parametrize("case", [case for case in LIGHT_CASES if case.startswith("point_to_point")])
+@pytest.mark.parametrize("case", thinned([case for case in LIGHT_CASES if case.startswith("point_to_point")], 3))
 def test_case_over_tcp(shell, case):
     passes(shell, case, "--real", env={"UCX_TLS": "tcp,self", "UCX_NET_DEVICES": "lo"})
+
+
+@pytest.mark.skipif(not SANITIZED, reason="it is for the leak checker")
+@pytest.mark.parametrize("case", [case for case in LIGHT_CASES if case.startswith("point_to_point")][::6])
+def test_real_device_leaks_nothing(shell, case):
+    passes(shell, case, "--real", env=FINDS_LEAKS)
 
 
 def test_duplicate_of_the_world_costs_the_same_for_any_size(shell):

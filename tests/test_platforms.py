@@ -184,10 +184,10 @@ COLLECTIVE = """static double in[40000], out[40000]; int count = atoi(argv[2]) /
         if (*argv[1] == 'b' ? in[i] != i : (*argv[1] == 'a' || rank == 0) && out[i] != size * (size - 1) / 2 + 1.0 * size * i) abort();"""
 
 
-@pytest.mark.parametrize("machine", [["--platform", "k", "-n", 24], ["--platform", "cluster", "-N", 2, "-n", 7]], ids=["k", "cluster"])
+@pytest.mark.parametrize("machine", [["--platform", "k", "-n", 4 if SANITIZED else 24], ["--platform", "cluster", "-N", 2, "-n", 3 if SANITIZED else 7]], ids=["k", "cluster"])
 def test_model_agrees_with_a_simulated_run(shell, machine):
     program = shell.build(shell.source(COLLECTIVE))
-    for collective in ("bcast", "reduce", "allreduce"):
+    for collective in ("allreduce",) if SANITIZED else ("bcast", "reduce", "allreduce"):
         for row in rows(shell, "model", collective, *machine, "--bytes", "2K,300K"):
             simulated = nanoseconds(shell, *machine, "--algorithm", f"{collective}={row['algorithm']}", program, collective, row["bytes"])
             assert row["seconds"] * 1e9 == pytest.approx(simulated, rel=0.02), row

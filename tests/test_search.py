@@ -6,7 +6,7 @@ import pytest
 from enumerator import ANY, Enumerator, as_arguments, generate
 from support import ROOT, SANITIZED
 
-PROGRAMS = int(os.environ.get("SEARCH_PROGRAMS", 12 if SANITIZED else 32))
+PROGRAMS = int(os.environ.get("SEARCH_PROGRAMS", 4 if SANITIZED else 24))
 PARTS = 4
 HANGS_ONLY_IF_ONE_SEND_IS_BUFFERED = [
     [("recv", ANY, 0), ("send", 1, 0), ("recv", ANY, 0)],

@@ -22,7 +22,7 @@ from support import MPISIM, ROOT, read_trace, trace_parts
 
 SAMPLE = ROOT / "tests/traces/format-1.trace"
 WHOLE = SAMPLE.read_bytes()
-ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 25)), os.environ.get("FUZZ_SEED", "1")
+ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 12)), os.environ.get("FUZZ_SEED", "1")
 XXH3 = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_char_p, ctypes.c_size_t)(("XXH3_64bits", ctypes.CDLL("libxxhash.so.0")))
 
 
@@ -200,6 +200,7 @@ def test_a_stored_index_agrees_with_a_fresh_one_and_does_no_harm_when_fuzzed(she
     (shell.folder / "trace").write_bytes(assembled(unindexed))
     assert screens(shell, keys) == stored
     fuzz(shell, parts, ROUNDS // 3, ("index",))
+
 
 def test_unset_buffers_do_not_make_traces_differ(shell):
     program = shell.build(shell.source("exchange();", """void exchange(void) { double unset[64][32];

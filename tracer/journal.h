@@ -105,6 +105,7 @@ enum operation_kind {
     OPERATION_UNRECEIVED, /* a message from `rank` that waits at `peer` */
     OPERATION_UNWAITED,   /* a request still active at MPI_Finalize */
     OPERATION_LOCK_HELD,  /* on `peer`'s window */
+    OPERATION_BACKLOG,    /* `bytes` counts the messages that wait; the oldest is from `peer` */
 };
 
 /* Something left unfinished. */
@@ -126,6 +127,7 @@ struct communicator_record {
     uint32_t context;
     uint64_t identity;
     uint64_t collectives_started;
+    struct origin last_collective;
     char name[RECORD_NAME_BYTES];
 };
 

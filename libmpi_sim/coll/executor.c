@@ -303,6 +303,7 @@ static void begin(struct execution *self, struct plan *plan, bool blocks)
 {
     self->plan = plan;
     self->sequence = plan->comm->collectives_started++;
+    plan->comm->last_collective = current_call->origin;
     self->workspace = workspace_for(&plan->call);
     self->next_step = self->transfers_started = self->transfers_finished = 0;
     self->receives_awaited = 0;

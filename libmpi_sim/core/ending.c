@@ -54,8 +54,9 @@ static void record_communicators(void)
 {
     const struct comm *comm;
     LIST_FOREACH (comm, &process->comms, link) {
-        struct communicator_record record = {process->host.rank, comm->context, comm->identity,
-                                             comm->collectives_started, ""};
+        struct communicator_record record = {process->host.rank,    comm->context,
+                                             comm->identity,        comm->collectives_started,
+                                             comm->last_collective, ""};
         memccpy(record.name, comm_name(comm), 0, sizeof record.name - 1);
         process_record(RECORD_COMMUNICATOR, &record, sizeof record);
     }

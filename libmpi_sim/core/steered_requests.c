@@ -165,6 +165,18 @@ static int carry_out(uint32_t option, int count, const MPI_Request handles[])
     return picked;
 }
 
+/* A poll that has already found nothing here, and still has nothing certain, is no choice. */
+static uint32_t make_offer(struct offer *offer, enum patience patience, bool *has_polled)
+{
+    if (patience != POLLING || offer->may_find_nothing || offer->certain > 0)
+        return process->steering->offer(offer);
+    if (*has_polled)
+        return OPTION_NOTHING;
+    progress_poll();
+    *has_polled = true;
+    return OPTION_RETRY;
+}
+
 int steered_pick(enum patience patience, bool needs_all, int count, const MPI_Request handles[])
 {
     struct offer offer;
@@ -184,14 +196,7 @@ int steered_pick(enum patience patience, bool needs_all, int count, const MPI_Re
     for (bool has_polled = false;; progress_advance()) {
         fill_offer(&offer, needs_all, active, count, handles);
         note_offered(needs_all, count, handles);
-        if (patience == POLLING && !offer.may_find_nothing && offer.certain == 0) {
-            if (has_polled)
-                return PICKED_NOTHING;
-            progress_poll();
-            has_polled = true;
-            continue;
-        }
-        uint32_t option = process->steering->offer(&offer);
+        uint32_t option = make_offer(&offer, patience, &has_polled);
         if (option != OPTION_RETRY)
             return carry_out(option, count, handles);
     }
@@ -209,14 +214,7 @@ int steered_probe(enum patience patience, struct envelope wanted)
         return PICKED_AS_USUAL;
     for (bool has_polled = false;; progress_advance()) {
         process->steering->list_senders(&offer);
-        if (patience == POLLING && !offer.may_find_nothing && offer.certain == 0) {
-            if (has_polled)
-                return PICKED_NOTHING;
-            progress_poll();
-            has_polled = true;
-            continue;
-        }
-        uint32_t option = process->steering->offer(&offer);
+        uint32_t option = make_offer(&offer, patience, &has_polled);
         if (option != OPTION_RETRY)
             return option == OPTION_NOTHING ? PICKED_NOTHING : (int)option;
     }

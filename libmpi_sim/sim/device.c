@@ -6,6 +6,8 @@
 
 /* A shorter computation delays an answer too little to be worth passing the turn for. */
 enum { LONG_ABSENCE_NS = 2000 };
+/* So many unreceived messages are worth a word when a run is cut short. */
+enum { LEAST_BACKLOG = 1000 };
 
 struct simulator sim;
 
@@ -159,6 +161,15 @@ static void record_unreceived(void)
     /* Done once for all ranks. In any other stop the queues may be half changed. */
     if (sim.host->job->stop == JOB_DEADLOCKED)
         protocol_record_unreceived();
+    const struct queue waiting = sim.mailbox->unexpected;
+    if (!was_moving() || waiting.count < LEAST_BACKLOG || !waiting.first)
+        return;
+    struct operation_record backlog = {.rank = sim.rank,
+                                       .peer =
+                                           ((const struct message *)arena_at(waiting.first))->from,
+                                       .kind = OPERATION_BACKLOG,
+                                       .bytes = waiting.count};
+    journal_append(&sim.host->journal, RECORD_OPERATION, &backlog, sizeof backlog);
 }
 
 static void forget_simulation(void)

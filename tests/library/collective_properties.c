@@ -1,7 +1,12 @@
 /* Each collective against a plain reference, over random rank counts, roots, sizes and types. */
 #include "harness.h"
 
-enum { TRIALS = 30, MOST_RANKS = 16, HOLE = 0x5a5a5a5a };
+#ifdef __SANITIZE_ADDRESS__
+enum { TRIALS = 10 };
+#else
+enum { TRIALS = 30 };
+#endif
+enum { MOST_RANKS = 16, HOLE = 0x5a5a5a5a };
 
 /* An item is a map x -> ax + b. Composing two is associative but does not commute. */
 struct item {

@@ -1,0 +1,89 @@
+"""Whatever befalls a run, it ends with a true message, keeps its trace and leaves nothing behind."""
+
+import os
+import random
+import signal
+from pathlib import Path
+
+from support import MPISIM, SANITIZED, is_alive, wait_until
+
+RUNS = int(os.environ.get("KILLED_RUNS", 10 if SANITIZED else 20))
+
+# Arguments: what the last rank does, in which step, and a number to vary that by.
+ENDLESS = """if (rank == 0) { puts("going"); while (access("go", F_OK)) usleep(1000); }
+    for (int i = 0, n = atoi(argv[3]);; i++) {
+        MPI_Sendrecv_replace(data, i % 9000, MPI_INT, (rank + 1) % size, 0, MPI_ANY_SOURCE, 0, W, &status);
+        MPI_Barrier(W);
+        if (rank != size - 1 || i != atoi(argv[2])) continue;
+        char near[64];
+        if (!strcmp(argv[1], "scribble")) scribble(n % 4 == 0 ? near : n % 4 == 1 ? malloc(64) : n % 4 == 2 ? (char *)data : arena(), n);
+        while (!strcmp(argv[1], "flood")) puts("again and again");
+        while (!strcmp(argv[1], "loop")) continue;
+        for (int k = 0; k < 3 && !strcmp(argv[1], "fork"); k++) if (fork() == 0) { setsid(); pause(); }
+    }"""
+HELPERS = """static void scribble(volatile char *from, int value) { for (;;) *from++ = (char)value; }
+static char *arena(void) { char line[999], *start, *end; FILE *maps = fopen("/proc/self/maps", "r");
+    while (fgets(line, sizeof line, maps))
+        if (sscanf(line, "%p-%p", (void **)&start, (void **)&end) == 2 && strstr(line, "mpisim-job") && end - start > 8L << 30) break;
+    memset(start, 0x5a, 40 << 20);
+    return end - 99; }"""
+MISHAPS = ["kill a rank", "kill the launcher", "end a rank", "end the launcher", "fill the disk", "close the pipe",
+           "scribble", "fork", "flood", "loop"]
+
+
+def descendants(pid):
+    try:
+        children = [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    except OSError:
+        return []
+    return children + [later for child in children for later in descendants(child)]
+
+
+def processes_in(folder):
+    def is_there(process):
+        try:
+            return (process / "cwd").readlink() == folder and is_alive(process.name)
+        except OSError:
+            return False
+    return [process for process in Path("/proc").glob("[0-9]*") if is_there(process)]
+
+
+def suffer(shell, program, mishap, draw):
+    """Gives the status, the messages, and whether a trace was asked for."""
+    ranks = draw.choice([2, 5] if SANITIZED else [2, 5, 70])
+    trace = "/dev/full" if mishap == "fill the disk" else "trace" if ranks < 70 else None
+    limit = 60 if mishap in MISHAPS[:4] or mishap in ("close the pipe", "scribble") else 2 if SANITIZED else 0.6
+    words = ["flood" if mishap == "close the pipe" else mishap, draw.randrange(1, 30), draw.randrange(256)]
+    with shell.start(MPISIM, "run", "-n", ranks, "--timeout", limit, *(["--trace", trace] if trace else []), program, *words) as launcher:
+        launcher.stdout.readline()
+        if mishap in MISHAPS[:4]:
+            processes = wait_until(lambda: len(found := descendants(launcher.pid)) == ranks and found)
+        (shell.folder / "go").touch()
+        signal.sigtimedwait([], draw.random() / 50)
+        if mishap in MISHAPS[:4]:
+            os.kill(launcher.pid if "launcher" in mishap else draw.choice(processes), signal.SIGKILL if "kill" in mishap else signal.SIGTERM)
+        if mishap == "close the pipe":
+            launcher.stdout.close()
+        errors = launcher.communicate(timeout=30)[1]
+    return launcher.returncode, errors, trace == "trace"
+
+
+def test_mishaps(shell):
+    program = shell.build(shell.source(ENDLESS, HELPERS))
+    draw, shared_before = random.Random(1), set(Path("/dev/shm").iterdir())
+    endings = {"kill a rank": (3, "SIGKILL"), "end a rank": (3, "SIGTERM"), "kill the launcher": (-signal.SIGKILL, ""),
+               "end the launcher": (128 + signal.SIGTERM, "[interrupted]"), "fill the disk": (2, "No space left"),
+               "close the pipe": (128 + signal.SIGPIPE, ""), "scribble": (3, "[crash]")}
+    for run in range(RUNS):
+        mishap = MISHAPS[run % len(MISHAPS)]
+        if SANITIZED and mishap == "scribble":
+            continue  # the sanitizer would stop it first
+        for name in "go", "trace":
+            (shell.folder / name).unlink(missing_ok=True)
+        status, errors, is_traced = suffer(shell, program, mishap, draw)
+        wanted_status, wanted_text = endings.get(mishap, (124, "[timeout]"))
+        assert status == wanted_status and wanted_text in errors, (run, mishap, errors)
+        wait_until(lambda: not processes_in(shell.folder))
+        if is_traced and mishap not in ("kill the launcher", "close the pipe"):
+            assert " calls MPI_Sendrecv_replace" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout, (run, mishap)
+    assert not list(shell.temporary.iterdir()) and not [path for path in set(Path("/dev/shm").iterdir()) - shared_before if "mpisim" in path.name]
