@@ -92,6 +92,13 @@ static struct phrase died_of(const char *ranks, int number)
     return phrase("%s died of %s", ranks, signal_phrase(number).text);
 }
 
+/* PMIx's own thread can crash while another launcher takes a failed job apart. */
+static bool is_aftermath(struct diagnosis *diagnosis, const struct position_record *crash)
+{
+    return diagnosis->facts->launcher_status && crash && crash->thread != 0 && !crash->in_call &&
+           !site_of_position(diagnosis->resolver, crash);
+}
+
 void diagnose_crashes(struct diagnosis *diagnosis)
 {
     const struct facts *facts = diagnosis->facts;
@@ -99,10 +106,7 @@ void diagnose_crashes(struct diagnosis *diagnosis)
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct position_record *crash = facts_position(facts, rank, POSITION_CRASHED);
         int number = crash ? crash->signal : facts->ranks[rank].killed_by;
-        /* PMIx's own thread can crash while another launcher takes a failed job apart. */
-        bool is_aftermath = facts->launcher_status && crash && crash->thread != 0 &&
-                            !crash->in_call && !site_of_position(diagnosis->resolver, crash);
-        if (number <= 0 || number >= NSIG || is_aftermath)
+        if (number <= 0 || number >= NSIG || is_aftermath(diagnosis, crash))
             continue;
         if (!by_signal[number])
             by_signal[number] =
@@ -163,9 +167,10 @@ static void report_exits(struct diagnosis *diagnosis, enum rank_phase phase)
     int status = 0;
     for (int rank = 0; rank < facts->settings.size; rank++) {
         const struct position_record *exit = facts_position(facts, rank, POSITION_EXITED);
+        const struct position_record *crash = facts_position(facts, rank, POSITION_CRASHED);
         const struct rank_facts *known = &facts->ranks[rank];
         if (MAX(known->phase, RANK_LOADED) != phase || (!exit && !known->left_by_itself) ||
-            facts_position(facts, rank, POSITION_CRASHED))
+            (crash && !is_aftermath(diagnosis, crash)))
             continue;
         int own_status = exit ? exit->exit_status : known->exit_status;
         if (finding && own_status != status && status)
@@ -185,7 +190,7 @@ static void report_exits(struct diagnosis *diagnosis, enum rank_phase phase)
         return;
     name_ranks(finding, phase == RANK_LOADED ? never_joined : left_early, status);
     if (status || facts->stop == JOB_DEADLOCKED || facts->stop == JOB_POLLS_IN_VAIN ||
-        facts->stop == JOB_FAILED)
+        facts->stop == JOB_FAILED || facts->launcher_status)
         finding->severity = SEVERITY_ERROR;
     finding_explain(
         finding,

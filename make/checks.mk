@@ -8,7 +8,7 @@ TEST_PROGRAMS := $(patsubst tests/library/%.c,$(BUILD)/tests/%, \
 PRODUCT_SOURCES := $(sort $(shell find checker cli $(wildcard lessons/*.[ch]) libmpi_sim model platforms tracer visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c lessons/*/*.c tests/library/*.[ch] tests/search/*.c \
-	tests/random/*.c bench/workloads/*.c)
+	tests/random/*.c tests/projects/student.c bench/workloads/*.c)
 BENCHMARKS := $(wildcard bench/time-* bench/compare-*)
 PYTHON_SOURCES := $(wildcard model/*.py packaging/*.py) tests/score-cases $(BENCHMARKS)
 

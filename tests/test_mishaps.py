@@ -10,7 +10,8 @@ from support import MPISIM, SANITIZED, is_alive, wait_until
 RUNS = int(os.environ.get("KILLED_RUNS", 10 if SANITIZED else 20))
 
 # Arguments: what the last rank does, in which step, and a number to vary that by.
-ENDLESS = """if (rank == 0) { puts("going"); while (access("go", F_OK)) usleep(1000); }
+ENDLESS = """MPI_Barrier(W);
+    if (rank == 0) { puts("going"); while (access("go", F_OK)) usleep(1000); }
     for (int i = 0, n = atoi(argv[3]);; i++) {
         MPI_Sendrecv_replace(data, i % 9000, MPI_INT, (rank + 1) % size, 0, MPI_ANY_SOURCE, 0, W, &status);
         MPI_Barrier(W);
@@ -85,5 +86,5 @@ def test_mishaps(shell):
         assert status == wanted_status and wanted_text in errors, (run, mishap, errors)
         wait_until(lambda: not processes_in(shell.folder))
         if is_traced and mishap not in ("kill the launcher", "close the pipe"):
-            assert " calls MPI_Sendrecv_replace" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout, (run, mishap)
+            assert " calls MPI_Barrier" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout, (run, mishap)
     assert not list(shell.temporary.iterdir()) and not [path for path in set(Path("/dev/shm").iterdir()) - shared_before if "mpisim" in path.name]

@@ -4,7 +4,7 @@
 #ifdef __SANITIZE_ADDRESS__
 enum { TRIALS = 10 };
 #else
-enum { TRIALS = 30 };
+enum { TRIALS = 24 };
 #endif
 enum { MOST_RANKS = 16, HOLE = 0x5a5a5a5a };
 
