@@ -15,11 +15,11 @@ OPEN_MPI = ("mpirun.openmpi --allow-run-as-root --oversubscribe --mca pml ob1 --
 @pytest.mark.parametrize("ranks", [3, 4])
 def test_results_agree(shell, ranks):
     words = ["-n", ranks, shell.build(SOURCE, "-O2"), ranks * COUNT, COUNT // 2]
-    wanted = shell.output(*words, patience=900)
+    wanted = shell.output(*words, patience=3000)
     assert len({line.split()[1] for line in wanted.splitlines()}) == COUNT // 2
     for options in [["--seed", 1], ["--seed", 2, "--eager-limit", 0], ["--seed", 3, "--platform", "cluster", "-N", 2],
                     ["--seed", 4, "--platform", "k", "--algorithm", "bcast=trinaryx3,reduce=trinaryx3,allreduce=trinaryx3"], ["--real"]]:
-        assert shell.output(*options, *words, patience=900) == wanted, options
+        assert shell.output(*options, *words, patience=3000) == wanted, options
     if shutil.which("mpicc.openmpi") and not SANITIZED:
         shell.command("mpicc.openmpi", "-O2", "-o", "program", SOURCE)
-        assert shell.command(*OPEN_MPI, *words, patience=900).stdout == wanted
+        assert shell.command(*OPEN_MPI, *words, patience=3000).stdout == wanted

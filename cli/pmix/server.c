@@ -49,6 +49,8 @@ static const char *start(int size)
     g_setenv("PMIX_MCA_gds", "hash", true);
     /* hwloc's plug-ins probe X displays and devices that a launcher has no use for. */
     g_setenv("HWLOC_PLUGINS_PATH", "/dev/null", false);
+    /* PMIx crashes for a user with no home folder, as in many containers. */
+    g_setenv("HOME", "/", false);
 
     const char *problem = problem_of(PMIx_server_init(&no_callbacks, NULL, 0));
     return problem ? problem : add_world(0, size);
