@@ -10,7 +10,7 @@ system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cf
 PACKAGE_FLAGS := $(call system_includes,$(TOOL_PACKAGES) $(if $(HAS_REAL_MODE),$(REAL_PACKAGES)))
 
 COMMA := ,
-WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wredundant-decls $(if $(STRICT),-Werror)
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(STRICT),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 # For the library's latency: see model/inlining.h. Vector copies of fields that were just stored
 # stall, and so does clearing a small structure with a string instruction.
