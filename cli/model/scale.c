@@ -89,7 +89,7 @@ static int measure(struct options *options, struct measurement *run, off_t input
         status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
     }
     if (status != 0)
-        say(phrase("the run on %d ranks ended with status %d, so it has no time", (int)run->ranks,
+        say(phrase("the run with -n %d ended with status %d, so it has no time", (int)run->ranks,
                    status));
     qsort(seconds, (size_t)count, sizeof *seconds, compare_doubles);
     run->seconds = seconds[count / 2];
