@@ -25,6 +25,7 @@ struct program {
     char *folder;      /* in which it starts */
     bool is_compiled_here;
     bool is_linked_with_us;      /* and so is not a script that starts the real program */
+    bool is_built_by_us;         /* and so names no MPI function that this library lacks */
     bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
 };
 

@@ -20,7 +20,7 @@ static void compile(struct program *program, const struct options *options, cons
         folder ? g_strdup_printf("%s/program%d", folder, (int)(program - program_at(options, 0)))
                : g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
     program->is_compiled_here = true;
-    program->is_linked_with_us = true;
+    program->is_linked_with_us = program->is_built_by_us = true;
     compiler_build(program, options);
 }
 
@@ -32,6 +32,9 @@ static void inspect_dynamic_section(struct program *program, Elf *elf, Elf_Scn *
         const char *library =
             entry.d_tag == DT_NEEDED ? elf_strptr(elf, strings, entry.d_un.d_val) : NULL;
         program->has_fixed_library_path |= entry.d_tag == DT_RPATH;
+        const char *folders =
+            entry.d_tag == DT_RUNPATH ? elf_strptr(elf, strings, entry.d_un.d_val) : NULL;
+        program->is_built_by_us |= folders && strstr(folders, "lib/mpisim");
         program->is_linked_with_us |= library && g_str_has_prefix(library, "libmpi_abi.");
         if (library &&
             (g_str_has_prefix(library, "libmpi.") || g_str_has_prefix(library, "libmpich.")))

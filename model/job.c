@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <linux/mman.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +22,8 @@
 #define LAYOUT (UINT64_C(0x6d706973) << 32 | (sizeof(struct job) + sizeof(struct job_rank)))
 
 enum { LEAST_RANKS_FOR_HUGE_PAGES = 64 };
+/* MADV_COLLAPSE, which the headers lack before Linux 6.1. An older kernel refuses the request. */
+enum { ADVICE_TO_COLLAPSE = 25 };
 
 const struct job_settings default_job_settings = {
     .size = 2,
@@ -120,7 +121,7 @@ void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes)
     for (char *page = (char *)start - (uintptr_t)start % HUGE_PAGE_BYTES; page < end;
          page += HUGE_PAGE_BYTES) {
         (void)*(volatile char *)page; /* the kernel leaves a stretch alone that is all hole */
-        madvise(page, HUGE_PAGE_BYTES, MADV_COLLAPSE);
+        madvise(page, HUGE_PAGE_BYTES, ADVICE_TO_COLLAPSE);
     }
 }
 
