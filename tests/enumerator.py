@@ -4,6 +4,7 @@ The enumerator shares nothing with the checker: it tries each step in each state
 returns from collective calls included. tests/search/interpreter.c runs the same programs for real.
 """
 
+import functools
 import random
 
 ANY = -1
@@ -51,6 +52,8 @@ class Enumerator:
 
     def __init__(self, program):
         self.program = program
+        # These look only at positions and matches, which many states share.
+        self.possible_matches, self.open_sends = functools.cache(self.possible_matches), functools.cache(self.open_sends)
 
     def pending(self, state, rank, names):
         positions, matches = state[:2]
@@ -68,6 +71,13 @@ class Enumerator:
             send = next((send for send in self.pending(state, sender, SENDS) if self.fits(send, receive)), None)
             if send and not any(self.fits(send, other) for other in earlier):
                 yield send
+
+    def possible_matches(self, state):
+        return [(send, receive) for rank in range(len(self.program)) for receive in self.pending(state, rank, RECEIVES)
+                for send in self.candidates(state, receive)]
+
+    def open_sends(self, state):
+        return [send for rank in range(len(self.program)) for send in self.pending(state, rank, ("send", "isend"))]
 
     def has_entered(self, state, rank, number):
         return sum(name in ("barrier", "bcast", "reduce") for name, _, _ in self.program[rank][:state[0][rank] + 1]) >= number
@@ -105,13 +115,12 @@ class Enumerator:
 
     def steps(self, state):
         positions, matches, early, concluded, seen = state
+        for send, receive in self.possible_matches(state[:2]):
+            yield True, (positions, matches | {(send, receive)}, early, concluded, seen | {(*receive, 100 * send[0] + send[1])})
+        for send in self.open_sends(state[:2]):
+            if send not in early:
+                yield False, (positions, matches, early | {send}, concluded, seen)
         for rank, operations in enumerate(self.program):
-            for receive in self.pending(state, rank, RECEIVES):
-                for send in self.candidates(state, receive):
-                    yield True, (positions, matches | {(send, receive)}, early, concluded, seen | {(*receive, 100 * send[0] + send[1])})
-            for send in self.pending(state, rank, ("send", "isend")):
-                if send not in early:
-                    yield False, (positions, matches, early | {send}, concluded, seen)
             if positions[rank] < len(operations):
                 yield from self.rank_steps(state, rank)
 
