@@ -210,7 +210,8 @@ static pid_t start_program(struct launch *launch, int rank, int brood)
     g_auto(GStrv) arguments = g_strdupv(program->arguments);
     if (brood)
         environment = g_environ_setenv(environment, BROOD_VARIABLE, count, true);
-    if ((brood || launch->options->settings.traced) && program->is_built_by_us)
+    if ((brood || launch->options->understudies || launch->options->settings.traced) &&
+        program->is_built_by_us)
         environment = g_environ_setenv(environment, BINDING_VARIABLE, OUR_BINDING, false);
     if (program->is_compiled_here)
         *strrchr(arguments[0], '.') = '\0';

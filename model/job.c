@@ -41,7 +41,8 @@ static void *map_guarded(int file, uint64_t offset, uint64_t bytes)
         return NULL;
     uint64_t skipped = -(uintptr_t)fence % GUARD_BYTES;
     char *start = fence + skipped + GUARD_BYTES;
-    munmap(fence, skipped);
+    if (skipped > 0)
+        munmap(fence, skipped);
     munmap(start + bytes + GUARD_BYTES, GUARD_BYTES - skipped);
     if (mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, (off_t)offset) ==
         MAP_FAILED)

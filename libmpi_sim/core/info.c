@@ -34,6 +34,8 @@ struct info *info_new(void)
 
 void info_predefine(void)
 {
+    if (object_find(MPI_INFO_ENV, HANDLE_INFO))
+        return;
     struct info *environment = info_new();
     char size[16];
     snprintf(size, sizeof size, "%d", process->host.slot->world_size);

@@ -19,7 +19,6 @@ void lifecycle_predefine(void)
     errhandler_predefine();
     datatype_predefine();
     op_predefine();
-    info_predefine();
     file_predefine();
 }
 
@@ -46,6 +45,7 @@ int lifecycle_init_thread(int required, int *provided)
     process->device->start(required == MPI_THREAD_MULTIPLE);
 
     lifecycle_predefine();
+    info_predefine();
     comm_predefine();
     if (process->steering && !touches_are_seen())
         watch_note_blind_spot(BLIND_TO_MEMORY);

@@ -98,7 +98,7 @@ static inline void process_record(enum record_kind kind, const void *record, siz
     journal_append(&process->host.journal, kind, record, bytes);
 }
 
-/* lifecycle.c: makes the objects that are the same on every rank of a world, unless they are there.
+/* lifecycle.c: makes the objects that are the same in every job, unless they are there.
  */
 void lifecycle_predefine(void);
 

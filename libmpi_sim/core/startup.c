@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,6 +13,8 @@
 #include "libmpi_sim/coll/executor.h"
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/ending.h"
+#include "libmpi_sim/core/info.h"
+#include "libmpi_sim/core/modules.h"
 #include "libmpi_sim/core/process.h"
 #include "libmpi_sim/core/request.h"
 #include "model/brood.h"
@@ -37,33 +39,6 @@ void process_installed_path(char path[PATH_MAX], const char *relative)
     dladdr(&only_process, &library);
     int folder_length = (int)(basename(library.dli_fname) - library.dli_fname);
     snprintf(path, PATH_MAX, "%.*s%s", folder_length, library.dli_fname, relative);
-}
-
-static int record_module(struct dl_phdr_info *module, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    union {
-        struct module_record record;
-        char space[sizeof(struct module_record) + PATH_MAX];
-    } entry = {.space = ""};
-    struct module_record *record = &entry.record;
-    *record = (struct module_record){process->host.rank, UINT64_MAX, 0, module->dlpi_addr};
-    for (int i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD)
-            continue;
-        record->start = MIN(record->start, record->bias + segment->p_vaddr);
-        record->end = MAX(record->end, record->bias + segment->p_vaddr + segment->p_memsz);
-    }
-    /* Findings point at the program's own lines, never at ours or the system's. */
-    const char *name = module->dlpi_name;
-    bool is_ours = (uintptr_t)&only_process - record->start < record->end - record->start;
-    if (is_ours || strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
-        return 0;
-    if (*name ? realpath(name, record->path) != NULL
-              : readlink("/proc/self/exe", record->path, PATH_MAX - 1) > 0)
-        process_record(RECORD_MODULE, record, sizeof *record + strlen(record->path) + 1);
-    return 0;
 }
 
 /* UCX takes over these signals as it loads; our handlers name the rank and the line. */
@@ -106,17 +81,19 @@ static void join_launched_job(const char *description)
     char *comma;
     process->host.rank = (int)strtol(description, &comma, 10);
     int file = (int)strtol(comma + (*comma == ','), NULL, 10);
-    if (getenv(UNDERSTUDY_VARIABLE))
+    const char *binding = getenv(BINDING_VARIABLE);
+    if (binding && strcmp(binding, OUR_BINDING) == 0)
+        unsetenv(BINDING_VARIABLE);
+    if (getenv(UNDERSTUDY_VARIABLE)) {
+        lifecycle_predefine();
         file = understudy_wait_for_cue(getenv(UNDERSTUDY_VARIABLE));
+    }
     if (!job_attach(&process->memory, file))
         refuse_to_start(errno == EPROTO ? phrase("the program's MPI library and the mpisim command "
                                                  "come from different builds")
                                         : phrase("cannot join the job: %s", strerror(errno)));
     close(file);
     unsetenv(JOB_VARIABLE);
-    const char *binding = getenv(BINDING_VARIABLE);
-    if (binding && strcmp(binding, OUR_BINDING) == 0)
-        unsetenv(BINDING_VARIABLE);
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     process->launcher = LAUNCHED_BY_MPISIM;
@@ -188,6 +165,8 @@ static void create_own_job(void)
 __attribute__((constructor)) static void join_job(void)
 {
     const char *description = getenv(JOB_VARIABLE);
+    modules_find();
+    ending_prepare();
     if (description)
         join_launched_job(description);
     else
@@ -219,13 +198,13 @@ __attribute__((constructor)) static void join_job(void)
     /* Lines come out whole and in the order of the run, even into a file or before a crash. */
     if (process->launcher != LAUNCHED_ALONE)
         setvbuf(stdout, NULL, _IOLBF, 0);
-    dl_iterate_phdr(record_module, NULL);
+    modules_record();
     if (!job->settings.real)
         process->device = sim_open(host);
-    ending_prepare();
     /* As late as can be: each page that a copy touches costs it a fault. */
     if (getenv(BROOD_VARIABLE)) {
         lifecycle_predefine();
+        info_predefine();
         host->rank = brood_hatch(job, host->rank, (int)environment_number(BROOD_VARIABLE));
         host->slot = &job->ranks[host->rank];
     }

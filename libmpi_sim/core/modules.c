@@ -1,0 +1,61 @@
+#include "libmpi_sim/core/modules.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "libmpi_sim/core/process.h"
+
+static struct module_record **found;
+static int64_t found_count, found_capacity;
+
+static size_t bytes_of(const struct module_record *record)
+{
+    return sizeof *record + strlen(record->path) + 1;
+}
+
+static int note_module(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    union {
+        struct module_record record;
+        char space[sizeof(struct module_record) + PATH_MAX];
+    } entry = {.space = ""};
+    struct module_record *record = &entry.record;
+    *record = (struct module_record){0, UINT64_MAX, 0, module->dlpi_addr};
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        record->start = MIN(record->start, record->bias + segment->p_vaddr);
+        record->end = MAX(record->end, record->bias + segment->p_vaddr + segment->p_memsz);
+    }
+    /* Findings point at the program's own lines, never at ours or the system's. */
+    const char *name = module->dlpi_name;
+    bool is_ours = (uintptr_t)&found - record->start < record->end - record->start;
+    if (is_ours || strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
+        return 0;
+    if (*name ? realpath(name, record->path) != NULL
+              : readlink("/proc/self/exe", record->path, PATH_MAX - 1) > 0) {
+        found = enlarge_array(found, found_count, &found_capacity, sizeof *found);
+        found[found_count++] = allocate_copy(record, 1, bytes_of(record));
+    }
+    return 0;
+}
+
+void modules_find(void)
+{
+    dl_iterate_phdr(note_module, NULL);
+}
+
+void modules_record(void)
+{
+    for (int64_t i = 0; i < found_count; i++) {
+        struct module_record *copy =
+            journal_append(&process->host.journal, RECORD_MODULE, found[i], bytes_of(found[i]));
+        if (copy)
+            copy->rank = process->host.rank;
+    }
+}
