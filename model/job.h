@@ -24,9 +24,8 @@
 #define JOB_VARIABLE "MPISIM_JOB"
 /* Set beside it for a process that forks so many ranks, from RANK on, and leaves. */
 #define BROOD_VARIABLE "MPISIM_BROOD"
-/* Has the loader look up every function at the start. Looking up later is paid for by each forked
- * rank, and leaves litter on the stack that shifts from run to run, and would show in a trace.
- */
+/* Has the loader look up every function at the start. Looking up later costs each forked rank
+ * time, and leaves litter on the stack that shifts from run to run and would show in a trace. */
 #define BINDING_VARIABLE "LD_BIND_NOW"
 #define OUR_BINDING "mpisim"
 /* Set when another launcher starts the ranks: each keeps a job file of its own in this folder. */

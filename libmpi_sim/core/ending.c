@@ -203,8 +203,8 @@ static void on_crash(int signal, siginfo_t *details, void *context)
 static void on_stop_signal(int number)
 {
     struct job *job = process->host.job;
-    if (process->launcher == LAUNCHED_BY_MPISIM && job->stop == JOB_RUNNING) {
-        signal(number, SIG_DFL); /* not from the launcher, so it means what it usually does */
+    if (!process->pid || (process->launcher == LAUNCHED_BY_MPISIM && job->stop == JOB_RUNNING)) {
+        signal(number, SIG_DFL); /* too early, or not the launcher's: it has its usual meaning */
         raise(number);
         return;
     }

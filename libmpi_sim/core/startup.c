@@ -94,7 +94,6 @@ static void join_launched_job(const char *description)
                                         : phrase("cannot join the job: %s", strerror(errno)));
     close(file);
     unsetenv(JOB_VARIABLE);
-
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     process->launcher = LAUNCHED_BY_MPISIM;
     process->host.slot = &process->memory.job->ranks[process->host.rank];
