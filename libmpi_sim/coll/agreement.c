@@ -189,7 +189,6 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
 struct finding_record agreement_wrong_length(const struct transfer *transfer,
                                              enum severity severity)
 {
-
     agreement_catch_up();
     struct finding_record finding = about_both(
         &(struct collective_claim){.rank = transfer->process, .origin = transfer->arrival.origin},

@@ -302,8 +302,7 @@ static OUT_OF_LINE void run_errand(struct execution *self, const struct transfer
 static void begin(struct execution *self, struct plan *plan, bool blocks)
 {
     self->plan = plan;
-    self->sequence = plan->comm->collectives_started++;
-    plan->comm->last_collective = current_call->origin;
+    self->sequence = comm_count_collective(plan->comm);
     self->workspace = workspace_for(&plan->call);
     self->next_step = self->transfers_started = self->transfers_finished = 0;
     self->receives_awaited = 0;

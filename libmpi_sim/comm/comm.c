@@ -84,6 +84,12 @@ void comm_predefine(void)
                               group_of_range(1, process->host.rank, 1));
 }
 
+uint64_t comm_count_collective(struct comm *comm)
+{
+    comm->last_collective = current_call->origin;
+    return comm->collectives_started++;
+}
+
 const char *comm_name(const struct comm *comm)
 {
     const struct comm *named = comm->lender ? comm->lender : comm;

@@ -38,6 +38,8 @@ void context_release(uint32_t context);
 /* Gives the communicator a context that has been reserved. */
 void comm_establish(struct comm *comm, uint32_t context, uint64_t identity);
 const char *comm_name(const struct comm *comm);
+/* Returns the number of the current call among the communicator's collective calls. */
+uint64_t comm_count_collective(struct comm *comm);
 /* The same on ranks that can share memory. */
 int comm_machine_number(void);
 int comm_sender_of(struct envelope envelope);

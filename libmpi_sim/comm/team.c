@@ -37,8 +37,7 @@ struct team team_of(struct comm *parent)
     struct group *everyone = !comm_is_inter(parent) ? object_hold(parent->group)
                              : is_first             ? group_joined(parent->group, parent->peers)
                                                     : group_joined(parent->peers, parent->group);
-    struct team team = new_team(parent, everyone, parent->context, parent->collectives_started++);
-    parent->last_collective = current_call->origin;
+    struct team team = new_team(parent, everyone, parent->context, comm_count_collective(parent));
     object_release(everyone);
     team.comm->identity = parent->identity;
     team.comm->is_private = parent->is_private;

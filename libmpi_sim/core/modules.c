@@ -53,9 +53,7 @@ void modules_find(void)
 void modules_record(void)
 {
     for (int64_t i = 0; i < found_count; i++) {
-        struct module_record *copy =
-            journal_append(&process->host.journal, RECORD_MODULE, found[i], bytes_of(found[i]));
-        if (copy)
-            copy->rank = process->host.rank;
+        found[i]->rank = process->host.rank;
+        process_record(RECORD_MODULE, found[i], bytes_of(found[i]));
     }
 }

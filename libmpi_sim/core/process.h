@@ -98,12 +98,10 @@ static inline void process_record(enum record_kind kind, const void *record, siz
     journal_append(&process->host.journal, kind, record, bytes);
 }
 
-/* lifecycle.c: makes the objects that are the same in every job, unless they are there.
- */
+/* lifecycle.c: makes the objects that are the same in every job, unless they are there. */
 void lifecycle_predefine(void);
 
 /* startup.c */
-
 void process_open_real_device(void);
 /* A file of this installation, named relative to the library's folder. */
 void process_installed_path(char path[PATH_MAX], const char *relative);

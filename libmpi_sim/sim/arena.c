@@ -28,7 +28,6 @@ void *arena_take(uint64_t bytes)
         world->free_blocks[class] = *block;
         return block;
     }
-
     uint64_t alignment = block_bytes >= RETURNED_BYTES ? LARGEST_PAGE_BYTES : ARENA_UNIT;
     uint64_t start = (world->arena_used + alignment - 1) & -alignment;
     if (start + block_bytes > capacity)

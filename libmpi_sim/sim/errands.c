@@ -132,7 +132,7 @@ bool errand_stand_in(int rank, uint32_t baton)
 {
     struct mailbox *mailbox = &sim.world->mailboxes[rank];
     struct errand_state *self = arena_at(mailbox->errand);
-    if (baton != mailbox->errand_baton || !mailbox->errand || !__libc_single_threaded ||
+    if (baton != mailbox->awaited_baton || !mailbox->errand || !__libc_single_threaded ||
         has_other_business(mailbox, self))
         return false;
 
@@ -159,7 +159,7 @@ static void await_round(struct errand_state *self)
 {
     self->ids_issued = sim.ids_issued;
     self->posts_ahead = 0;
-    turn_wait_on_errand(unfinished_transfers(&self->errand));
+    turn_wait(unfinished_transfers(&self->errand));
     sim.clock_ns = MAX(sim.clock_ns, sim.mailbox->errand_clock_ns);
     sim.mailbox->errand_clock_ns = 0;
     sim.ids_issued = self->ids_issued;

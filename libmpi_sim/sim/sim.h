@@ -86,7 +86,7 @@ struct mailbox {
     uint32_t choices_made;
     uint32_t undecided; /* steered wildcards among the expected receives */
     ref errand;
-    uint32_t errand_baton;    /* on which the rank is parked between two rounds of it */
+    uint32_t awaited_baton;   /* of its latest wait, which during an errand is for a round of it */
     uint64_t errand_clock_ns; /* if a stand-in has taken it beyond the rank's own clock */
     struct port port;
 };
@@ -121,7 +121,6 @@ struct world {
     uint64_t sequence, queued;
     uint32_t next_baton;
     uint32_t turns_passed;
-
     struct chooser chooser;
     struct queue detained;  /* messages: see detention.c */
     uint64_t picks_spent;   /* a bit for each */
@@ -224,7 +223,6 @@ bool turn_is_mine(void);
 /* Lets everything that is due before this rank's clock happen. */
 void turn_yield(enum action resume);
 void turn_wait(int transfers);
-void turn_wait_on_errand(int transfers);
 void turn_add_waiter(uint32_t baton, int transfers);
 void turn_wake_waiters(int rank, enum wake_cause cause);
 void turn_exit(int status);
@@ -252,7 +250,7 @@ void lookup_add_unexpected(struct mailbox *mailbox, struct message *message);
 struct ticket *lookup_expected(struct mailbox *mailbox, struct envelope sent);
 struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wanted);
 
-/* core.c: keeps the ranks on one core, where the turn passes fastest. */
+/* core.c: puts the ranks where the turn passes fastest. */
 void core_prepare(void);
 void core_follow_job(void);
 bool core_allows_spinning(void);

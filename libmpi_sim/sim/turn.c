@@ -254,14 +254,7 @@ void turn_add_waiter(uint32_t baton, int transfers)
 
 void turn_wait(int transfers)
 {
-    uint32_t baton = new_baton();
-    turn_add_waiter(baton, transfers);
-    pass_until(baton);
-}
-
-void turn_wait_on_errand(int transfers)
-{
-    uint32_t baton = sim.mailbox->errand_baton = new_baton();
+    uint32_t baton = sim.mailbox->awaited_baton = new_baton();
     turn_add_waiter(baton, transfers);
     pass_until(baton);
 }
