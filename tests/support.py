@@ -103,8 +103,10 @@ def wait_until(condition, seconds=30):
 
 
 def is_alive(pid):
+    """The first thread can be a zombie while others still hold the process's memory."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        status = Path(f"/proc/{pid}/status").read_text()
+        return "State:\tZ" not in status or "Threads:\t1\n" not in status
     except OSError:
         return False
 
