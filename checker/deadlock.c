@@ -284,6 +284,17 @@ static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *grap
     add_ranks_standing(diagnosis, graph, finding, STANDING_BEHIND);
 }
 
+static struct phrase stop_phrase(const struct facts *facts)
+{
+    if (facts->stop == JOB_TIMED_OUT)
+        return phrase("the run was stopped at its time limit of %g s", facts->time_limit);
+    if (facts->stop_signal == SIGKILL)
+        return phrase("the run ended early, because mpisim itself was killed");
+    if (facts->stop_signal == SIGPIPE)
+        return phrase("the run was stopped, because nothing was reading its output any more");
+    return phrase("the run was interrupted");
+}
+
 void diagnose_stop(struct diagnosis *diagnosis)
 {
     const struct facts *facts = diagnosis->facts;
@@ -292,12 +303,9 @@ void diagnose_stop(struct diagnosis *diagnosis)
     struct cause cause = cause_in(&graph);
     if (facts->stop == JOB_TIMED_OUT || facts->stop == JOB_INTERRUPTED) {
         bool timed_out = facts->stop == JOB_TIMED_OUT;
-        struct finding *finding = trace_add_finding(
-            diagnosis->trace, timed_out ? FINDING_TIMEOUT : FINDING_INTERRUPTED, SEVERITY_ERROR,
-            AT_THE_END,
-            (timed_out ? phrase("the run was stopped at its time limit of %g s", facts->time_limit)
-                       : phrase("the run was interrupted"))
-                .text);
+        struct finding *finding =
+            trace_add_finding(diagnosis->trace, timed_out ? FINDING_TIMEOUT : FINDING_INTERRUPTED,
+                              SEVERITY_ERROR, AT_THE_END, stop_phrase(facts).text);
         add_ranks_standing(diagnosis, &graph, finding, STANDING_FREE);
         if (cause.ranks->len == 0) {
             add_ranks_standing(diagnosis, &graph, finding, STANDING_FINISHED);

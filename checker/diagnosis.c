@@ -20,6 +20,16 @@ struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *fi
                        function_name(call.function));
 }
 
+void diagnosis_add_last_call(struct diagnosis *diagnosis, struct finding *finding, int rank)
+{
+    const struct rank_facts *facts = &diagnosis->facts->ranks[rank];
+    struct place *place = diagnosis_add_call(diagnosis, finding, rank, facts->last_call);
+    if (facts->last_call.function)
+        place_add_detail(place, (facts->in_call ? phrase("was in this call")
+                                                : phrase("was somewhere after this call"))
+                                    .text);
+}
+
 struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind,
                                   enum severity severity, uint64_t time_ns, const char *message)
 {

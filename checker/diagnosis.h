@@ -17,6 +17,8 @@ struct diagnosis {
 
 struct place *diagnosis_add_call(struct diagnosis *diagnosis, struct finding *finding, int rank,
                                  struct origin call);
+/* For a rank that left no position. */
+void diagnosis_add_last_call(struct diagnosis *diagnosis, struct finding *finding, int rank);
 /* An earlier finding that says the same, or else a new one. */
 struct finding *diagnosis_finding(struct diagnosis *diagnosis, enum finding_kind kind,
                                   enum severity severity, uint64_t time_ns, const char *message);

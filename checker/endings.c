@@ -53,16 +53,6 @@ static void explain_crash(struct finding *finding, const struct position_record 
         finding_explain(finding, why.text, fix.text);
 }
 
-static void add_last_call(struct diagnosis *diagnosis, struct finding *finding, int rank)
-{
-    const struct rank_facts *facts = &diagnosis->facts->ranks[rank];
-    struct place *place = diagnosis_add_call(diagnosis, finding, rank, facts->last_call);
-    if (facts->last_call.function)
-        place_add_detail(place, (facts->in_call ? phrase("was in this call")
-                                                : phrase("was somewhere after this call"))
-                                    .text);
-}
-
 /* Where the rank's own code was, or else the nearest thing that is known. */
 static void add_position(struct diagnosis *diagnosis, struct finding *finding, int rank,
                          const struct position_record *position)
@@ -73,7 +63,7 @@ static void add_position(struct diagnosis *diagnosis, struct finding *finding, i
     else if (site)
         finding_add(finding, rank, site, "");
     else
-        add_last_call(diagnosis, finding, rank);
+        diagnosis_add_last_call(diagnosis, finding, rank);
 }
 
 static void name_ranks(struct finding *finding,
@@ -143,7 +133,7 @@ void diagnose_lost_ranks(struct diagnosis *diagnosis)
         finding = finding ? finding
                           : trace_add_finding(diagnosis->trace, FINDING_CRASH, SEVERITY_ERROR,
                                               AT_THE_END, "");
-        add_last_call(diagnosis, finding, rank);
+        diagnosis_add_last_call(diagnosis, finding, rank);
     }
     if (finding)
         name_ranks(finding, were_lost, facts->launcher_status);

@@ -159,6 +159,20 @@ static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
     }
 }
 
+static void add_silent_rank(struct diagnosis *diagnosis, struct finding *finding, int rank)
+{
+    struct origin call = diagnosis->facts->ranks[rank].last_call;
+    int stop_signal = diagnosis->facts->stop_signal;
+    bool was_never_asked = stop_signal == SIGKILL || stop_signal == SIGPIPE;
+    if (call.function && was_never_asked)
+        diagnosis_add_last_call(diagnosis, finding, rank);
+    else
+        place_add_detail(diagnosis_add_call(diagnosis, finding, rank, call),
+                         (call.function ? phrase("did not answer; this was its last MPI call")
+                                        : phrase("has made no MPI call yet"))
+                             .text);
+}
+
 void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct finding *finding,
                    int rank)
 {
@@ -175,11 +189,6 @@ void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct
         add_thread(diagnosis, graph, finding, position);
     if (facts->ranks[rank].records[RECORD_POSITION])
         add_backlog(facts, finding->places->pdata[finding->places->len - 1]);
-    if (!facts->ranks[rank].records[RECORD_POSITION] && facts->ranks[rank].is_known) {
-        struct origin call = facts->ranks[rank].last_call;
-        place_add_detail(diagnosis_add_call(diagnosis, finding, rank, call),
-                         (call.function ? phrase("did not answer; this was its last MPI call")
-                                        : phrase("has made no MPI call yet"))
-                             .text);
-    }
+    else if (facts->ranks[rank].is_known)
+        add_silent_rank(diagnosis, finding, rank);
 }

@@ -21,8 +21,9 @@ struct program {
     int ranks;
     char **arguments; /* the first is its name, as the user gave it */
     char *executable;
-    const char *hosts; /* as given to -host */
-    char *folder;      /* in which it starts */
+    const char *own_descriptor; /* a path to one that was compiled into memory, for this process */
+    const char *hosts;          /* as given to -host */
+    char *folder;               /* in which it starts */
     bool is_compiled_here;
     bool is_linked_with_us;      /* and so is not a script that starts the real program */
     bool is_built_by_us;         /* and so names no MPI function that this library lacks */

@@ -6,7 +6,7 @@
 
 #include "cli/launch.h"
 
-enum { LONGEST_HELD_LINE = 1 << 20, READ_BYTES = 1 << 16 };
+enum { LONGEST_HELD_LINE = 1 << 20, READ_BYTES = 1 << 16, MOST_KEPT_BYTES = 1 << 20 };
 
 struct channel {
     struct forwarder *forwarder;
@@ -19,6 +19,7 @@ struct channel {
 struct forwarder {
     const struct launch *launch;
     bool tags_lines, is_closed;
+    size_t kept_bytes;
     GPtrArray *channels;
     struct evbuffer *ready;
     const struct channel *open_lines[STDERR_FILENO + 1]; /* whose line lacks its end */
@@ -54,19 +55,35 @@ static void pass_on(struct channel *channel, bool even_unfinished)
     }
 }
 
+static void keep_for_trace(struct forwarder *forwarder, struct output_record *output)
+{
+    const struct job_memory *memory = &forwarder->launch->memory;
+    struct journal_writer writer = {memory->journal,
+                                    MIN(memory->job->journal_bytes, memory->job->usable_bytes)};
+    uint32_t wanted = output->bytes;
+    output->bytes = (uint32_t)MIN(wanted, MOST_KEPT_BYTES - forwarder->kept_bytes);
+    forwarder->kept_bytes += output->bytes;
+    bool is_kept = output->bytes > 0 &&
+                   journal_append(&writer, RECORD_OUTPUT, output, sizeof *output + output->bytes);
+    if (!is_kept || output->bytes < wanted)
+        writer.journal->output_was_dropped = true;
+}
+
 /* A rank does not begin its next piece of output until its pipes are empty. */
 static int read_more(struct channel *channel)
 {
     const struct launch *launch = channel->forwarder->launch;
     struct job_rank *slot = &launch->memory.job->ranks[channel->rank];
-    uint32_t piece = slot->output_piece;
-    char bytes[READ_BYTES];
+    g_autofree struct output_record *output = g_malloc(sizeof *output + READ_BYTES);
+    *output = (struct output_record){channel->rank, .piece = slot->output_piece};
     slot->has_printed = true;
-    ssize_t count = read(channel->pipe, bytes, sizeof bytes);
-    if (count > 0)
-        evbuffer_add(channel->held, bytes, (size_t)count);
-    if (count > 0 && launch->facts->settings.keeps_output)
-        facts_add_output(launch->facts, channel->rank, piece, bytes, (size_t)count);
+    ssize_t count = read(channel->pipe, output->text, READ_BYTES);
+    if (count <= 0)
+        return (int)count;
+    output->bytes = (uint32_t)count;
+    evbuffer_add(channel->held, output->text, output->bytes);
+    if (launch->facts->settings.keeps_output)
+        keep_for_trace(channel->forwarder, output);
     return (int)count;
 }
 

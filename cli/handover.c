@@ -155,6 +155,12 @@ static int supervise(GPtrArray *command, struct facts *facts)
                            G_SPAWN_CHILD_INHERITS_STDIN,
                        end_with_parent, NULL, &self.pid, &error))
         refuse(phrase("%s", error->message));
+    signal(SIGPIPE, SIG_IGN);
+    if (keeper_takes_over(facts)) {
+        keeper_await_end(self.pid,
+                         g_get_monotonic_time() + (gint64)ANSWER_SECONDS * G_USEC_PER_SEC);
+        return 0;
+    }
     self.deadline = evtimer_new(self.events, on_deadline, &self);
     self.patience = evtimer_new(self.events, on_lost_patience, &self);
     gint64 limit_us = (gint64)(facts->time_limit * G_USEC_PER_SEC);
@@ -164,6 +170,7 @@ static int supervise(GPtrArray *command, struct facts *facts)
     struct event *look = event_new(self.events, -1, EV_PERSIST, on_look, &self);
     event_add(look, &(struct timeval){ANSWER_SECONDS, 0});
     event_base_dispatch(self.events);
+    keeper_dismiss();
     event_free(look);
     event_free(self.patience);
     event_free(self.deadline);
@@ -216,6 +223,8 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
         refuse(phrase("cannot write '%s': %s", count_path, strerror(errno)));
     facts->launcher_status = supervise(command, facts);
     collect_journals(facts, count_path, memories);
+    if (memories->len == 0 && facts->stop_signal == SIGKILL)
+        quick_exit(0); /* an earlier trace is worth more than an empty one */
     if (memories->len == 0 && facts->stop == JOB_RUNNING)
         refuse(phrase(
             "%s ended (status %d) before any rank loaded this MPI library; see its messages above",

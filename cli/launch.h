@@ -27,13 +27,16 @@ struct launch {
 
     gint64 started_at_us, stop_at_us, stopping_since_us;
     int next_to_stop;
-    bool output_was_closed, has_lost_brood;
+    bool has_lost_brood;
     bool runs_plain_program; /* which mpiexec starts although it does not use MPI */
     int plain_status;
 };
 
-/* supervisor.c: runs the job to its end. The facts refer to the memory that it leaves mapped. */
+/* local_job.c: runs the job to its end. The facts refer to the memory that it leaves mapped. */
 void launch_locally(const struct options *options, struct facts *facts, GArray *memories);
+
+/* supervisor.c: starts the ranks, and returns when all have gone. */
+void launch_supervise(struct launch *launch);
 /* Calls `handler` on the signals that ask a run to stop, and on SIGCHLD. */
 GPtrArray *watch_signals(struct event_base *events, event_callback_fn handler, void *context);
 
@@ -80,6 +83,13 @@ struct pacing {
 };
 
 void pacing_tick(struct pacing *pacing, const struct launch *launch);
+
+/* keeper.c */
+/* Forks. Returns true only in the copy, once the launcher has been killed, which it notes. */
+bool keeper_takes_over(struct facts *facts);
+/* For a process that ends with the launcher, and may write to the journal until it has. */
+void keeper_await_end(pid_t pid, gint64 deadline_us);
+void keeper_dismiss(void);
 
 /* handover.c */
 enum foreign_launcher launcher_for(const struct options *options);

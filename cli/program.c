@@ -19,6 +19,8 @@ static void compile(struct program *program, const struct options *options, cons
     program->executable =
         folder ? g_strdup_printf("%s/program%d", folder, (int)(program - program_at(options, 0)))
                : g_strdup_printf("/proc/%d/fd/%d", getpid(), file);
+    g_autofree char *own = folder ? NULL : g_strdup_printf("/proc/self/fd/%d", file);
+    program->own_descriptor = g_intern_string(own);
     program->is_compiled_here = true;
     program->is_linked_with_us = program->is_built_by_us = true;
     compiler_build(program, options);

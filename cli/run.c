@@ -73,9 +73,17 @@ struct outcome execute(struct options *options)
                            facts->course->detours_taken < facts->course->route.count)))
         refuse(phrase("the replay token does not fit: the program, its input or its options are "
                       "not those that were checked"));
+    int stop_signal = facts->stop_signal;
     g_autofree char *log_path = g_strdup(facts_log_path(facts));
     struct outcome outcome = judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
     outcome_save(log_path, &outcome, false);
+    if (stop_signal == SIGKILL)
+        findings_print(stderr, outcome.trace, NULL);
+    /* Nobody waits for more, and after `| head` there is nothing to explain. */
+    if (stop_signal == SIGKILL || stop_signal == SIGPIPE) {
+        outcome.status = STATUS_SIGNALLED + stop_signal;
+        quick_exit(conclude(options, outcome));
+    }
     return outcome;
 }
 

@@ -1,19 +1,14 @@
 /* The launcher's event loop for a job on this machine. */
 #include <dlfcn.h>
-#include <errno.h>
-#include <sched.h>
+#include <poll.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/check/rehearsal.h"
 #include "cli/check/understudies.h"
 #include "cli/launch.h"
-#include "cli/machine.h"
 
 enum {
     TICK_US = 50000,
@@ -21,14 +16,12 @@ enum {
     LAST_WORDS_US = 700000,
     /* A rank that has not answered the request to stop by then is killed. */
     ANSWER_US = 1000000,
-    /* Keeping their output for a trace takes two pipes each. */
-    MOST_RANKS_WITH_OUTPUT = 256,
     MANY_RANKS = 128,
     PATIENCE_PER_RANK_US = 4,
 };
 
 struct supervision {
-    struct launch launch;
+    struct launch *launch;
     struct watchdog watchdog;
     struct pacing pacing;
     bool left_before_init;
@@ -68,11 +61,23 @@ static void go_on_stopping(struct launch *launch, bool is_impatient)
             kill(launch->pids[rank], SIGKILL);
 }
 
+static void note_closed_output(struct launch *launch)
+{
+    launch->facts->stop_signal = SIGPIPE;
+    job_stop(launch->memory.job, JOB_INTERRUPTED);
+}
+
+static bool has_lost_reader(void)
+{
+    struct pollfd streams[] = {{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    return poll(streams, G_N_ELEMENTS(streams), 0) > 0;
+}
+
 static void note_death(struct launch *launch, int rank, int number)
 {
     struct job *job = launch->memory.job;
-    if (number == SIGPIPE)
-        launch->output_was_closed = true;
+    if (number == SIGPIPE && has_lost_reader())
+        note_closed_output(launch);
     else if (!job->ranks[rank].stop_now && !(job->stop != JOB_RUNNING && number == SIGKILL))
         launch->facts->ranks[rank].killed_by = number;
     job_stop(job, JOB_FAILED);
@@ -80,7 +85,7 @@ static void note_death(struct launch *launch, int rank, int number)
 
 static void note_exit(struct supervision *self, int rank, int status)
 {
-    struct launch *launch = &self->launch;
+    struct launch *launch = self->launch;
     struct job *job = launch->memory.job;
     struct job_rank *slot = &job->ranks[rank];
     if (!slot->ended && job->stop != JOB_RUNNING)
@@ -111,21 +116,16 @@ static void note_exit(struct supervision *self, int rank, int status)
         launch->stop_at_us = g_get_monotonic_time() + LAST_WORDS_US;
 }
 
-/* A wait for any child looks at every one, which among thousands must not happen at each ending. */
-static pid_t child_to_await(const struct launch *launch, bool is_tick)
+static pid_t rank_being_stopped(const struct launch *launch)
 {
-    if (is_tick || launch->running < MANY_RANKS)
-        return -1;
-    if (launch->stopping_since_us && launch->next_to_stop < launch->started &&
-        launch->pids[launch->next_to_stop])
-        return launch->pids[launch->next_to_stop];
-    g_usleep((gulong)launch->running * PATIENCE_PER_RANK_US);
-    return -1;
+    return launch->stopping_since_us && launch->next_to_stop < launch->started
+               ? launch->pids[launch->next_to_stop]
+               : 0;
 }
 
 static void reap(struct supervision *self, pid_t wanted)
 {
-    struct launch *launch = &self->launch;
+    struct launch *launch = self->launch;
     int status;
     for (pid_t pid; (pid = understudies_reap(launch->options->understudies, &status)) > 0 ||
                     (pid = waitpid(wanted, &status, WNOHANG)) > 0;) {
@@ -142,6 +142,17 @@ static void reap(struct supervision *self, pid_t wanted)
     }
 }
 
+/* A wait for any child looks at every one, which among thousands must not happen at each ending. */
+static void reap_sparingly(struct supervision *self, bool is_tick)
+{
+    const struct launch *launch = self->launch;
+    bool is_crowded = !is_tick && launch->running >= MANY_RANKS;
+    pid_t expected = is_crowded ? rank_being_stopped(launch) : 0;
+    if (is_crowded && !expected)
+        g_usleep((gulong)launch->running * PATIENCE_PER_RANK_US);
+    reap(self, expected ? expected : -1);
+}
+
 /* Rank 0 goes first, so that a program which is not ours runs once and is refused once. */
 static void start_others(struct launch *launch)
 {
@@ -156,9 +167,9 @@ static void start_others(struct launch *launch)
 
 static void review(struct supervision *self, bool is_tick)
 {
-    struct launch *launch = &self->launch;
+    struct launch *launch = self->launch;
     start_others(launch);
-    reap(self, child_to_await(launch, is_tick));
+    reap_sparingly(self, is_tick);
     spawning_answer(launch);
     start_others(launch);
     if (launch->memory.job->stop != JOB_RUNNING)
@@ -173,11 +184,11 @@ static void on_signal(evutil_socket_t number, short what, void *context)
 {
     (void)what;
     struct supervision *self = context;
-    bool is_debuggers = number == SIGINT && self->launch.options->debugged_rank >= 0;
+    bool is_debuggers = number == SIGINT && self->launch->options->debugged_rank >= 0;
     if (number != SIGCHLD && number != HELLO_SIGNAL && !is_debuggers &&
-        !self->launch.facts->stop_signal) {
-        self->launch.facts->stop_signal = number;
-        job_stop(self->launch.memory.job, JOB_INTERRUPTED);
+        !self->launch->facts->stop_signal) {
+        self->launch->facts->stop_signal = number;
+        job_stop(self->launch->memory.job, JOB_INTERRUPTED);
     }
     review(self, false);
 }
@@ -192,7 +203,7 @@ static void on_tick(evutil_socket_t unused, short what, void *context)
 {
     (void)unused, (void)what;
     struct supervision *self = context;
-    struct launch *launch = &self->launch;
+    struct launch *launch = self->launch;
     struct job *job = launch->memory.job;
     gint64 now_us = g_get_monotonic_time();
     if (launch->options->rehearsal && isatty(STDIN_FILENO) &&
@@ -207,8 +218,8 @@ static void on_tick(evutil_socket_t unused, short what, void *context)
             launch->stop_at_us =
                 now_us + LAST_WORDS_US; /* it waits in MPI_Init for one that has gone */
     if (launch->forwarder && !forwarder_tick(launch->forwarder))
-        launch->output_was_closed = true;
-    if (launch->output_was_closed || (launch->stop_at_us && now_us > launch->stop_at_us))
+        note_closed_output(launch);
+    if (launch->stop_at_us && now_us > launch->stop_at_us)
         job_stop(job, JOB_FAILED);
     if (!job->settings.real && job->stop == JOB_RUNNING && launch->options->debugged_rank < 0) {
         watchdog_tick(&self->watchdog, launch);
@@ -248,62 +259,16 @@ static const struct pmix_server *start_server(int size)
     return server;
 }
 
-static void assign_programs(struct launch *launch)
-{
-    int rank = 0;
-    launch->programs = g_new(const struct program *, MOST_LOCAL_PROCESSES);
-    launch->spawned_programs = g_ptr_array_new_with_free_func(spawned_program_free);
-    for (guint application = 0; application < launch->options->programs->len; application++) {
-        const struct program *program = program_at(launch->options, application);
-        for (int i = 0; i < program->ranks; i++, rank++) {
-            const struct machine *machine = launch->options->machine;
-            launch->programs[rank] =
-                machine && launch->options->native && unit_of(machine->nodes[rank])
-                    ? launch->options->native
-                    : program;
-            if (machine)
-                machine_fill_slot(machine, machine->nodes[rank], &launch->memory.job->ranks[rank]);
-            launch->memory.job->ranks[rank].application = (int32_t)application;
-        }
-    }
-}
-
 static void prepare(struct launch *launch)
 {
-    struct job_settings settings = launch->options->settings;
-    if (settings.size > MOST_LOCAL_PROCESSES)
-        refuse(phrase("%d ranks are too many for one machine: the limit is %d", settings.size,
-                      MOST_LOCAL_PROCESSES));
-
-    settings.keeps_output =
-        settings.traced && settings.size <= MOST_RANKS_WITH_OUTPUT && !launch->options->rehearsal;
-    settings.output_is_piped |= settings.keeps_output;
-    launch->facts->settings.keeps_output = settings.keeps_output;
-
-    launch->job_file = memfd_create("mpisim-job", MFD_CLOEXEC);
-    if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))
-        refuse(phrase("cannot create the job's memory in %s: %s", "RAM", strerror(errno)));
-    launch->memory.job->launcher_pid = getpid();
-    if (launch->options->machine)
-        launch->memory.job->platform = launch->options->machine->platform;
-    launch->memory.job->turn = TURN_IN_LIBRARY;
-    launch->memory.job->core = sched_getcpu();
-    if (launch->options->course)
-        course_copy(&launch->memory.job->course, launch->options->course);
-    struct job *job = launch->memory.job;
-    job_use_huge_pages(job, job, offsetof(struct job, course));
-    job_use_huge_pages(job, job->ranks, (size_t)settings.size * sizeof *job->ranks);
-    job_use_huge_pages(job, launch->memory.journal, sizeof(struct journal));
-    assign_programs(launch);
-    launch->pids = g_new(pid_t, MOST_LOCAL_PROCESSES);
-    ranks_add_world(launch, 0, settings.size, 0);
+    const struct job_settings *settings = &launch->memory.job->settings;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGPIPE, SIG_IGN);
-    launch->server = settings.real ? start_server(settings.size) : NULL;
+    launch->server = settings->real ? start_server(settings->size) : NULL;
     launch->events = event_base_new();
     if (launch->options->rehearsal)
         rehearsal_begin(launch->options->rehearsal, launch->events);
-    launch->forwarder = settings.output_is_piped ? forwarder_new(launch) : NULL;
+    launch->forwarder = settings->output_is_piped ? forwarder_new(launch) : NULL;
 
     launch->ranks_by_pid = g_hash_table_new(NULL, NULL);
     launch->started_at_us = g_get_monotonic_time();
@@ -311,6 +276,7 @@ static void prepare(struct launch *launch)
 
 static void tidy_up(struct launch *launch)
 {
+    keeper_dismiss();
     ranks_sweep_orphans(launch->options->understudies);
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);
@@ -319,16 +285,12 @@ static void tidy_up(struct launch *launch)
         rehearsal_end(launch->options->rehearsal);
     event_base_free(launch->events);
     g_hash_table_unref(launch->ranks_by_pid);
-    g_free(launch->pids);
-    g_free((void *)launch->programs);
-    g_ptr_array_unref(launch->spawned_programs);
-    close(launch->job_file);
 }
 
-void launch_locally(const struct options *options, struct facts *facts, GArray *memories)
+void launch_supervise(struct launch *launch)
 {
-    struct supervision self = {.launch = {.options = options, .facts = facts}};
-    struct launch *launch = &self.launch;
+    struct supervision self = {.launch = launch};
+    const struct options *options = launch->options;
     prepare(launch);
     GPtrArray *watches = watch_signals(launch->events, on_signal, &self);
     struct event *tick = event_new(launch->events, -1, EV_PERSIST, on_tick, &self);
@@ -357,17 +319,7 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
         refuse(launch->refusal);
     if (launch->runs_plain_program)
         quick_exit(launch->plain_status);
-    if (launch->output_was_closed)
-        quick_exit(STATUS_SIGNALLED + SIGPIPE); /* as after `| head`: there is nothing to explain */
 
-    facts->seconds = (double)(g_get_monotonic_time() - launch->started_at_us) / G_USEC_PER_SEC;
-    g_array_append_val(memories, launch->memory);
-    facts_read(facts, &launch->memory, 0, facts->settings.size);
-    /* A signal to the whole process group reaches the ranks too. */
-    for (int rank = 0; rank < facts->settings.size && facts->stop_signal; rank++) {
-        if (facts->ranks[rank].killed_by == facts->stop_signal) {
-            facts->ranks[rank].killed_by = 0;
-            facts->stop = JOB_INTERRUPTED;
-        }
-    }
+    launch->facts->seconds =
+        (double)(g_get_monotonic_time() - launch->started_at_us) / G_USEC_PER_SEC;
 }

@@ -32,12 +32,9 @@ MISHAPS = ["kill a rank", "kill the launcher", "end a rank", "end the launcher",
            "scribble", "fork", "flood", "loop"]
 
 
-def descendants(pid):
-    try:
-        children = [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-    except OSError:
-        return []
-    return children + [later for child in children for later in descendants(child)]
+def ranks_of(launcher):
+    children = Path(f"/proc/{launcher}/task/{launcher}/children").read_text().split()
+    return [int(child) for child in children if Path(f"/proc/{child}/exe").resolve() != Path(MPISIM).resolve()]
 
 
 def processes_in(folder):
@@ -49,16 +46,17 @@ def processes_in(folder):
     return [process for process in Path("/proc").glob("[0-9]*") if is_there(process)]
 
 
-def suffer(shell, program, mishap, draw):
+def suffer(shell, program, mishap, draw, is_real):
     """Gives the status, the messages, and whether a trace was asked for."""
-    ranks = draw.choice([2, 5] if SANITIZED else [2, 5, 70])
+    ranks = 2 if is_real else draw.choice([2, 5] if SANITIZED else [2, 5, 70])
     trace = "/dev/full" if mishap == "fill the disk" else "trace" if ranks < 70 else None
-    limit = 60 if mishap in MISHAPS[:4] or mishap in ("close the pipe", "scribble") else 2 if SANITIZED else 0.6
+    limit = 60 if mishap in MISHAPS[:4] or mishap in ("close the pipe", "scribble") else 2 if SANITIZED or is_real else 0.6
     words = ["flood" if mishap == "close the pipe" else mishap, draw.randrange(1, 30), draw.randrange(256)]
-    with shell.start(MPISIM, "run", "-n", ranks, "--timeout", limit, *(["--trace", trace] if trace else []), program, *words) as launcher:
+    with shell.start(MPISIM, "run", "-n", ranks, "--timeout", limit, *["--real"] * is_real, *(["--trace", trace] if trace else []),
+                     program, *words) as launcher:
         launcher.stdout.readline()
         if mishap in MISHAPS[:4]:
-            processes = wait_until(lambda: len(found := descendants(launcher.pid)) == ranks and found)
+            processes = wait_until(lambda: len(found := ranks_of(launcher.pid)) == ranks and found)
         (shell.folder / "go").touch()
         signal.sigtimedwait([], draw.random() / 50)
         if mishap in MISHAPS[:4]:
@@ -79,12 +77,14 @@ def test_mishaps(shell):
         mishap = MISHAPS[run % len(MISHAPS)]
         if SANITIZED and mishap == "scribble":
             continue  # the sanitizer would stop it first
+        # A real rank has no arena to scribble on.
+        is_real = run // len(MISHAPS) % 4 == 3 and mishap != "scribble"
         for name in "go", "trace":
             (shell.folder / name).unlink(missing_ok=True)
-        status, errors, is_traced = suffer(shell, program, mishap, draw)
+        status, errors, is_traced = suffer(shell, program, mishap, draw, is_real)
         wanted_status, wanted_text = endings.get(mishap, (124, "[timeout]"))
         assert status == wanted_status and wanted_text in errors, (run, mishap, errors)
         wait_until(lambda: not processes_in(shell.folder))
-        if is_traced and mishap not in ("kill the launcher", "close the pipe"):
+        if is_traced:
             assert " calls MPI_Barrier" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout, (run, mishap)
     assert not list(shell.temporary.iterdir()) and not [path for path in set(Path("/dev/shm").iterdir()) - shared_before if "mpisim" in path.name]

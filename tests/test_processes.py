@@ -78,13 +78,13 @@ def test_rank_that_waits_for_anothers_pipe_lends_its_turn(shell):
     assert (result.returncode, result.report["repeatable"]) == (0, False)
 
 
-def start_endless_job(shell, device):
-    job = shell.start(MPISIM, "run", *device, shell.source("""
+def start_endless_job(shell, words, **options):
+    job = shell.start(MPISIM, "run", *words, shell.source("""
         MPI_Barrier(W);
         printf("%d %d\\n", rank, getpid());
         MPI_Barrier(W);
         if (rank == 0) { puts("ready"); RECV(1, 1, 6); }
-        for (;;) continue;"""))
+        for (;;) continue;"""), **options)
     lines = [job.stdout.readline().split() for _ in range(3)]
     return job, [int(line[1]) for line in sorted(lines)[:2]]
 
@@ -122,6 +122,17 @@ def test_killed_launcher_takes_its_ranks(shell, device):
     check_nothing_is_left(shell, pids)
 
 
+def test_trace_outlives_a_killed_process_group(shell, device):
+    job, pids = start_endless_job(shell, [*device, "--trace", "trace"], start_new_session=True)
+    os.killpg(job.pid, signal.SIGKILL)
+    errors = job.communicate(timeout=30)[1]
+    assert "mpisim itself was killed" in errors and "program.c:" in errors and "deadlock" not in errors
+    story = shell.mpisim("export", "--format", "text", "-o", "-", "trace").stdout
+    assert "calls MPI_Barrier" in story and f"has printed: 1 {pids[1]}" in story
+    (shell.folder / "trace").unlink()
+    check_nothing_is_left(shell, pids)
+
+
 def test_what_a_rank_forked_ends_too(shell, device):
     pids = shell.output(*device, shell.source('int child = fork(); if (!child) pause(); printf("%d\\n", child);'))
     check_nothing_is_left(shell, [int(pid) for pid in pids.split()])
@@ -132,6 +143,11 @@ def test_closed_output_ends_the_run_quietly(shell, device):
         job.stdout.readline()
         job.stdout.close()
         assert (job.stderr.read(), job.wait(30)) == ("", 128 + signal.SIGPIPE)
+
+
+def test_broken_pipe_of_a_ranks_own_is_its_crash(shell):
+    result = shell.run(shell.source("if (rank == 1 && !pipe(data) && !close(data[0])) return write(data[1], data, 1);"))
+    assert result.verdict == "crash" and "rank 1 died of signal 13 (SIGPIPE)" in result.stderr
 
 
 def test_time_limit_is_no_deadlock(shell, device):

@@ -57,6 +57,14 @@ static int compare_keys(const void *first, const void *second)
     return ((uintptr_t)first > (uintptr_t)second) - ((uintptr_t)first < (uintptr_t)second);
 }
 
+static void take_output(struct annotations *self, const struct output_record *output)
+{
+    void *key = piece_key(output->rank, output->piece);
+    GString *text = g_tree_lookup(self->pieces, key);
+    g_tree_insert(self->pieces, key,
+                  g_string_append_len(text ? text : g_string_new(""), output->text, output->bytes));
+}
+
 struct annotations *annotations_new(const struct facts *facts, struct trace *trace)
 {
     struct annotations *self = g_new(struct annotations, 1);
@@ -67,17 +75,12 @@ struct annotations *annotations_new(const struct facts *facts, struct trace *tra
         const struct label_record *label;
         FOR_EACH_RECORD (label, facts, rank, RECORD_LABEL)
             take_label(self, label);
-    }
-    for (guint i = 0; i < facts->output->len; i++) {
-        const struct output_piece *piece = &g_array_index(facts->output, struct output_piece, i);
-        void *key = piece_key(piece->rank, piece->number);
-        GString *text = g_tree_lookup(self->pieces, key);
-        g_tree_insert(self->pieces, key,
-                      g_string_append_len(text ? text : g_string_new(""), piece->text->str,
-                                          (gssize)piece->text->len));
+        const struct output_record *output;
+        FOR_EACH_RECORD (output, facts, rank, RECORD_OUTPUT)
+            take_output(self, output);
     }
     trace->has_output = facts->settings.keeps_output;
-    trace->lacks_some_output = facts->output_bytes > MOST_KEPT_OUTPUT_BYTES;
+    trace->lacks_some_output = facts->output_was_dropped;
     return self;
 }
 

@@ -11,7 +11,6 @@ struct facts *facts_new(const struct job_settings *settings)
     for (int kind = RECORD_DECISION; kind < RECORD_KIND_COUNT; kind++)
         facts->search_records[kind] = g_ptr_array_new();
     facts->events = g_ptr_array_new();
-    facts->output = g_array_new(false, false, sizeof(struct output_piece));
     return facts;
 }
 
@@ -33,9 +32,6 @@ void facts_free(struct facts *facts)
     g_free(facts->ranks);
     g_ptr_array_unref(facts->findings);
     g_ptr_array_unref(facts->events);
-    for (guint i = 0; i < facts->output->len; i++)
-        g_string_free(g_array_index(facts->output, struct output_piece, i).text, true);
-    g_array_unref(facts->output);
     g_free(facts);
 }
 
@@ -97,6 +93,7 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
     facts->platform = &job->platform;
     facts->is_unrepeatable |= job->unrepeatable;
     facts->events_were_dropped |= journal->events_were_dropped;
+    facts->output_was_dropped |= journal->output_was_dropped;
     uint64_t offset = 0;
     enum record_kind kind;
     for (const void *record; (record = journal_next(journal, job->journal_bytes, &offset, &kind));)
@@ -124,18 +121,6 @@ uint64_t facts_code_offset(const struct facts *facts, int rank, uint64_t address
         if (address >= module->start && address < module->end)
             return address - module->bias;
     return 0;
-}
-
-void facts_add_output(struct facts *facts, int rank, uint32_t piece, const char *bytes,
-                      size_t count)
-{
-    size_t room = MOST_KEPT_OUTPUT_BYTES - MIN(facts->output_bytes, MOST_KEPT_OUTPUT_BYTES);
-    facts->output_bytes += count;
-    if (MIN(room, count) > 0)
-        g_array_append_vals(
-            facts->output,
-            &(struct output_piece){rank, piece, g_string_new_len(bytes, (gssize)MIN(room, count))},
-            1);
 }
 
 const char *facts_log_path(const struct facts *facts)

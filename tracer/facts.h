@@ -7,8 +7,6 @@
 #include "tracer/search_records.h"
 #include "tracer/trace.h"
 
-enum { MOST_KEPT_OUTPUT_BYTES = 1 << 20 };
-
 struct rank_facts {
     bool is_known; /* false for a rank on which nobody reported */
     enum rank_phase phase;
@@ -27,26 +25,17 @@ struct rank_facts {
     GPtrArray *records[RECORD_KIND_COUNT];
 };
 
-/* What a rank printed between two of its EVENT_OUTPUTs. */
-struct output_piece {
-    int rank;
-    uint32_t number;
-    GString *text;
-};
-
 struct facts {
     struct job_settings settings;
     const struct platform *platform;
     enum job_stop stop;
     double time_limit, seconds;
-    int stop_signal;
+    int stop_signal; /* SIGPIPE if nobody reads the output, SIGKILL if the launcher died of any */
     int launcher_status; /* of srun or mpirun */
-    bool is_unrepeatable, events_were_dropped;
+    bool is_unrepeatable, events_were_dropped, output_was_dropped;
     struct rank_facts *ranks;
     GPtrArray *findings; /* in the order in which they were made */
     GPtrArray *events;   /* likewise; the tools may change them in place */
-    GArray *output;
-    size_t output_bytes; /* beyond MOST_KEPT_OUTPUT_BYTES, it is only counted */
 
     GPtrArray *search_records[RECORD_KIND_COUNT]; /* likewise, from RECORD_DECISION on */
     const struct course *course;                  /* of a steered run */
@@ -62,9 +51,6 @@ struct facts *facts_new(const struct job_settings *settings);
 void facts_free(struct facts *facts);
 /* Makes room for spawned ranks. */
 void facts_resize(struct facts *facts, int size);
-
-void facts_add_output(struct facts *facts, int rank, uint32_t piece, const char *bytes,
-                      size_t count);
 
 /* Where MPE_Finish_log asked for the trace to be saved, or NULL. */
 const char *facts_log_path(const struct facts *facts);

@@ -21,6 +21,7 @@ enum record_kind {
     RECORD_OPERATION,
     RECORD_COMMUNICATOR,
     RECORD_LABEL,
+    RECORD_OUTPUT,
     RECORD_SAMPLE, /* in tracer/sample_record.h */
 
     /* From here on they are in tracer/search_records.h. */
@@ -141,9 +142,16 @@ struct label_record {
     char text[];
 };
 
+/* Some of what a rank printed between two of its EVENT_OUTPUTs. The launcher writes it. */
+struct output_record {
+    int32_t rank;
+    uint32_t piece, bytes;
+    char text[];
+};
+
 struct journal {
     _Atomic uint64_t used;
-    _Atomic bool events_were_dropped;
+    _Atomic bool events_were_dropped, output_was_dropped;
 };
 
 struct journal_writer {

@@ -113,6 +113,14 @@ def test_failing_rank_ends_the_job(shell, submit, way, ending, verdict, status):
     assert report["findings"][0]["where"][0]["rank"] == 3
 
 
+def test_trace_outlives_a_killed_mpisim(shell, submit):
+    program = shell.source('MPI_Barrier(W); if (rank == 0) puts("going"); pause();')
+    script = 'mkfifo lines; "$@" > lines & exec < lines; read line; kill -KILL $!; cat'
+    result = submit("", *ALLOCATE, "sh", "-c", script, "sh", *OURS, "--trace", "trace", program)
+    assert "mpisim itself was killed" in result.stderr
+    assert {event.rank for event in read_trace(shell.folder / "trace")[1]} == {0, 1, 2, 3}
+
+
 def test_srun_without_pmix_is_refused(shell, submit):
     result = submit("", "srun", "--mpi=none", "-N2", shell.build(DEADLOCK))
     assert result.returncode == 2 and "--mpi=pmix" in result.stderr
