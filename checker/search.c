@@ -73,6 +73,14 @@ void search_free(struct search *search)
     g_free(search);
 }
 
+static void route_of(const struct branch *branch, struct route *route)
+{
+    route->stops_at_hang = false;
+    route->count = branch->depth;
+    for (; branch->parent; branch = branch->parent)
+        route->detours[branch->depth - 1] = branch->detour;
+}
+
 bool search_next(struct search *search, struct route *route)
 {
     GSequence *waiting = search->waiting[search->executions % ORDER_COUNT];
@@ -81,10 +89,18 @@ bool search_next(struct search *search, struct route *route)
     search->current = g_sequence_get(g_sequence_get_begin_iter(waiting));
     for (int order = 0; order < ORDER_COUNT; order++)
         g_sequence_remove(search->current->places[order]);
-    route->stops_at_hang = false;
-    route->count = search->current->depth;
-    for (const struct branch *branch = search->current; branch->parent; branch = branch->parent)
-        route->detours[branch->depth - 1] = branch->detour;
+    route_of(search->current, route);
+    return true;
+}
+
+bool search_foresee(const struct search *search, int steps, struct route *route)
+{
+    enum order order = (search->executions + (uint64_t)steps) % ORDER_COUNT;
+    GSequenceIter *place =
+        g_sequence_get_iter_at_pos(search->waiting[order], (steps - 1) / ORDER_COUNT);
+    if (g_sequence_iter_is_end(place))
+        return false;
+    route_of(g_sequence_get(place), route);
     return true;
 }
 

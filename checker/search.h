@@ -8,6 +8,8 @@ struct search *search_new(void);
 void search_free(struct search *search);
 /* Fills in the next route to try. Returns false if there is none. */
 bool search_next(struct search *search, struct route *route);
+/* A guess at the route that comes so many steps, 1 or more, after that one. */
+bool search_foresee(const struct search *search, int steps, struct route *route);
 /* Takes in the alternatives that the execution of that route has shown. Returns false if it did
  * not repeat the decisions that led to its last detour. */
 bool search_learn(struct search *search, const struct facts *facts);

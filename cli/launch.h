@@ -32,8 +32,12 @@ struct launch {
     int plain_status;
 };
 
-/* local_job.c: runs the job to its end. The facts refer to the memory that it leaves mapped. */
-void launch_locally(const struct options *options, struct facts *facts, GArray *memories);
+/* run.c: an array of job_memory, which unmaps each as it goes. */
+GArray *job_memories_new(void);
+
+/* local_job.c: runs the job to its end. The facts refer to the memory that it leaves mapped, whose
+ * file it returns for the caller to close. */
+int launch_locally(const struct options *options, struct facts *facts, GArray *memories);
 
 /* supervisor.c: starts the ranks, and returns when all have gone. */
 void launch_supervise(struct launch *launch);
@@ -49,8 +53,13 @@ bool ranks_start_next(struct launch *launch);
 /* The variables that make a program load this library, and those given with -x. */
 char **rank_environment(char **environment, const struct options *options,
                         const struct program *program);
+
+/* orphans.c */
 /* Ends whatever the ranks started and left running. */
-void ranks_sweep_orphans(const struct understudies *spared);
+void orphans_sweep(void);
+/* A child that serves several jobs is spared until it is awaited. */
+void orphans_spare(pid_t helper);
+void orphans_await(pid_t helper);
 
 /* spawning.c */
 void spawning_answer(struct launch *launch);

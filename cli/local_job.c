@@ -77,7 +77,7 @@ static void take_stock(struct launch *launch)
     }
 }
 
-void launch_locally(const struct options *options, struct facts *facts, GArray *memories)
+int launch_locally(const struct options *options, struct facts *facts, GArray *memories)
 {
     struct launch *launch = &(struct launch){.options = options, .facts = facts};
     create_job(launch);
@@ -88,7 +88,6 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
     g_free(launch->pids);
     g_free((void *)launch->programs);
     g_ptr_array_unref(launch->spawned_programs);
-    close(launch->job_file);
     g_array_append_val(memories, launch->memory);
     facts_read(facts, &launch->memory, 0, facts->settings.size);
     /* A signal to the whole process group reaches the ranks too. */
@@ -98,4 +97,5 @@ void launch_locally(const struct options *options, struct facts *facts, GArray *
             facts->stop = JOB_INTERRUPTED;
         }
     }
+    return launch->job_file;
 }

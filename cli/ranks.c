@@ -131,6 +131,7 @@ static pid_t start_copy(struct understudies *all, int rank, const struct birth *
         own.environment =
             g_environ_setenv(g_strdupv(birth->environment), UNDERSTUDY_VARIABLE, description, true);
         understudy->pid = own.job_file < 0 ? -1 : start_process(&own);
+        orphans_spare(understudy->pid);
         g_strfreev(own.environment);
         close(own.job_file);
     }
@@ -262,24 +263,4 @@ bool ranks_start_next(struct launch *launch)
         adopt(launch, launch->started, launch->memory.job->ranks[launch->started].pid);
     launch->has_lost_brood = launch->started < first + brood;
     return true;
-}
-
-void ranks_sweep_orphans(const struct understudies *spared)
-{
-    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
-    /* Killing one makes its own children ours. */
-    for (bool has_killed = true; has_killed;) {
-        g_autofree char *children = NULL;
-        has_killed = false;
-        g_file_get_contents(path, &children, NULL, NULL);
-        char *rest = children;
-        for (pid_t pid; children && (pid = (pid_t)strtol(rest, &rest, 10)) > 0;) {
-            if (understudies_include(spared, pid))
-                continue;
-            if (kill(pid, SIGKILL) != 0)
-                return;
-            waitpid(pid, NULL, 0);
-            has_killed = true;
-        }
-    }
 }

@@ -54,6 +54,13 @@ static struct outcome judge(struct facts *facts, const char *program, bool is_st
     return (struct outcome){trace, status};
 }
 
+GArray *job_memories_new(void)
+{
+    GArray *memories = g_array_new(false, false, sizeof(struct job_memory));
+    g_array_set_clear_func(memories, (GDestroyNotify)job_detach);
+    return memories;
+}
+
 struct outcome execute(struct options *options)
 {
     check_request(options);
@@ -61,11 +68,10 @@ struct outcome execute(struct options *options)
     if (launcher == LAUNCHER_LOCAL)
         programs_prepare(options);
     struct facts *facts = facts_new(&options->settings);
-    g_autoptr(GArray) memories = g_array_new(false, false, sizeof(struct job_memory));
-    g_array_set_clear_func(memories, (GDestroyNotify)job_detach);
+    g_autoptr(GArray) memories = job_memories_new();
     facts->time_limit = options->time_limit;
     if (launcher == LAUNCHER_LOCAL)
-        launch_locally(options, facts, memories);
+        close(launch_locally(options, facts, memories));
     else
         launch_elsewhere(options, launcher, facts, memories);
     if (facts->course && (facts->stop == JOB_OFF_COURSE ||

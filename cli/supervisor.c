@@ -79,7 +79,7 @@ static void note_death(struct launch *launch, int rank, int number)
     if (number == SIGPIPE && has_lost_reader())
         note_closed_output(launch);
     else if (!job->ranks[rank].stop_now && !(job->stop != JOB_RUNNING && number == SIGKILL))
-        launch->facts->ranks[rank].killed_by = number;
+        job->ranks[rank].killed_by = (uint8_t)number;
     job_stop(job, JOB_FAILED);
 }
 
@@ -107,8 +107,8 @@ static void note_exit(struct supervision *self, int rank, int status)
         job_stop(job, JOB_FAILED);
         return;
     }
-    launch->facts->ranks[rank].left_by_itself = true;
-    launch->facts->ranks[rank].exit_status = status;
+    slot->left_by_itself = true;
+    slot->exit_status = (uint8_t)status;
     if (!job->settings.real && !atomic_exchange(&slot->ended, true))
         watchdog_free_turn(launch, rank); /* it left by _exit, and passed nothing on */
     self->left_before_init |= job->settings.real && slot->phase == RANK_LOADED;
@@ -277,7 +277,7 @@ static void prepare(struct launch *launch)
 static void tidy_up(struct launch *launch)
 {
     keeper_dismiss();
-    ranks_sweep_orphans(launch->options->understudies);
+    orphans_sweep();
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);
 

@@ -96,6 +96,11 @@ struct job_rank {                        /* Processors fetch cache lines in pair
     bool in_call;
     struct origin last_call; /* all that is known of a rank that is killed outright */
     uint64_t clock_ns;
+
+    /* Set by the launcher. */
+    bool left_by_itself;
+    uint8_t exit_status;
+    uint8_t killed_by; /* a signal that was not the launcher's doing */
 };
 
 enum job_stop {

@@ -4,7 +4,6 @@
 #ifndef MODEL_UNDERSTUDY_H
 #define MODEL_UNDERSTUDY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* "SOCKET,PIPE". The socket carries each copy's id out and its descriptors in. */
@@ -17,7 +16,6 @@ struct understudy_report {
     int32_t pid, status;
 };
 
-bool understudy_cue(int socket, const int descriptors[CUE_DESCRIPTORS]);
 /* Returns only in a copy, whose streams have been replaced, and gives its job file. */
 int understudy_wait_for_cue(const char *description);
 

@@ -10,6 +10,7 @@ from support import EXCHANGE, MPISIM, ROOT, SANITIZED, read_trace, wait_until
 
 GATHER = """if (rank) MPI_Send(&rank, 1, MPI_INT, 0, 0, W);
     for (int i = 0; !rank && i < size - 1; i++) MPI_Recv(&data[i], 1, MPI_INT, MPI_ANY_SOURCE, 0, W, &status);"""
+NEEDS_TWO_CORES = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="executions then run one at a time")
 KINDS = re.findall(r'\[FINDING_\w+\] = "([\w-]+)"', (ROOT / "tracer/trace.c").read_text())
 
 
@@ -70,6 +71,25 @@ def test_files_are_left_alone(shell):
     assert not list(shell.temporary.iterdir())
 
 
+@NEEDS_TWO_CORES
+def test_more_cores_find_the_same(shell):
+    source = shell.source("""if (!rank && (scanf("%d", &data[9]) != 1 || data[9] != 7)) exit(1);
+        if (!rank && mkdir("results", 0700)) exit(2);""" + GATHER + """
+        if (!rank && data[0] == 3 && data[1] == 1 && data[2] == 5 && data[3] == 2) abort();""", "#include <sys/stat.h>")
+    words = ["check", "-n", 6, "--max-executions", 60, source]
+    alone = shell.command("taskset", "-c", min(os.sched_getaffinity(0)), MPISIM, *words, input="7")
+    assert "--replay" in alone.stderr and shell.mpisim(*words, input="7").stderr == alone.stderr
+
+
+@NEEDS_TWO_CORES
+def test_executions_side_by_side_raise_no_alarm(shell):
+    source = shell.source(f"""struct sockaddr_un name = {{AF_UNIX, "\\0mpisim-test-{os.getpid()}"}};
+        if (!rank && bind(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&name, sizeof name)) abort();""" + GATHER,
+                          "#include <sys/socket.h>\n#include <sys/un.h>")
+    result = shell.check("-n", 6, "--max-executions", 50, source)
+    assert (result.verdict, result.report["executions"], result.report["repeatable"]) == ("ok", 50, True), result.stderr
+
+
 def test_unrepeatable_program_is_named(shell):
     result = shell.check(shell.source("if (rank) SEND(1, 0, getpid()); else RECV(1, 1, MPI_ANY_TAG);"))
     assert (result.verdict, result.report["complete"], result.report["repeatable"]) == ("ok", False, False)
@@ -117,9 +137,11 @@ def test_bad_request_is_named(shell, words, cause):
     assert result.returncode == 2 and cause in result.stderr
 
 
-def test_interrupted_check_reports_and_cleans_up(shell):
+@pytest.mark.parametrize("side_by_side", [False, pytest.param(True, marks=NEEDS_TWO_CORES)])
+def test_interrupted_check_reports_and_cleans_up(shell, side_by_side):
     with shell.start(MPISIM, "check", "-n", 12, "--budget", 100, shell.source(GATHER + 'if (!rank) puts("begun");')) as child:
         child.stdout.readline()
+        wait_until(lambda: not side_by_side or list(shell.temporary.glob("*/[0-9]*")))
         os.kill(child.pid, signal.SIGINT)
         assert "not complete" in child.communicate(timeout=60)[1] and child.returncode == 130
     wait_until(lambda: not list(shell.temporary.iterdir()))

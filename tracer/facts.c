@@ -86,6 +86,9 @@ void facts_read(struct facts *facts, const struct job_memory *memory, int first_
         rank->in_call = job->ranks[i].in_call;
         rank->last_call = job->ranks[i].last_call;
         rank->clock_ns = job->ranks[i].clock_ns;
+        rank->left_by_itself = job->ranks[i].left_by_itself;
+        rank->exit_status = job->ranks[i].exit_status;
+        rank->killed_by = job->ranks[i].killed_by;
     }
     if (facts->stop == JOB_RUNNING)
         facts->stop = job->stop;

@@ -10,14 +10,15 @@
 struct rank_facts {
     bool is_known; /* false for a rank on which nobody reported */
     enum rank_phase phase;
-    int world_first, parent; /* as in the job's slot */
 
+    /* As in the job's slot. */
+    int world_first, parent;
     bool in_call;
     struct origin last_call;
     uint64_t clock_ns;
-    int killed_by;   /* a signal that was not the launcher's doing */
-    int exit_status; /* of a rank that ended by itself */
+    int killed_by, exit_status;
     bool left_by_itself;
+
     const char *executable; /* where its program can be read, if not where the rank thinks */
     const struct host_record *host;
     const struct job_rank *slot;

@@ -10,6 +10,31 @@
 #define DEFAULT_BUDGET 10.0
 #define ENDLESS_BUDGET 1e6
 
+/* Scouts take a while to start, and each needs the program's memory once more. */
+enum { LEAST_WAITING_FOR_SCOUTS = 16, LEAST_EXECUTIONS_FOR_SCOUTS = 8 };
+#define LONGEST_MEAN_FOR_SCOUTS_S 0.1
+
+static bool has_signal_waiting(void)
+{
+    sigset_t waiting;
+    return sigpending(&waiting) == 0 && !sigisemptyset(&waiting);
+}
+
+/* Once something is wrong, most executions would have to be repeated alone. */
+static void review_scouts(struct check *check)
+{
+    bool may_help = check->baseline && !check->has_error && !check->status &&
+                    !check->is_unrepeatable && !(check->blind_spots & BLIND_TO_THREADS) &&
+                    !has_signal_waiting();
+    if (!may_help)
+        execution_recall_scouts(check);
+    else if (!check->scouts && check->options.settings.size <= MOST_UNDERSTUDIES &&
+             check->executions >= MAX(check->scouts_rest_until, LEAST_EXECUTIONS_FOR_SCOUTS) &&
+             search_progress(check->search).waiting >= LEAST_WAITING_FOR_SCOUTS &&
+             check->seconds < LONGEST_MEAN_FOR_SCOUTS_S * (double)check->executions)
+        check->scouts = scouts_new(&check->options);
+}
+
 /* Buffering that served a detour may have been more than it needed, and so may hide a hang. */
 static void retry_with_least_buffering(struct check *check, const struct execution *execution)
 {
@@ -27,7 +52,10 @@ static void try_route(struct check *check)
     bool is_first = check->executions == 0 && !check->is_cut_short;
     double time_limit = check->options.time_limit > 0 && is_first ? check->options.time_limit
                                                                   : check->budget - check->seconds;
-    struct execution *execution = execution_run(check, time_limit, is_first);
+    review_scouts(check);
+    struct execution *execution = check->scouts ? execution_fetch(check) : NULL;
+    if (!execution)
+        execution = execution_run(check, time_limit, is_first);
     enum job_stop stop = execution->facts->stop;
     check->is_cut_short = stop == JOB_TIMED_OUT || stop == JOB_INTERRUPTED;
     check->is_unrepeatable |=
@@ -112,6 +140,7 @@ int command_check(char **words)
         try_route(&check);
         coverage_show_progress(&check, false);
     }
+    execution_recall_scouts(&check);
     coverage_show_progress(&check, true);
     coverage_add_notes(&check);
     summary_sort(check.summary);

@@ -3,6 +3,7 @@
 #define CLI_CHECK_CHECK_H
 
 #include "checker/search.h"
+#include "cli/check/scouts.h"
 #include "cli/check/understudies.h"
 #include "cli/cli.h"
 
@@ -20,6 +21,8 @@ struct check {
     struct options options;
     struct search *search;
     struct understudies understudies;
+    struct scouts *scouts;      /* or NULL */
+    uint64_t scouts_rest_until; /* so many executions */
     struct trace *summary;
     GHashTable *sound_buffers;
     double seconds, budget;
@@ -36,6 +39,9 @@ struct check {
 
 /* execution.c: runs the course in the options. With no limit it gets a generous one. */
 struct execution *execution_run(struct check *check, double time_limit, bool is_shown);
+/* The same from the scouts, or NULL if it has to be run alone. They have then been recalled. */
+struct execution *execution_fetch(struct check *check);
+void execution_recall_scouts(struct check *check);
 void execution_free(struct execution *execution);
 /* An error of that kind or, with FINDING_KIND_COUNT, of any. */
 bool execution_has(const struct execution *execution, enum finding_kind kind);
@@ -45,6 +51,8 @@ void execution_report(struct check *check, const struct execution *execution);
 /* races.c */
 /* Runs the first execution again, to see whether it repeats and what it prints. */
 void races_take_baseline(struct check *check, const struct execution *first);
+/* Whether its output differs in a way that races_compare would look into. */
+bool races_suspect(const struct check *check, const struct execution *execution);
 void races_compare(struct check *check, const struct execution *execution);
 
 /* coverage.c */

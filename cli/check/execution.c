@@ -5,34 +5,107 @@
 #include "cli/check/rehearsal.h"
 #include "cli/launch.h"
 
-struct execution *execution_run(struct check *check, double time_limit, bool is_shown)
-{
-    struct options options = check->options;
-    struct execution *self = g_new(struct execution, 1);
-    g_autofree char *name = g_path_get_basename(program_at(&options, 0)->arguments[0]);
-    self->memories = g_array_new(false, false, sizeof(struct job_memory));
-    g_array_set_clear_func(self->memories, (GDestroyNotify)job_detach);
-    self->facts = facts_new(&options.settings);
-    self->facts->time_limit = options.time_limit =
-        time_limit > 0 ? time_limit : 2 * check->seconds + 2;
-    self->facts->sound_buffers = check->sound_buffers;
-    options.settings.output_is_piped &= is_shown;
-    options.understudies = is_shown ? NULL : &check->understudies;
-    rehearsal_set_shown(options.rehearsal, is_shown);
-    launch_locally(&options, self->facts, self->memories);
+#include <unistd.h>
 
-    gint64 judging_since_us = g_get_monotonic_time();
-    self->output = is_shown ? NULL : rehearsal_output(options.rehearsal);
+static struct execution *execution_new(const struct check *check)
+{
+    struct execution *self = g_new0(struct execution, 1);
+    self->memories = job_memories_new();
+    self->facts = facts_new(&check->options.settings);
+    self->facts->sound_buffers = check->sound_buffers;
+    return self;
+}
+
+static void judge(const struct check *check, struct execution *self)
+{
+    g_autofree char *name = g_path_get_basename(program_at(&check->options, 0)->arguments[0]);
     self->trace = trace_begin(self->facts, name);
     self->resolver = site_resolver_new(self->facts, self->trace);
     trace_take_events(self->trace, self->facts, self->resolver);
     self->status = diagnose(self->facts, self->resolver, self->trace, false);
-    check->seconds +=
-        self->facts->seconds + (double)(g_get_monotonic_time() - judging_since_us) / G_USEC_PER_SEC;
+}
+
+static void account_for(struct check *check, const struct execution *self)
+{
     check->blind_spots |= self->facts->course->blind_spots |
                           (self->facts->events_were_dropped ? BLIND_TO_DECISIONS : 0);
     if (self->facts->stop_signal)
         check->stop_signal = self->facts->stop_signal;
+}
+
+static double seconds_since(gint64 start_us)
+{
+    return (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+}
+
+/* Executions that run side by side can disturb each other, through a socket or named shared memory.
+ * So whatever might be reported is believed only of one that ran alone. */
+static bool is_uneventful(const struct check *check, const struct execution *self)
+{
+    const struct facts *facts = self->facts;
+    return (facts->stop == JOB_OFF_COURSE || (facts->stop == JOB_RUNNING && self->status == 0)) &&
+           !execution_has(self, FINDING_KIND_COUNT) && !facts->course->has_hung &&
+           !facts->is_unrepeatable && !facts->stop_signal && !races_suspect(check, self);
+}
+
+struct execution *execution_run(struct check *check, double time_limit, bool is_shown)
+{
+    struct options options = check->options;
+    struct execution *self = execution_new(check);
+    self->facts->time_limit = options.time_limit =
+        time_limit > 0 ? time_limit : 2 * check->seconds + 2;
+    options.settings.output_is_piped &= is_shown;
+    options.understudies = is_shown ? NULL : &check->understudies;
+    rehearsal_set_shown(options.rehearsal, is_shown);
+    close(launch_locally(&options, self->facts, self->memories));
+
+    gint64 judging_since_us = g_get_monotonic_time();
+    self->output = is_shown ? NULL : rehearsal_output(options.rehearsal);
+    judge(check, self);
+    check->seconds += self->facts->seconds + seconds_since(judging_since_us);
+    if (check->scouts && !is_uneventful(check, self)) {
+        execution_recall_scouts(check);
+        if (!self->facts->stop_signal) {
+            execution_free(self);
+            return execution_run(check, time_limit, is_shown);
+        }
+    }
+    account_for(check, self);
+    return self;
+}
+
+void execution_recall_scouts(struct check *check)
+{
+    g_clear_pointer(&check->scouts, scouts_free);
+    check->scouts_rest_until = 2 * check->executions;
+}
+
+struct execution *execution_fetch(struct check *check)
+{
+    gint64 since_us = g_get_monotonic_time();
+    struct execution *self = execution_new(check);
+    struct job_memory memory;
+    bool is_usable = scouts_fetch(check->scouts, check->search, &check->options.course->route,
+                                  &memory, &self->output);
+    if (is_usable) {
+        g_array_append_val(self->memories, memory);
+        /* Only the launcher knows what spawned ranks ran. */
+        is_usable = memory.job->settings.size == self->facts->settings.size;
+    }
+    if (is_usable) {
+        for (int rank = 0; rank < self->facts->settings.size; rank++)
+            self->facts->ranks[rank].executable = check->baseline->facts->ranks[rank].executable;
+        facts_read(self->facts, &memory, 0, self->facts->settings.size);
+        judge(check, self);
+        is_usable = is_uneventful(check, self);
+    }
+    if (is_usable) {
+        account_for(check, self);
+    } else {
+        execution_recall_scouts(check);
+        g_clear_pointer(&self, execution_free);
+    }
+    check->seconds += seconds_since(since_us);
     return self;
 }
 
@@ -40,8 +113,8 @@ void execution_free(struct execution *self)
 {
     if (!self)
         return;
-    site_resolver_free(self->resolver);
-    trace_free(self->trace);
+    g_clear_pointer(&self->resolver, site_resolver_free);
+    g_clear_pointer(&self->trace, trace_free);
     facts_free(self->facts);
     g_array_unref(self->memories);
     g_free(self->output);

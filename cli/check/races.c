@@ -120,27 +120,29 @@ static void report_race(struct check *check, const struct execution *execution, 
                         .text);
 }
 
-static bool differs(struct check *check, const struct execution *execution, bool reports)
+bool races_suspect(const struct check *check, const struct execution *execution)
 {
-    char *lines[2];
-    bool is_different =
-        outputs_differ(check->timings, check->baseline->output, execution->output, lines);
-    if (is_different && reports)
-        report_race(check, execution, lines);
-    g_free(lines[0]);
-    g_free(lines[1]);
-    return is_different;
+    if (!check->compares_outputs || check->is_unrepeatable || !execution->output ||
+        execution->facts->stop != JOB_RUNNING || execution_has(execution, FINDING_KIND_COUNT) ||
+        !differs_only_in_matches(execution))
+        return false;
+    g_auto(GStrv) lines = g_new0(char *, 3);
+    return outputs_differ(check->timings, check->baseline->output, execution->output, lines);
 }
 
 void races_compare(struct check *check, const struct execution *execution)
 {
-    if (!check->compares_outputs || check->is_unrepeatable || !execution->output ||
-        execution->facts->stop != JOB_RUNNING || execution_has(execution, FINDING_KIND_COUNT) ||
-        !differs_only_in_matches(execution) || !differs(check, execution, false))
+    if (!races_suspect(check, execution))
         return;
     /* Only a second run with another clock can tell a timing from a result. */
-    bool has_learnt = learn_timings(check, check->baseline) && learn_timings(check, execution);
-    check->compares_outputs = has_learnt && !differs(check, execution, true);
-    if (!has_learnt)
+    if (!learn_timings(check, check->baseline) || !learn_timings(check, execution)) {
+        check->compares_outputs = false;
         check->blind_spots |= BLIND_TO_OUTPUT;
+        return;
+    }
+    g_auto(GStrv) lines = g_new0(char *, 3);
+    check->compares_outputs =
+        !outputs_differ(check->timings, check->baseline->output, execution->output, lines);
+    if (!check->compares_outputs)
+        report_race(check, execution, lines);
 }

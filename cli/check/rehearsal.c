@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { INPUT_CHUNK = 1 << 16, MOST_OUTPUT_BYTES = 1 << 20 };
@@ -55,6 +56,20 @@ struct rehearsal *rehearsal_new(void)
         /* Reading the terminal would stop a job in the background. */
         .input_has_ended = isatty(STDIN_FILENO) && tcgetpgrp(STDIN_FILENO) != getpgrp()};
     return rehearsal;
+}
+
+void rehearsal_go_apart(struct rehearsal *self)
+{
+    top_folder = g_strdup_printf("%s/%d", top_folder, getpid());
+    mkdir(top_folder, 0700);
+    g_free(self->files);
+    self->files = g_build_filename(top_folder, "files", NULL);
+    /* Input that has not been recorded yet never comes. A file needs a position of its own. */
+    int input[2];
+    if (self->input_start < 0 ? pipe2(input, O_CLOEXEC) != 0
+                              : (input[0] = open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC)) < 0)
+        refuse(phrase("cannot pass on the input: %s", strerror(errno)));
+    dup2(input[0], STDIN_FILENO);
 }
 
 static void close_outputs(struct rehearsal *rehearsal)

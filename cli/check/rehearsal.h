@@ -9,6 +9,8 @@
 
 struct rehearsal *rehearsal_new(void);
 void rehearsal_free(struct rehearsal *rehearsal);
+/* In a forked copy of the check, which then shares no files and no input with the original. */
+void rehearsal_go_apart(struct rehearsal *rehearsal);
 /* The next execution writes to the user's own output and error, or else quietly. */
 void rehearsal_set_shown(struct rehearsal *rehearsal, bool is_shown);
 

@@ -1,9 +1,10 @@
 #include "cli/check/understudies.h"
+#include "cli/launch.h"
+#include "model/file_passing.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 int understudies_open(struct understudies *all)
@@ -25,7 +26,7 @@ pid_t understudy_perform(const struct understudy *understudy,
 {
     int32_t pid;
     errno = ESRCH;
-    return understudy_cue(understudy->socket, descriptors) &&
+    return files_send(understudy->socket, "", 1, descriptors, CUE_DESCRIPTORS) &&
                    TEMP_FAILURE_RETRY(read(understudy->socket, &pid, sizeof pid)) == sizeof pid
                ? pid
                : -1;
@@ -40,14 +41,6 @@ pid_t understudies_reap(const struct understudies *all, int *status)
     return report.pid;
 }
 
-bool understudies_include(const struct understudies *all, pid_t pid)
-{
-    for (int rank = 0; all && rank < MOST_UNDERSTUDIES; rank++)
-        if (all->ranks[rank].pid == pid)
-            return true;
-    return false;
-}
-
 void understudies_dismiss(struct understudies *all)
 {
     /* The waiting copy leaves when its socket closes, and its understudy when it cannot report. */
@@ -60,5 +53,5 @@ void understudies_dismiss(struct understudies *all)
     for (struct understudy *understudy = all->ranks; understudy < all->ranks + MOST_UNDERSTUDIES;
          understudy++)
         if (understudy->pid > 0)
-            waitpid(understudy->pid, NULL, 0);
+            orphans_await(understudy->pid);
 }

@@ -26,7 +26,6 @@ pid_t understudy_perform(const struct understudy *understudy,
 
 /* Like waitpid without waiting. */
 pid_t understudies_reap(const struct understudies *all, int *status);
-bool understudies_include(const struct understudies *all, pid_t pid);
 void understudies_dismiss(struct understudies *all);
 
 #endif
