@@ -98,6 +98,18 @@ FAULTY = {
         IRECV(data + 1, 2, 0); // here
         for (int i = 0; i < 2; i++) MPI_Send(&value, 1, MPI_INT, 0, 0, W);
         WAIT; MPI_Wait(&first, &status);""", ["also receives into"]),
+    "portable packing of a pending buffer": (1, "buffer-in-use", """MPI_Aint at = 0; IRECV(&value, 1, 0);
+        MPI_Pack_external("external32", &value, 1, MPI_INT, data, 4, &at); // here
+        SEND(1, 0, 0); WAIT;""", ["is read before"]),
+    "unpacking past the packed bytes": (1, "buffer-overrun", """char packed[4] = {0};
+        MPI_Unpack(packed, 8, &value, data, 2, MPI_INT, W); // here""", ["past packed"]),
+    "more attached than there is": (1, "buffer-overrun", """MPI_Win win; int two[2]; MPI_Win_create_dynamic(MPI_INFO_NULL, W, &win);
+        MPI_Win_attach(win, two, 12); // here
+        MPI_Win_free(&win);""", ["past two"]),
+    "expected value changed before the flush": (1, "buffer-in-use", WINDOW + """LOCK(0);
+        MPI_Compare_and_swap(&size, &flag, &value, MPI_INT, 0, 0, win);
+        flag = 1; // here
+        UNLOCK(0); MPI_Win_free(&win);""", []),
     "variable that ends first": (1, "buffer-in-use", "start(); RECV(1, 0, 0); WAIT;", ["a function returns"]),
     "freed request's buffer": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { IRECV(&value, 1, 1); MPI_Request_free(&request);
         size = value; } // here
@@ -188,6 +200,11 @@ CORRECT = {
         do { MPI_Compare_and_swap(&size, &flag, &value, MPI_INT, 0, 1, win); MPI_Win_flush(0, win); } while (value);
         PUT(0, 0); MPI_Win_flush(0, win); MPI_Accumulate(&flag, 1, MPI_INT, 0, 1, 1, MPI_INT, MPI_REPLACE, win);
         MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
+    "old value in place of the expected one": (1, 1, "data[0] = 5;" + WINDOW + """LOCK(0);
+        MPI_Compare_and_swap(&size, &value, &value, MPI_INT, 0, 0, win); UNLOCK(0); MPI_Win_free(&win);"""),
+    "accumulate of a deeply nested type": (1, 1, WINDOW + """MPI_Datatype t = MPI_INT;
+        for (int i = 0; i < 100; i++) MPI_Type_contiguous(1, t, &t);
+        MPI_Type_commit(&t); FENCE; MPI_Accumulate(&size, 1, t, 0, 0, 1, t, MPI_SUM, win); FENCE; MPI_Win_free(&win);"""),
     "request-based get": (2, 1, WINDOW + """MPI_Win_lock_all(0, win); MPI_Rget(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win, &request);
         WAIT; size = value; MPI_Barrier(W); data[0] = 1; MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
     "collective file read": (3, 1, """MPI_File file; MPI_File_open(W, "f", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
@@ -235,3 +252,8 @@ def test_an_overrun_does_not_hide_the_counts_that_caused_it(shell):
     result = shell.check("-n", 4, shell.source("int buffer = 1; MPI_Bcast(&buffer, rank, MPI_INT, 0, W);"))
     assert {finding["kind"] for finding in result.report["findings"]} == {"collective-mismatch", "buffer-overrun"}
     assert "buffer is too small for the count: it has 4 B" in result.stderr
+
+
+def test_only_handles_that_can_be_freed_are_called_unfreed(shell):
+    result = shell.check("-n", 1, shell.source("MPI_Datatype t; MPI_Type_create_f90_integer(9, &t); MPI_Type_dup(t, &t);"))
+    assert [finding["message"] for finding in result.report["findings"]] == ["a handle from MPI_Type_dup is never freed"]

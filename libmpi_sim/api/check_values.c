@@ -1,10 +1,10 @@
 #include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/watch/watch.h"
 
-static int check_not_negative(const char *name, int value, int error_class)
+int check_not_negative(const char *name, long value, int error_class)
 {
     return value >= 0 ? MPI_SUCCESS
-                      : fail(error_class, "%s is %ld; it cannot be negative", name, (long)value);
+                      : fail(error_class, "%s is %ld; it cannot be negative", name, value);
 }
 
 int check_count(const char *name, int count)

@@ -45,6 +45,7 @@ int check_request(const char *name, MPI_Request handle, struct request **request
 int check_not_predefined(const char *name, const struct object *object, int error_class);
 
 /* check_values.c. Ranks are judged by the communicator that was checked first. */
+int check_not_negative(const char *name, long value, int error_class);
 int check_count(const char *name, int count);
 int check_length(const char *name, int length);
 int check_dimensions(const char *name, int dimensions);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "libmpi_sim/core/call.h"
+#include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/watch/watch.h"
 #include "model/version.h"
 
@@ -42,8 +42,7 @@ int environment_library_version(char *version, int *length)
 
 int environment_alloc_mem(MPI_Aint size, void *pointer)
 {
-    if (size < 0)
-        return fail(MPI_ERR_SIZE, "%s is %ld; it cannot be negative", "size", size);
+    RETURN_IF_ERROR(check_not_negative("size", size, MPI_ERR_SIZE));
     void *memory = malloc(size ? (size_t)size : 1);
     if (!memory)
         return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "libmpi_sim/core/call.h"
+#include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/process.h"
 
 enum { BYTES_FIELD = 0, CANCELLED_FIELD = 2 };
@@ -60,8 +60,7 @@ int status_get_elements(const MPI_Status *status, struct datatype *type, int *co
 
 int status_set_elements(MPI_Status *status, struct datatype *type, MPI_Count count)
 {
-    if (count < 0)
-        return fail(MPI_ERR_COUNT, "%s is %ld; it cannot be negative", "count", count);
+    RETURN_IF_ERROR(check_not_negative("count", count, MPI_ERR_COUNT));
     MPI_Count bytes = datatype_prefix(type, PREFIX_IN_ELEMENTS, count).bytes;
     memcpy(&status->MPI_internal[BYTES_FIELD], &bytes, sizeof bytes);
     return MPI_SUCCESS;

@@ -241,7 +241,7 @@ int type_free(MPI_Datatype *handle)
 {
     struct datatype *type;
     RETURN_IF_ERROR(check_any_datatype("datatype", *handle, &type));
-    if (type->recipe.type_count == 0 && type->recipe.combiner != MPI_COMBINER_STRUCT)
+    if (datatype_is_predefined(type))
         return fail(MPI_ERR_TYPE, "%s is predefined, so it cannot be freed", "datatype");
     if (type->object.handles_out == 1)
         RETURN_IF_ERROR(attribute_delete_all(&type->object));

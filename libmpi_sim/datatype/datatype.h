@@ -65,6 +65,12 @@ static inline int count_as_int(MPI_Count count)
     return count > INT_MAX ? MPI_UNDEFINED : (int)count;
 }
 
+/* Named, or from an MPI_Type_create_f90 call. It cannot be freed. */
+static inline bool datatype_is_predefined(const struct datatype *type)
+{
+    return type->recipe.type_count == 0 && type->recipe.combiner != MPI_COMBINER_STRUCT;
+}
+
 static inline bool datatype_is_contiguous(const struct datatype *type)
 {
     return type->is_dense && type->extent == type->size;

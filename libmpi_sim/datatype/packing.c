@@ -20,40 +20,85 @@ static int check_room(const char *name, const void *packed, MPI_Aint size, MPI_A
     return packed || bytes == 0 ? MPI_SUCCESS : fail(MPI_ERR_BUFFER, "%s is a null pointer", name);
 }
 
-static void *at_position(const void *packed, MPI_Aint position)
+/* The arguments of a call, in either direction and either representation. */
+struct packing {
+    const void *data;
+    int count;
+    struct datatype *type;
+    const void *packed;
+    MPI_Aint room, packed_bytes;
+    bool unpacks, is_external32;
+};
+
+static int check_data(const struct packing *call)
 {
-    return (void *)((uintptr_t)packed + (uintptr_t)position);
+    return check_buffer(call->unpacks ? "outbuf" : "inbuf", call->data, call->count, call->type);
+}
+
+static int move(struct packing call, MPI_Aint position)
+{
+    const char *packed_name = call.unpacks ? "inbuf" : "outbuf";
+    RETURN_IF_ERROR(check_room(packed_name, call.packed, call.room, position, call.packed_bytes));
+    MPI_Count bytes = call.count * call.type->size;
+    void *packed = (void *)((uintptr_t)call.packed + (uintptr_t)position);
+    struct stream data = stream_of(call.data, call.type), plain = stream_of(packed, process->byte);
+    claim(data, bytes, call.unpacks ? USE_WRITE : USE_READ);
+    claim(plain, call.packed_bytes, call.unpacks ? USE_READ : USE_WRITE);
+    if (process->steering)
+        buffer_inspect(packed_name, call.packed, plain, call.packed_bytes);
+    if (call.unpacks)
+        (call.is_external32 ? external32_unpack : stream_unpack)(data, packed, bytes);
+    else
+        (call.is_external32 ? external32_pack : stream_pack)(data, packed, bytes);
+    process->device->spend((uint64_t)bytes);
+    return MPI_SUCCESS;
+}
+
+static int move_native(struct packing call, int *position)
+{
+    RETURN_IF_ERROR(check_data(&call));
+    call.packed_bytes = call.count * call.type->size;
+    RETURN_IF_ERROR(move(call, *position));
+    *position += (int)call.packed_bytes;
+    return MPI_SUCCESS;
+}
+
+static int move_external(const char *format, struct packing call, MPI_Aint *position)
+{
+    RETURN_IF_ERROR(packing_size_external(format, call.count, call.type, &call.packed_bytes));
+    RETURN_IF_ERROR(check_data(&call));
+    call.is_external32 = true;
+    RETURN_IF_ERROR(move(call, *position));
+    *position += call.packed_bytes;
+    return MPI_SUCCESS;
 }
 
 int packing_pack(const void *data, int count, struct datatype *type, void *packed, int size,
                  int *position)
 {
-    RETURN_IF_ERROR(check_buffer("inbuf", data, count, type));
-    MPI_Count bytes = count * type->size;
-    RETURN_IF_ERROR(check_room("outbuf", packed, size, *position, bytes));
-    claim(stream_of(data, type), bytes, USE_READ);
-    claim(stream_of(at_position(packed, *position), process->byte), bytes, USE_WRITE);
-    if (process->steering)
-        buffer_inspect("outbuf", packed, stream_of(at_position(packed, *position), process->byte),
-                       bytes);
-    stream_pack(stream_of(data, type), at_position(packed, *position), bytes);
-    process->device->spend((uint64_t)bytes);
-    *position += (int)bytes;
-    return MPI_SUCCESS;
+    return move_native((struct packing){data, count, type, packed, size, .unpacks = false},
+                       position);
 }
 
 int packing_unpack(const void *packed, int size, int *position, void *data, int count,
                    struct datatype *type)
 {
-    RETURN_IF_ERROR(check_buffer("outbuf", data, count, type));
-    MPI_Count bytes = count * type->size;
-    RETURN_IF_ERROR(check_room("inbuf", packed, size, *position, bytes));
-    claim(stream_of(at_position(packed, *position), process->byte), bytes, USE_READ);
-    claim(stream_of(data, type), bytes, USE_WRITE);
-    stream_unpack(stream_of(data, type), at_position(packed, *position), bytes);
-    process->device->spend((uint64_t)bytes);
-    *position += (int)bytes;
-    return MPI_SUCCESS;
+    return move_native((struct packing){data, count, type, packed, size, .unpacks = true},
+                       position);
+}
+
+int packing_pack_external(const char *format, const void *data, int count, struct datatype *type,
+                          void *packed, MPI_Aint size, MPI_Aint *position)
+{
+    return move_external(
+        format, (struct packing){data, count, type, packed, size, .unpacks = false}, position);
+}
+
+int packing_unpack_external(const char *format, const void *packed, MPI_Aint size,
+                            MPI_Aint *position, void *data, int count, struct datatype *type)
+{
+    return move_external(format, (struct packing){data, count, type, packed, size, .unpacks = true},
+                         position);
 }
 
 int packing_size(int count, const struct datatype *type, int *size)
@@ -72,29 +117,5 @@ int packing_size_external(const char *format, int count, const struct datatype *
     if (__builtin_mul_overflow(count, type->external_size, size))
         return fail(MPI_ERR_COUNT, "%ld items of this datatype are larger than any memory",
                     (long)count);
-    return MPI_SUCCESS;
-}
-
-int packing_pack_external(const char *format, const void *data, int count, struct datatype *type,
-                          void *packed, MPI_Aint size, MPI_Aint *position)
-{
-    MPI_Aint bytes;
-    RETURN_IF_ERROR(packing_size_external(format, count, type, &bytes));
-    RETURN_IF_ERROR(check_buffer("inbuf", data, count, type));
-    RETURN_IF_ERROR(check_room("outbuf", packed, size, *position, bytes));
-    external32_pack(stream_of(data, type), at_position(packed, *position), count * type->size);
-    *position += bytes;
-    return MPI_SUCCESS;
-}
-
-int packing_unpack_external(const char *format, const void *packed, MPI_Aint size,
-                            MPI_Aint *position, void *data, int count, struct datatype *type)
-{
-    MPI_Aint bytes;
-    RETURN_IF_ERROR(packing_size_external(format, count, type, &bytes));
-    RETURN_IF_ERROR(check_buffer("outbuf", data, count, type));
-    RETURN_IF_ERROR(check_room("inbuf", packed, size, *position, bytes));
-    external32_unpack(stream_of(data, type), at_position(packed, *position), count * type->size);
-    *position += bytes;
     return MPI_SUCCESS;
 }

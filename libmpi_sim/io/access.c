@@ -60,8 +60,7 @@ static int prepare(struct file_access *self, MPI_Offset position)
     RETURN_IF_ERROR(file_check_mode(file, self->flags & IO_WRITE, !(self->flags & IO_SHARED)));
     if (!(self->flags & IO_WRITE) && file->mode & MPI_MODE_WRONLY)
         return fail(MPI_ERR_ACCESS, "the file was opened with %s", "MPI_MODE_WRONLY");
-    if (position < 0)
-        return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "offset", position);
+    RETURN_IF_ERROR(check_not_negative("offset", position, MPI_ERR_ARG));
     if (self->flags & IO_TOGETHER)
         RETURN_IF_ERROR(file_check_no_split(file));
     RETURN_IF_ERROR(check_buffer("buf", (void *)self->memory.base, self->count, self->memory.type));

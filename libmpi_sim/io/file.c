@@ -188,8 +188,7 @@ int file_delete(const char *path)
 int file_resize(bool only_grows, struct file *file, MPI_Offset size)
 {
     RETURN_IF_ERROR(file_check_mode(file, true, true));
-    if (size < 0)
-        return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "size", size);
+    RETURN_IF_ERROR(check_not_negative("size", size, MPI_ERR_ARG));
     RETURN_IF_ERROR(check_same_everywhere("size", size, file->comm));
     int number = 0;
     if (file->comm->rank == 0 && only_grows && size > 0)
@@ -208,7 +207,8 @@ int file_get_size(const struct file *file, MPI_Offset *size)
 }
 
 int file_sync(const struct file *file)
-{ /* A device such as /dev/null has nothing to store. */
+{
+    /* A device such as /dev/null has nothing to store. */
     return file_failure(file->path,
                         fdatasync(file->descriptor) != 0 && errno != EINVAL ? errno : 0);
 }

@@ -106,9 +106,8 @@ static int check_order(const struct file *file, const char *name, struct datatyp
 static int check_view(const struct file *file, MPI_Offset displacement, struct datatype *etype,
                       struct datatype *filetype)
 {
-    if (displacement < 0 &&
-        !(displacement == MPI_DISPLACEMENT_CURRENT && file->mode & MPI_MODE_SEQUENTIAL))
-        return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "disp", displacement);
+    if (displacement != MPI_DISPLACEMENT_CURRENT || !(file->mode & MPI_MODE_SEQUENTIAL))
+        RETURN_IF_ERROR(check_not_negative("disp", displacement, MPI_ERR_ARG));
     RETURN_IF_ERROR(check_order(file, "etype", etype));
     RETURN_IF_ERROR(check_order(file, "filetype", filetype));
     if (filetype->size > 0 && filetype->extent <= 0)
@@ -167,8 +166,7 @@ int view_get_type_extent(const struct file *file, struct datatype *type, MPI_Ain
 
 int view_get_byte_offset(const struct file *file, MPI_Offset position, MPI_Offset *byte)
 {
-    if (position < 0)
-        return fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative", "offset", position);
+    RETURN_IF_ERROR(check_not_negative("offset", position, MPI_ERR_ARG));
     *byte = byte_at(&file->view, position);
     return MPI_SUCCESS;
 }
@@ -201,9 +199,7 @@ static int resolve(const struct file *file, MPI_Offset current, int whence, MPI_
     *position += whence == MPI_SEEK_CUR   ? current
                  : whence == MPI_SEEK_END ? end_of(&file->view, size)
                                           : 0;
-    return *position < 0 ? fail(MPI_ERR_ARG, "%s is %ld; it cannot be negative",
-                                phrase("the new position").text, *position)
-                         : MPI_SUCCESS;
+    return check_not_negative(phrase("the new position").text, *position, MPI_ERR_ARG);
 }
 
 int view_seek(struct file *file, MPI_Offset offset, int whence)

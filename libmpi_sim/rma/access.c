@@ -242,7 +242,7 @@ int access_get_accumulate(const void *origin, int count, MPI_Datatype type, void
 
 static int check_single_element(const struct datatype *type)
 {
-    return type->recipe.type_count == 0 && type->size > 0 && type->number
+    return datatype_is_predefined(type) && type->size > 0 && type->number
                ? MPI_SUCCESS
                : fail(MPI_ERR_TYPE, "datatype must be a predefined one");
 }

@@ -14,9 +14,10 @@ static const struct datatype *basic_unit_of(const struct datatype *type)
         const struct datatype *part = type->recipe.types[i];
         if (part->size == 0)
             continue;
-        if (!basic_unit_of(part) || (unit && unit != basic_unit_of(part)))
+        const struct datatype *parts_unit = basic_unit_of(part);
+        if (!parts_unit || (unit && unit != parts_unit))
             return type->element ? datatype_of_element(type->element) : NULL;
-        unit = basic_unit_of(part);
+        unit = parts_unit;
     }
     return unit;
 }

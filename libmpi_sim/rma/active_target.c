@@ -3,19 +3,6 @@
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/rma/window.h"
 
-void epoch_trace(const struct window *window, enum epoch_step step, int rank)
-{
-
-    window_trace(window, rank,
-                 (struct event){
-                     .kind = EVENT_EPOCH,
-                     .detail = step,
-                     .bytes = (uint64_t)window->size,
-                     .receive = step == EPOCH_WINDOW_FREED ? 0 : window_sample(window, 0, NULL, 0),
-                     .site = current_call->origin.return_address,
-                     .function = current_call->origin.function});
-}
-
 int epoch_fence(int assertion, struct window *window)
 {
     RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOSTORE | MPI_MODE_NOPUT |

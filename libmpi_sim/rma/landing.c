@@ -62,7 +62,6 @@ static void trace_landing(const struct window *window, const struct parcel *parc
                           enum landing landing)
 {
     const struct notice *notice = &parcel->notice;
-
     window_trace(window, parcel->rank,
                  (struct event){
                      .kind = EVENT_LAND,

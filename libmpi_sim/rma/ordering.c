@@ -105,6 +105,9 @@ void ordering_issue(struct window *window, const struct access_call *call,
                          ? 0
                          : stretches->items->offset); /* addresses vary */
     claim(stream_of(call->source.start, call->source.type), bytes_in(call->source), USE_READ);
+    /* Programs commonly have the old value returned in place of the expected one. */
+    if (call->compare && call->compare != call->result.start)
+        claim(stream_of(call->compare, call->source.type), bytes_in(call->source), USE_READ);
     claim(stream_of(call->result.start, call->result.type), bytes_in(call->result), USE_WRITE);
     claims_hand_over(request ? (void *)request : member, member);
     member->open_accesses = OPEN_AT_ORIGIN | OPEN_AT_TARGET;

@@ -89,10 +89,15 @@ void window_close(struct window *window)
 
 static int check_shape(MPI_Aint size, int unit_bytes)
 {
-    if (size < 0)
-        return fail(MPI_ERR_SIZE, "%s is %ld; it cannot be negative", "size", size);
+    RETURN_IF_ERROR(check_not_negative("size", size, MPI_ERR_SIZE));
     return unit_bytes > 0 ? MPI_SUCCESS
                           : fail(MPI_ERR_DISP, "disp_unit is %d; it must be 1 or more", unit_bytes);
+}
+
+static int check_window_memory(const void *base, MPI_Aint size)
+{
+    return !base && size > 0 ? fail(MPI_ERR_BASE, "%s is a null pointer", "base")
+                             : check_buffer("base", base, size, process->byte);
 }
 
 static int open_on(struct comm *parent, int flavor, void *base, MPI_Aint size, int unit_bytes,
@@ -118,9 +123,7 @@ int window_create(void *base, MPI_Aint size, int unit_bytes, struct info *hints,
 {
     struct window *window;
     RETURN_IF_ERROR(check_shape(size, unit_bytes));
-    if (!base && size > 0)
-        return fail(MPI_ERR_BASE, "%s is a null pointer", "base");
-    RETURN_IF_ERROR(check_buffer("base", base, size, process->byte));
+    RETURN_IF_ERROR(check_window_memory(base, size));
     RETURN_IF_ERROR(open_on(comm, MPI_WIN_FLAVOR_CREATE, base, size, unit_bytes, &window));
     return publish(window, hints, created);
 }
@@ -218,6 +221,7 @@ int window_attach(struct window *window, void *base, MPI_Aint size)
 {
     RETURN_IF_ERROR(check_flavor(window, MPI_WIN_FLAVOR_DYNAMIC, "MPI_Win_create_dynamic"));
     RETURN_IF_ERROR(check_shape(size, 1));
+    RETURN_IF_ERROR(check_window_memory(base, size));
     struct attachment added = {window->attachments, (uintptr_t)base, size};
     for (const struct attachment *other = added.next; other && size > 0; other = other->next)
         if (added.start < other->start + (uintptr_t)other->size &&

@@ -174,6 +174,9 @@ void notice_send(struct window *window, int rank, enum notice_kind kind);
 void window_transfer(struct window *window, struct transfer *transfer, int rank, int tag);
 /* Returns whether all have left. */
 bool parcels_reap(struct window *window);
+
+/* events.c */
+void epoch_trace(const struct window *window, enum epoch_step step, int rank);
 void window_trace(const struct window *window, int peer_rank, struct event event);
 /* Keeps the window's first values for the trace, after `writer` has written `count` stretches.
  * Returns the key for the event that goes with them, or 0. */
@@ -231,7 +234,6 @@ void epoch_warn_of_those_left_open(void);
 void epoch_note_lock_between_fences(const struct window *window);
 
 /* active_target.c */
-void epoch_trace(const struct window *window, enum epoch_step step, int rank);
 int epoch_fence(int assertion, struct window *window);
 int epoch_post(struct group *group, int assertion, struct window *window);
 int epoch_start(struct group *group, int assertion, struct window *window);

@@ -43,41 +43,9 @@ static void send_notice(int process, struct notice notice)
     }
 }
 
-/* Holding all that one sender has queued keeps those messages in their order. */
-static uint64_t hold_and_count(ucp_tag_t tag, ucp_tag_t mask)
-{
-    uint64_t twins = 0;
-    for (struct held_message **link = &ucx.held;; link = &(*link)->next) {
-        struct held_message next = {0};
-        if (!*link) {
-            next.handle = ucp_tag_probe_nb(ucx.worker, tag, mask, true, &next.info);
-            if (!next.handle)
-                return twins;
-            *link = ucx_allocate(sizeof next);
-            **link = next;
-        }
-        twins += (*link)->info.sender_tag == tag;
-    }
-}
-
-struct backlog ucx_backlog(void)
-{
-    struct backlog backlog = {0};
-    while (ucp_worker_progress(ucx.worker) > 0)
-        continue;
-    ucx.host->serve();
-    hold_and_count(0, 0);
-    for (const struct held_message *message = ucx.held; message; message = message->next) {
-        backlog.messages++;
-        backlog.buffered_bytes +=
-            message->info.length <= ucx.settings->eager_limit ? message->info.length : 0;
-    }
-    return backlog;
-}
-
 static bool withdraw(const struct notice *question)
 {
-    uint64_t twins = hold_and_count(question->tag, mask_of((struct envelope){.tag = ANY_TAG}));
+    uint64_t twins = unexpected_hold(question->tag, mask_of((struct envelope){.tag = ANY_TAG}));
     for (struct held_message **link = &ucx.held; *link && twins > question->later_twins;
          link = &(*link)->next) {
         struct held_message *message = *link;

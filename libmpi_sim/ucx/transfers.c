@@ -1,11 +1,10 @@
-/* Sends, receives and probes as UCP tag operations. */
-#include <stdlib.h>
+/* Sends and receives as UCP tag operations. */
 #include <sys/param.h>
 
 #include "libmpi_sim/ucx/ucx.h"
 
 /* UCP sends a message this short at once, whatever its rendezvous threshold. */
-enum { ALWAYS_EAGER_BYTES = 1024, MOST_UNRECEIVED = 256 };
+enum { ALWAYS_EAGER_BYTES = 1024 };
 
 /* Data that is not contiguous is a generic datatype to UCP, whose "buffer" is the transfer. */
 static void *begin_packing(void *context, const void *transfer, size_t count)
@@ -200,31 +199,6 @@ HOT bool ucx_send_at_once(uint32_t context, int source, int tag, int process, co
     return true;
 }
 
-static ucp_tag_message_h find_held(ucp_tag_t tag, ucp_tag_t mask, bool take,
-                                   ucp_tag_recv_info_t *info)
-{
-    struct held_message **link = &ucx.held;
-    while (*link && ((*link)->info.sender_tag ^ tag) & mask)
-        link = &(*link)->next;
-    struct held_message *found = *link;
-    if (!found)
-        return NULL;
-    ucp_tag_message_h handle = found->handle;
-    *info = found->info;
-    if (take) {
-        *link = found->next;
-        free(found);
-    }
-    return handle;
-}
-
-static ucp_tag_message_h find_unexpected(ucp_tag_t tag, ucp_tag_t mask, bool take,
-                                         ucp_tag_recv_info_t *info)
-{
-    ucp_tag_message_h held = find_held(tag, mask, take, info);
-    return held ? held : ucp_tag_probe_nb(ucx.worker, tag, mask, take, info);
-}
-
 HOT void ucx_receive(struct transfer *transfer, uintptr_t taken)
 {
     struct operation operation;
@@ -240,40 +214,11 @@ HOT void ucx_receive(struct transfer *transfer, uintptr_t taken)
     ucp_tag_t tag = tag_of(transfer->envelope), mask = mask_of(transfer->envelope);
     ucp_tag_recv_info_t info;
     ucp_tag_message_h message =
-        taken ? (ucp_tag_message_h)taken : find_held(tag, mask, true, &info);
+        taken ? (ucp_tag_message_h)taken : unexpected_find_held(tag, mask, true, &info);
     keep_request(transfer,
                  message ? ucp_tag_msg_recv_nbx(ucx.worker, operation.buffer, operation.count,
                                                 message, &operation.details)
                          : ucp_tag_recv_nbx(ucx.worker, operation.buffer, operation.count, tag,
                                             mask, &operation.details),
                  "ucp_tag_recv_nbx");
-}
-
-bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival)
-{
-    ucp_tag_recv_info_t info;
-    ucp_tag_message_h message = find_unexpected(tag_of(wanted), mask_of(wanted), take, &info);
-    if (message)
-        *arrival = (struct arrival){envelope_of(info.sender_tag), info.length,
-                                    .taken = take ? (uintptr_t)message : 0};
-    return message != NULL;
-}
-
-void ucx_record_unreceived(void)
-{
-    ucp_tag_recv_info_t info;
-    if (!waiting_try_enter())
-        return; /* the helper is using the worker */
-
-    for (int count = 0; ucx.worker && count < MOST_UNRECEIVED && find_unexpected(0, 0, true, &info);
-         count++) {
-        struct envelope envelope = envelope_of(info.sender_tag);
-        struct operation_record record = {.rank = ucx.host->sender_of(envelope),
-                                          .peer = ucx.host->rank,
-                                          .kind = OPERATION_UNRECEIVED,
-                                          .envelope = envelope,
-                                          .bytes = info.length};
-        if (record.rank != ANY_RANK)
-            journal_append(&ucx.host->journal, RECORD_OPERATION, &record, sizeof record);
-    }
 }

@@ -14,7 +14,7 @@ struct past_send {
     int process;
 };
 
-/* A message taken out of UCP's unexpected queue, to be offered before what is still in it. */
+/* A message taken out of UCP's unexpected queue. */
 struct held_message {
     struct held_message *next;
     ucp_tag_message_h handle;
@@ -84,7 +84,7 @@ uint64_t ucx_clock_ns(void);
 OUT_OF_LINE void ucx_require(ucs_status_t status, const char *function);
 void *ucx_allocate(size_t bytes);
 
-/* wireup.c: everything that speaks PMIx. */
+/* wireup.c */
 void wireup_join(void);
 void wireup_exchange(const void *address, size_t bytes);
 /* The caller frees it. */
@@ -112,16 +112,22 @@ void ucx_send(struct transfer *transfer);
 bool ucx_send_at_once(uint32_t context, int source, int tag, int process, const void *data,
                       uint64_t bytes);
 void ucx_receive(struct transfer *transfer, uintptr_t taken);
-bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival);
-void ucx_record_unreceived(void);
 void transfer_finish_step(struct transfer *transfer);
 void transfer_trace(enum event_kind kind, const struct transfer *transfer);
+
+/* unexpected.c */
+/* Holds all that match the mask, and returns how many of the held have exactly this tag. */
+uint64_t unexpected_hold(ucp_tag_t tag, ucp_tag_t mask);
+ucp_tag_message_h unexpected_find_held(ucp_tag_t tag, ucp_tag_t mask, bool take,
+                                       ucp_tag_recv_info_t *info);
+struct backlog ucx_backlog(void);
+bool ucx_probe(struct envelope wanted, bool take, struct arrival *arrival);
+void ucx_record_unreceived(void);
 
 /* cancel.c */
 void cancel_open(void);
 void cancel_close(void);
 void ucx_cancel(struct transfer *transfer);
-struct backlog ucx_backlog(void);
 
 /* waiting.c */
 void waiting_open(bool concurrent_threads);

@@ -19,7 +19,6 @@ static ucp_config_t *configuration(void)
 
 void worker_open(void)
 {
-
     ucp_config_t *config = configuration();
     const ucp_params_t wishes = {
         .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_TAG_SENDER_MASK |

@@ -35,8 +35,7 @@ void handles_report_unfreed(void)
             slot->created_at.word == process->initialized_at.word ||
             (object->kind == HANDLE_REQUEST && ((const struct request *)object)->active) ||
             (object->kind == HANDLE_DATATYPE &&
-             ((const struct datatype *)object)->shape == SHAPE_BASIC &&
-             !((const struct datatype *)object)->recipe.type_count))
+             datatype_is_predefined((const struct datatype *)object)))
             continue;
         if ((freeing_calls[object->kind] || object->kind == HANDLE_MESSAGE) &&
             finding_is_first(hash_pair(slot->created_at.word, FINDING_LEAK)))
