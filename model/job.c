@@ -152,6 +152,12 @@ void job_pass_baton(struct job_rank *rank, uint32_t baton)
     wake(rank);
 }
 
+void job_alert(struct job_rank *rank)
+{
+    rank->is_alerted = true;
+    wake(rank);
+}
+
 bool job_offer_baton(struct job_rank *rank, uint32_t baton)
 {
     if (!atomic_compare_exchange_strong(&rank->baton, &(uint32_t){BATON_NONE}, baton))

@@ -81,6 +81,7 @@ struct job_rank {                        /* Processors fetch cache lines in pair
     _Atomic uint8_t phase;
     _Atomic bool ended;
     _Atomic bool stop_now;
+    _Atomic bool is_alerted;  /* it will probably be passed the turn soon */
     _Atomic bool knocking;    /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads; /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
@@ -170,6 +171,8 @@ void job_detach(struct job_memory *memory);
 void job_stop(struct job *job, enum job_stop reason);
 
 void job_pass_baton(struct job_rank *rank, uint32_t baton);
+
+void job_alert(struct job_rank *rank);
 
 /* Passes it only if the rank holds none. */
 bool job_offer_baton(struct job_rank *rank, uint32_t baton);

@@ -71,6 +71,13 @@ struct waiter {
 
 enum wake_cause { WAKE_TRANSFER_DONE, WAKE_MESSAGE_QUEUED, WAKE_REGARDLESS };
 
+/* See core.c. */
+struct seat {
+    bool is_movable, is_taken, is_away; /* from `core`, and not on it */
+    int32_t core;
+    int32_t next_worker; /* that had a turn after this one, last time */
+};
+
 struct mailbox {
     struct queue expected, unexpected;
     ref expected_index, unexpected_indexes[PATTERN_COUNT]; /* see lookup.c */
@@ -89,6 +96,7 @@ struct mailbox {
     uint32_t awaited_baton;   /* of its latest wait, which during an errand is for a round of it */
     uint64_t errand_clock_ns; /* if a stand-in has taken it beyond the rank's own clock */
     struct port port;
+    struct seat seat;
 };
 
 enum action {
@@ -121,6 +129,7 @@ struct world {
     uint64_t sequence, queued;
     uint32_t next_baton;
     uint32_t turns_passed;
+    int32_t last_worker;
     struct chooser chooser;
     struct queue detained;  /* messages: see detention.c */
     uint64_t picks_spent;   /* a bit for each */
@@ -256,8 +265,9 @@ void core_follow_job(void);
 bool core_allows_spinning(void);
 /* Whether the turn came straight back from the rank to which it went. */
 void core_note_return(bool was_quick);
-/* Takes a process that has passed on its last turn to another core, to end there. */
-void core_make_way(void);
+/* Before the turn goes to that rank, and after it has gone. */
+void core_seat_next(int rank);
+void core_alert_next_worker(void);
 
 /* errands.c */
 extern const struct errand_runner sim_errand_runner;

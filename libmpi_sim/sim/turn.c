@@ -84,6 +84,7 @@ static bool run_agenda(uint32_t own_baton)
                 job_await_forwarded_output(sim.host->slot);
             atomic_store_explicit(&job->turn_holder, next.rank, memory_order_relaxed);
             sim.world->turns_passed++;
+            core_seat_next(next.rank);
             job_pass_baton(slot_of(next.rank), next.subject);
             return false;
         }
@@ -112,10 +113,24 @@ static bool spin_for_baton(const struct job_rank *slot, uint32_t seen)
     return false;
 }
 
+/* The switch to this rank is then over by the time that the master passes it the turn. */
+static bool spin_if_alerted(struct job_rank *slot, uint32_t seen)
+{
+    const struct job *job = sim.host->job;
+    if (!slot->is_alerted)
+        return false;
+    slot->is_alerted = false;
+    for (int spin = 0; spin < SPINS_BEFORE_SLEEP && slot->baton == seen &&
+                       (job->turn_holder == job->master - 1 || job->turn_holder == sim.rank);
+         spin++)
+        continue;
+    return slot->baton != seen;
+}
+
 static uint32_t next_baton(uint32_t seen)
 {
     struct job_rank *slot = sim.host->slot;
-    if (spin_for_baton(slot, seen))
+    if (spin_for_baton(slot, seen) || spin_if_alerted(slot, seen))
         return slot->baton;
     if (slot->stop_now)
         sim.host->stop();
@@ -153,6 +168,7 @@ static void pass_until(uint32_t own_baton)
     uint32_t turns_before = sim.world->turns_passed;
     has_spun_in_vain = false;
     if (!run_agenda(own_baton)) {
+        core_alert_next_worker();
         park(own_baton);
         core_note_return(sim.world->turns_passed - turns_before <= 2 && !has_spun_in_vain);
     }
@@ -284,5 +300,4 @@ void turn_exit(int status)
     sim.host->slot->ended = true;
     protocol_attend();
     run_agenda(BATON_NONE);
-    core_make_way();
 }
