@@ -40,27 +40,40 @@ static bool is_plain(const struct plan *plan)
     return !plan->op || plan->op->predefined;
 }
 
-/* Returns the errand's size, with no chores if it is not worth having. */
-static struct errand_size lay_out(struct delegation *self, const struct plan *plan,
-                                  const struct schedule *schedule, struct span used[BUFFER_COUNT])
+/* Finds the steps from the first transfer to the last wait, and returns their rounds. */
+static int find_rounds(struct delegation *self, const struct schedule *schedule)
 {
-    int rounds = schedule->transfers_in_round > 0;
-    for (const struct step *step = schedule->steps; step < schedule->steps + schedule->count;
-         step++) {
-        rounds += step->kind == STEP_WAIT;
-        widen(used, plan, step->from);
-        widen(used, plan, step->to);
+    int rounds = 0;
+    self->first_step = schedule->count;
+    for (int i = 0; i < schedule->count; i++) {
+        enum step_kind kind = schedule->steps[i].kind;
+        if (kind == STEP_SEND || kind == STEP_RECEIVE)
+            self->first_step = MIN(self->first_step, i);
+        rounds += kind == STEP_WAIT;
+        self->end_step = kind == STEP_WAIT ? i + 1 : self->end_step;
+    }
+    self->end_step = schedule->transfers_in_round > 0 ? schedule->count : self->end_step;
+    return rounds + (schedule->transfers_in_round > 0);
+}
+
+/* Returns the bytes of the errand's data. */
+static int64_t lay_out(struct delegation *self, const struct plan *plan,
+                       const struct schedule *schedule)
+{
+    for (const struct step *step = schedule->steps + self->first_step;
+         step < schedule->steps + self->end_step; step++) {
+        widen(self->used, plan, step->from);
+        widen(self->used, plan, step->to);
         widen(self->written, plan, step->to);
     }
+    self->used[BUFFER_SCRATCH] = (struct span){0, schedule->scratch_bytes};
     int64_t bytes = 0;
     for (enum buffer buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        self->shifts[buffer] = bytes - used[buffer].low;
-        bytes += roundup(used[buffer].high - used[buffer].low, (int64_t)alignof(max_align_t));
+        struct span span = self->used[buffer];
+        self->shifts[buffer] = bytes - span.low;
+        bytes += roundup(span.high - span.low, (int64_t)alignof(max_align_t));
     }
-    if (rounds < 2 || bytes > MOST_DATA_BYTES)
-        return (struct errand_size){0};
-    return (struct errand_size){schedule->count, schedule->most_transfers_in_round,
-                                (uint32_t)bytes};
+    return bytes;
 }
 
 static struct chore chore_for(const struct delegation *self, const struct plan *plan,
@@ -79,11 +92,13 @@ static struct chore chore_for(const struct delegation *self, const struct plan *
 void delegation_open(struct delegation *self, const struct plan *plan,
                      const struct schedule *schedule, uint64_t sequence)
 {
-    struct span used[BUFFER_COUNT] = {0};
     *self = (struct delegation){0};
-    struct errand_size size =
-        is_plain(plan) ? lay_out(self, plan, schedule, used) : (struct errand_size){0};
-    struct errand *errand = size.chores ? process->device->errands->open(size) : NULL;
+    if (!is_plain(plan) || find_rounds(self, schedule) < 2)
+        return;
+    int64_t bytes = lay_out(self, plan, schedule);
+    struct errand_size size = {self->end_step - self->first_step, schedule->most_transfers_in_round,
+                               (uint32_t)bytes};
+    struct errand *errand = bytes <= MOST_DATA_BYTES ? process->device->errands->open(size) : NULL;
     if (!errand)
         return;
     errand->origin = current_call->origin;
@@ -93,17 +108,29 @@ void delegation_open(struct delegation *self, const struct plan *plan,
         errand->reduction = op_reduction_number(plan->op, type);
         errand->item_bytes = (uint32_t)type->size;
     }
-    for (int i = 0; i < schedule->count; i++)
-        errand_chores(errand)[i] = chore_for(self, plan, &schedule->steps[i], sequence);
-    for (enum buffer buffer = 0; buffer < BUFFER_SCRATCH; buffer++)
-        if (used[buffer].high > 0)
-            stream_pack(stream_of_span(plan, buffer, used[buffer]),
-                        errand_data(errand) + (self->shifts[buffer] + used[buffer].low),
-                        used[buffer].high - used[buffer].low);
+    for (int i = 0; i < size.chores; i++)
+        errand_chores(errand)[i] =
+            chore_for(self, plan, &schedule->steps[self->first_step + i], sequence);
     self->errand = errand;
 }
 
-void delegation_close(struct delegation *self, const struct plan *plan)
+void *delegation_scratch(const struct delegation *self)
+{
+    return errand_data(self->errand) + self->shifts[BUFFER_SCRATCH];
+}
+
+void delegation_copy_in(const struct delegation *self, const struct plan *plan)
+{
+    for (enum buffer buffer = 0; buffer < BUFFER_SCRATCH; buffer++) {
+        struct span span = self->used[buffer];
+        if (span.high > 0)
+            stream_pack(stream_of_span(plan, buffer, span),
+                        errand_data(self->errand) + (self->shifts[buffer] + span.low),
+                        span.high - span.low);
+    }
+}
+
+void delegation_copy_out(const struct delegation *self, const struct plan *plan)
 {
     for (enum buffer buffer = 0; buffer < BUFFER_SCRATCH; buffer++) {
         struct span span = self->written[buffer];
@@ -112,6 +139,4 @@ void delegation_close(struct delegation *self, const struct plan *plan)
                           errand_data(self->errand) + (self->shifts[buffer] + span.low),
                           span.high - span.low);
     }
-    self->errand = NULL;
-    process->device->errands->close();
 }

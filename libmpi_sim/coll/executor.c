@@ -27,6 +27,7 @@ struct execution {
     struct request request;
     struct plan *plan;
     struct workspace *workspace;
+    void *scratch; /* the workspace's or the errand's */
     uint64_t sequence;
     int next_step, transfers_started, transfers_finished;
     int receives_awaited; /* since the last send */
@@ -107,7 +108,7 @@ static inline struct stream stream_at(const struct execution *self, struct regio
 {
     if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
         return plan_stream(self->plan, region);
-    return (struct stream){(uintptr_t)self->workspace->scratch, process->byte,
+    return (struct stream){(uintptr_t)self->scratch, process->byte,
                            region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 
@@ -293,10 +294,34 @@ static OUT_OF_LINE void meet(struct execution *self, const struct comm *comm)
                                 comm->group->size + (comm_is_inter(comm) ? comm->peers->size : 0));
 }
 
-static OUT_OF_LINE void run_errand(struct execution *self, const struct transfer *(*leg)(void))
+static void run_errand(struct execution *self, const struct transfer *(*leg)(void))
 {
     for (const struct transfer *receive; (receive = leg());)
         note_wrong_length(self, receive);
+}
+
+static void perform_until(struct execution *self, int end)
+{
+    for (; self->next_step < end; self->next_step++)
+        perform(self, &self->workspace->schedule.steps[self->next_step]);
+}
+
+static OUT_OF_LINE void start_errand(struct execution *self)
+{
+    self->scratch = delegation_scratch(&self->delegation);
+    perform_until(self, self->delegation.first_step);
+    delegation_copy_in(&self->delegation, self->plan);
+    run_errand(self, process->device->errands->start);
+}
+
+static OUT_OF_LINE void finish_errand(struct execution *self)
+{
+    run_errand(self, process->device->errands->finish);
+    delegation_copy_out(&self->delegation, self->plan);
+    self->next_step = self->delegation.end_step;
+    perform_until(self, self->workspace->schedule.count);
+    self->delegation.errand = NULL;
+    process->device->errands->close();
 }
 
 static void begin(struct execution *self, struct plan *plan, bool blocks)
@@ -318,9 +343,10 @@ static void begin(struct execution *self, struct plan *plan, bool blocks)
         delegation_open(&self->delegation, plan, &self->workspace->schedule, self->sequence);
     /* The first messages leave before the comparison, which then costs no waiting time. */
     if (self->delegation.errand) {
-        run_errand(self, process->device->errands->start);
+        start_errand(self);
     } else {
         workspace_furnish(self->workspace);
+        self->scratch = self->workspace->scratch;
         advance(&self->request);
     }
     agreement_check(plan, self->sequence);
@@ -341,11 +367,8 @@ int executor_run(struct plan *plan, MPI_Request *request)
     self.request.object.handles_out = 0;
     begin(&self, plan, true);
     request_mark_awaited(&self.request);
-    if (self.delegation.errand) {
-        run_errand(&self, process->device->errands->finish);
-        delegation_close(&self.delegation, plan);
-        self.next_step = self.workspace->schedule.count;
-    }
+    if (self.delegation.errand)
+        finish_errand(&self);
     for (int transfers; (transfers = advance(&self.request)) > 0;)
         progress_wait(transfers);
     request_deactivate(&self.request);

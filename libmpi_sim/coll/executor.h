@@ -43,12 +43,17 @@ struct span {
 struct delegation {
     struct errand *errand;        /* NULL if the call is not delegated */
     int64_t shifts[BUFFER_COUNT]; /* from an offset in a buffer to one in the errand's data */
-    struct span written[BUFFER_COUNT];
+    struct span used[BUFFER_COUNT], written[BUFFER_COUNT];
+    /* The owner takes the steps outside these itself, so their buffers need no room in the errand.
+     */
+    int first_step, end_step;
 };
 
 OUT_OF_LINE void delegation_open(struct delegation *self, const struct plan *plan,
                                  const struct schedule *schedule, uint64_t sequence);
-OUT_OF_LINE void delegation_close(struct delegation *self, const struct plan *plan);
+void *delegation_scratch(const struct delegation *self);
+void delegation_copy_in(const struct delegation *self, const struct plan *plan);
+void delegation_copy_out(const struct delegation *self, const struct plan *plan);
 
 /* description.c: for the trace. The first returns whether the second should follow the call. */
 OUT_OF_LINE bool plan_trace_start(const struct plan *plan, uint64_t sequence);
