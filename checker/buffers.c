@@ -1,6 +1,7 @@
 /* Buffers that are longer than their variables, or of another C type than their datatypes. */
 #include "checker/diagnosis.h"
 #include "model/hash.h"
+#include "model/overrun.h"
 #include "model/units.h"
 #include "tracer/variables.h"
 
@@ -74,13 +75,11 @@ static void report_overrun(struct diagnosis *diagnosis, const struct buffer_reco
                                   phrase("uses bytes %ld to %ld", (long)(buffer->low - start),
                                          (long)(buffer->high - start) - 1));
     bool is_pointer = variable && variable_type_at(variable, buffer->anchor).class == VALUE_POINTER;
-    finding_explain(
-        finding,
-        phrase("MPI trusts the count and the datatype, and cannot see where the memory ends.").text,
-        (is_pointer ? pointer_fix(variable)
-                    : phrase("a count is in items, not bytes; and the buffer must hold every "
-                             "rank's share where the call has one for each."))
-            .text);
+    struct phrase fix =
+        is_pointer && buffer->entry_bytes <= 1
+            ? pointer_fix(variable)
+            : overrun_fix(buffer->parameter, buffer->entry_bytes, buffer->high - buffer->low);
+    finding_explain(finding, overrun_why(buffer->entry_bytes).text, fix.text);
 }
 
 static bool is_sound(struct diagnosis *diagnosis, const struct buffer_record *buffer)

@@ -110,6 +110,15 @@ FAULTY = {
         MPI_Compare_and_swap(&size, &flag, &value, MPI_INT, 0, 0, win);
         flag = 1; // here
         UNLOCK(0); MPI_Win_free(&win);""", []),
+    "one status for two requests": (1, "buffer-overrun", """static MPI_Status one[1]; MPI_Request r[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+        MPI_Waitall(2, r, one); // here""", ["past one", "at least 2 entries"]),
+    "too few displacements": (3, "buffer-overrun", """static int at[2] = {0, 1}; int counts[] = {1, 1, 0};
+        MPI_Gatherv(&rank, rank < 2, MPI_INT, data, counts, at, MPI_INT, 0, W); // here""", ["at least 3 entries"]),
+    "request listed twice": (1, "invalid-argument", """IRECV(&value, 1, 0); SEND(1, 0, 0);
+        MPI_Waitall(2, (MPI_Request[]){request, request}, MPI_STATUSES_IGNORE); // here""", ["entries 0 and 1"]),
+    "local reduction of a pending buffer": (1, "buffer-in-use", """IRECV(&value, 1, 0);
+        MPI_Reduce_local(&value, &flag, 1, MPI_INT, MPI_SUM); // here
+        SEND(1, 0, 0); WAIT;""", []),
     "variable that ends first": (1, "buffer-in-use", "start(); RECV(1, 0, 0); WAIT;", ["a function returns"]),
     "freed request's buffer": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { IRECV(&value, 1, 1); MPI_Request_free(&request);
         size = value; } // here
@@ -145,6 +154,12 @@ ON_THE_HEAP = {
     "freed before the wait": (1, "buffer-in-use", """int *p = calloc(2, 4); ISEND(p, 2, 0);
         free(p); // here
         RECV(2, 0, 0); WAIT;""", []),
+    "overhead attached but not allocated": (1, "buffer-overrun", """char *p = malloc(40); // here
+        MPI_Buffer_attach(p, 40 + MPI_BSEND_OVERHEAD); // here""", ["the size is in bytes"]),
+    "attached buffer freed": (1, "buffer-in-use", """char *p = malloc(999); MPI_Buffer_attach(p, 999);
+        free(p); // here
+        MPI_Bsend(data, 1, MPI_INT, 0, 0, W); // here
+        RECV(1, 0, 0);""", ["still attached"]),
     "window on freed memory": (1, "buffer-in-use", """MPI_Win win; int *p; MPI_Alloc_mem(8, MPI_INFO_NULL, &p);
         MPI_Win_create(p, 8, 4, MPI_INFO_NULL, W, &win);
         MPI_Free_mem(p); // here
@@ -205,6 +220,9 @@ CORRECT = {
     "accumulate of a deeply nested type": (1, 1, WINDOW + """MPI_Datatype t = MPI_INT;
         for (int i = 0; i < 100; i++) MPI_Type_contiguous(1, t, &t);
         MPI_Type_commit(&t); FENCE; MPI_Accumulate(&size, 1, t, 0, 0, 1, t, MPI_SUM, win); FENCE; MPI_Win_free(&win);"""),
+    "request that changes places": (1, 1, """MPI_Recv_init(&value, 1, MPI_INT, 0, 0, W, &request);
+        for (int i = 0; i < 4; i++) { MPI_Request r[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL}; r[i % 2] = request;
+            MPI_Start(&request); SEND(1, 0, 0); MPI_Waitall(2, r, MPI_STATUSES_IGNORE); }"""),
     "request-based get": (2, 1, WINDOW + """MPI_Win_lock_all(0, win); MPI_Rget(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win, &request);
         WAIT; size = value; MPI_Barrier(W); data[0] = 1; MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
     "collective file read": (3, 1, """MPI_File file; MPI_File_open(W, "f", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);

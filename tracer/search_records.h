@@ -50,6 +50,7 @@ struct buffer_record {
     /* What the compiler saw of the argument, or else zeros. */
     struct value_type pointee;
     uint64_t array_bytes;
+    uint32_t entry_bytes; /* of an argument that has no datatype, else 0 */
     int32_t item_count, frame_count;
     struct {
         uint64_t address;

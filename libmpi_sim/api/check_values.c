@@ -101,8 +101,10 @@ int check_pointer(const char *name, const void *pointer)
     return check_given(name, pointer != NULL);
 }
 
-int check_array(const char *name, const void *array, int length)
+int check_entries(const char *name, const void *array, MPI_Count length, size_t entry_bytes)
 {
+    if (process->steering && array)
+        buffer_inspect_array(name, array, length, entry_bytes);
     return check_given(name, array != NULL || length <= 0);
 }
 
@@ -132,4 +134,10 @@ int check_buffer(const char *name, const void *buffer, MPI_Count count, const st
         buffer_inspect(name, buffer, stream_of(buffer, (struct datatype *)type),
                        count * type->size);
     return MPI_SUCCESS;
+}
+
+int check_bytes(const char *name, const void *memory, MPI_Aint size)
+{
+    RETURN_IF_ERROR(check_address(name, memory, size, process->byte));
+    return check_entries(name, memory, size, 1);
 }

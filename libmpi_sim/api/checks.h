@@ -58,11 +58,15 @@ int check_tag(const char *name, int tag);
 int check_tag_or_any(const char *name, int *tag);
 int check_given(const char *name, bool is_given);
 int check_pointer(const char *name, const void *pointer);
-int check_array(const char *name, const void *array, int length);
+/* Like a buffer, an array is held against the program's memory. */
+int check_entries(const char *name, const void *array, MPI_Count length, size_t entry_bytes);
+#define check_array(name, array, length) check_entries(name, array, length, sizeof *(array))
 int check_buffer(const char *name, const void *buffer, MPI_Count count,
                  const struct datatype *type);
 
-/* The same, but without holding it against the program's memory. */
+int check_bytes(const char *name, const void *memory, MPI_Aint size);
+
+/* As check_buffer, but without holding it against the program's memory. */
 int check_address(const char *name, const void *buffer, MPI_Count count,
                   const struct datatype *type);
 

@@ -122,9 +122,10 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
         return MPI_SUCCESS;
     }
     RETURN_IF_ERROR(check_array(names->counts, given->counts, block_count));
-    RETURN_IF_ERROR(
-        check_given("displs", given->displacements || given->wide_displacements || !block_count));
-    RETURN_IF_ERROR(check_given(names->types, type || given->types || !block_count));
+    RETURN_IF_ERROR(given->wide_displacements
+                        ? check_array("displs", given->wide_displacements, block_count)
+                        : check_array("displs", given->displacements, block_count));
+    RETURN_IF_ERROR(check_array(names->types, given->types, type ? 0 : block_count));
     int64_t *bytes = allocate((size_t)block_count, sizeof *bytes);
     blocks_of(plan, which)->listed_bytes = bytes;
     side->listed = allocate((size_t)block_count, sizeof *side->listed);

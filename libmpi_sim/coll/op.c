@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "libmpi_sim/api/checks.h"
+#include "libmpi_sim/watch/watch.h"
 
 void op_predefine(void)
 {
@@ -97,6 +98,8 @@ int op_reduce_local(const void *in, void *inout, int count, struct datatype *typ
     MPI_Count bytes = count * type->size;
     if (streams_overlap(stream_of(in, type), bytes, stream_of(inout, type), bytes))
         return fail(MPI_ERR_BUFFER, "inbuf and inoutbuf overlap");
+    claim(stream_of(in, type), bytes, USE_READ);
+    claim(stream_of(inout, type), bytes, USE_WRITE);
     if (bytes > 0)
         op_apply(op, type, stream_of(in, type), stream_of(inout, type), bytes);
     return MPI_SUCCESS;

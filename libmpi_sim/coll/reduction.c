@@ -85,6 +85,7 @@ int coll_reduce_scatter(const void *send, void *receive, const int counts[], str
                         struct op *op, struct comm *comm, MPI_Request *request)
 {
     MPI_Count total = 0;
+    RETURN_IF_ERROR(check_array("recvcounts", counts, comm->group->size));
     for (int i = 0; i < comm->group->size; i++) {
         if (counts[i] < 0)
             return check_count(phrase("%s[%d]", "recvcounts", i).text, counts[i]);

@@ -119,7 +119,6 @@ int comm_split_type(struct comm *comm, int split_type, int key, MPI_Comm *create
     if (split_type != MPI_COMM_TYPE_SHARED && split_type != MPI_UNDEFINED)
         return fail(MPI_ERR_ARG, "split_type is %d, not MPI_COMM_TYPE_SHARED or MPI_UNDEFINED",
                     split_type);
-
     return comm_split(comm, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : comm_machine_number(),
                       key, created);
 }

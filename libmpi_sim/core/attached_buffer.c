@@ -1,7 +1,9 @@
 /* The buffer that a program attaches for buffered sends. */
 #include <stdlib.h>
 
+#include "libmpi_sim/api/checks.h"
 #include "libmpi_sim/core/p2p.h"
+#include "libmpi_sim/watch/watch.h"
 #include "model/units.h"
 
 /* MPI_BSEND_OVERHEAD is the ABI's upper bound. A message takes only what it would in common
@@ -114,10 +116,25 @@ static struct attached_buffer *lent_buffer(void)
     return &process->lent;
 }
 
+static void refuse_if_freed(const struct attached_buffer *buffer)
+{
+    struct heap_block block;
+    if (!heap_find((uintptr_t)buffer->start, &block) || !block.freed_at.word)
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_BUFFER_IN_USE, SEVERITY_ERROR,
+                     phrase("the attached buffer has been freed, but is still attached"));
+    finding_add_place(&finding, process->host.rank, block.freed_at, phrase("freed it here"));
+    finding.why = phrase("every buffered send copies its message there, until MPI_Buffer_detach.");
+    finding.fix = phrase("call MPI_Buffer_detach before freeing it.");
+    report_and_stop(&finding);
+}
+
 int attached_buffer_send(struct p2p_request *send)
 {
     struct attached_buffer *buffer = send->borrows_room ? lent_buffer() : &process->attached;
     const struct transfer *original = &send->typed.transfer;
+    refuse_if_freed(buffer);
     if (original->bytes > 0 && !original->scattered &&
         (uintptr_t)original->data - (uintptr_t)buffer->start < (uint64_t)buffer->bytes) {
         fail_describe("the data lies inside the attached buffer");
@@ -149,8 +166,7 @@ int attached_buffer_attach(void *start, int size)
 {
     if (process->attached.is_attached)
         return fail(MPI_ERR_BUFFER, "a buffer is already attached; call MPI_Buffer_detach first");
-    if (!start && size > 0)
-        return fail(MPI_ERR_BUFFER, "%s is a null pointer", "buffer");
+    RETURN_IF_ERROR(check_bytes("buffer", start, size));
     process->attached =
         (struct attached_buffer){.is_attached = true, .start = start, .bytes = size};
     call_trace((struct event){.kind = EVENT_ATTACH, .bytes = (uint64_t)size});

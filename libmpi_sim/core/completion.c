@@ -19,6 +19,26 @@ static int check_handles(int count, const MPI_Request handles[])
     return MPI_SUCCESS;
 }
 
+/* A request that is listed twice would be waited for twice. */
+static int check_several(int count, const MPI_Request handles[], const MPI_Status *statuses)
+{
+    RETURN_IF_ERROR(check_array("statuses", statuses, statuses ? count : 0));
+    RETURN_IF_ERROR(check_handles(count, handles));
+    for (int i = 0; i < count; i++) {
+        struct request *request = active_request(handles[i]);
+        if (!request)
+            continue;
+        if (request->listed_at < i && handles[request->listed_at] == handles[i]) {
+            fail_describe("entries %d and %d of the array are the same request", request->listed_at,
+                          i);
+            fail_suggest("give each call that starts an operation an entry of its own.");
+            return MPI_ERR_REQUEST;
+        }
+        request->listed_at = i;
+    }
+    return MPI_SUCCESS;
+}
+
 static int finish_handle(MPI_Request *handle, MPI_Status *status)
 {
     struct request *request = active_request(*handle);
@@ -144,7 +164,7 @@ static int complete_all(enum patience patience, int count, MPI_Request handles[]
 {
     struct survey survey;
     int overall = MPI_SUCCESS;
-    RETURN_IF_ERROR(check_handles(count, handles));
+    RETURN_IF_ERROR(check_several(count, handles, statuses));
     *flag = settle(patience, true, count, handles, &survey);
     for (int i = 0; *flag && i < count; i++)
         finish_into(&handles[i], statuses, i, &overall);
@@ -203,7 +223,7 @@ int completion_some(enum patience patience, int count, MPI_Request handles[], in
 {
     struct survey survey;
     int overall = MPI_SUCCESS;
-    RETURN_IF_ERROR(check_handles(count, handles));
+    RETURN_IF_ERROR(check_several(count, handles, statuses));
     int picked =
         process->steering ? steered_pick(patience, false, count, handles) : PICKED_AS_USUAL;
     if (picked == PICKED_AS_USUAL)

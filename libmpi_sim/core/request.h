@@ -34,6 +34,7 @@ struct request {
     bool awaited; /* by `awaiting_thread`, in a wait or in its latest poll */
     bool was_only_polled;
     uint16_t awaiting_thread;
+    int listed_at; /* in the last array that it was found in */
     uint8_t tally;
     bool is_sampled;
     uint64_t transfer_id; /* in a traced run, of its only transfer; else 0 */

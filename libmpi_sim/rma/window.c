@@ -97,7 +97,7 @@ static int check_shape(MPI_Aint size, int unit_bytes)
 static int check_window_memory(const void *base, MPI_Aint size)
 {
     return !base && size > 0 ? fail(MPI_ERR_BASE, "%s is a null pointer", "base")
-                             : check_buffer("base", base, size, process->byte);
+                             : check_bytes("base", base, size);
 }
 
 static int open_on(struct comm *parent, int flavor, void *base, MPI_Aint size, int unit_bytes,

@@ -3,6 +3,7 @@
 #include "libmpi_sim/datatype/number.h"
 #include "libmpi_sim/watch/watch.h"
 #include "model/hash.h"
+#include "model/overrun.h"
 #include "model/units.h"
 
 #include <dlfcn.h>
@@ -138,12 +139,10 @@ static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
         else
             finding_add_place(&finding, record->rank, block->allocated_at,
                               phrase("allocated %s here", size_phrase(block->bytes).text));
-        finding.why =
-            phrase("MPI trusts the count and the datatype, and cannot see where the memory ends.");
+        finding.why = overrun_why(record->entry_bytes);
         finding.fix =
-            is_from_new || current_call->is_from_fortran
-                ? phrase("a count is in items, not bytes; and the buffer must hold every "
-                         "rank's share where the call has one for each.")
+            record->entry_bytes || is_from_new || current_call->is_from_fortran
+                ? overrun_fix(record->parameter, record->entry_bytes, record->high - record->low)
                 : phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), "
                          "for every rank's share where the call has one for each.");
     }
@@ -183,7 +182,8 @@ static bool is_worth_recording(const struct buffer_record *record, uint32_t elem
     return ++sites[site % SITES].count <= RECORDS_PER_SITE || reaches_further;
 }
 
-void buffer_inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes)
+static void inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes,
+                    size_t entry_bytes)
 {
     const struct datatype *type = stream.type;
     if (bytes <= 0 || !current_call->origin.function)
@@ -198,6 +198,7 @@ void buffer_inspect(const char *name, const void *anchor, struct stream stream, 
         .low = first + (uintptr_t)MIN(0, later_items),
         .high = first + (uintptr_t)(type->true_extent + MAX(0, later_items)),
         .first_item_high = may_span_variables(type) ? first + (uintptr_t)type->true_extent : 0,
+        .entry_bytes = (uint32_t)entry_bytes,
     };
     snprintf(record.parameter, sizeof record.parameter, "%s", name);
     bool on_heap = is_on_heap(&record);
@@ -209,4 +210,15 @@ void buffer_inspect(const char *name, const void *anchor, struct stream stream, 
     if (!on_heap && record.anchor > (uintptr_t)&record)
         _Unwind_Backtrace(add_frame, &record);
     process_record(RECORD_BUFFER, &record, sizeof record);
+}
+
+void buffer_inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes)
+{
+    inspect(name, anchor, stream, bytes, 0);
+}
+
+void buffer_inspect_array(const char *name, const void *array, MPI_Count length, size_t entry_bytes)
+{
+    inspect(name, array, stream_of(array, process->byte), length * (MPI_Count)entry_bytes,
+            entry_bytes);
 }

@@ -47,6 +47,8 @@ static inline void claim(struct stream stream, MPI_Count bytes, enum use use)
 /* buffers.c: holds a buffer against its variable or allocation, which `anchor` points into. */
 OUT_OF_LINE void buffer_inspect(const char *name, const void *anchor, struct stream stream,
                                 MPI_Count bytes);
+OUT_OF_LINE void buffer_inspect_array(const char *name, const void *array, MPI_Count length,
+                                      size_t entry_bytes);
 void buffer_forget_notes(void);
 
 /* heap.c */
