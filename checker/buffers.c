@@ -52,7 +52,10 @@ static void report_type(struct diagnosis *diagnosis, const struct buffer_record 
             variable ? phrase("passes %s", variable->name) : (struct phrase){""});
     finding_explain(finding,
                     phrase("MPI takes the bytes as the datatype says, and converts nothing.").text,
-                    (is_pointer && variable ? pointer_fix(variable) : type_fix(&held)).text);
+                    (!is_pointer ? type_fix(&held)
+                     : variable  ? pointer_fix(variable)
+                                 : overrun_fix_for_rows())
+                        .text);
 }
 
 static struct phrase overrun_phrase(const char *parameter, const struct variable *variable,

@@ -18,3 +18,9 @@ struct phrase overrun_fix(const char *parameter, uint32_t entry_bytes, uint64_t 
                : phrase("make %s an array of at least %lu entries.", parameter,
                         bytes / entry_bytes);
 }
+
+struct phrase overrun_fix_for_rows(void)
+{
+    return phrase("pass the data, not pointers to it; to move a matrix in one call, allocate all "
+                  "its rows as one block.");
+}

@@ -9,5 +9,7 @@
 
 struct phrase overrun_why(uint32_t entry_bytes);
 struct phrase overrun_fix(const char *parameter, uint32_t entry_bytes, uint64_t bytes);
+/* For pointers that were passed in place of what they point to. */
+struct phrase overrun_fix_for_rows(void);
 
 #endif

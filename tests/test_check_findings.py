@@ -119,6 +119,14 @@ FAULTY = {
     "local reduction of a pending buffer": (1, "buffer-in-use", """IRECV(&value, 1, 0);
         MPI_Reduce_local(&value, &flag, 1, MPI_INT, MPI_SUM); // here
         SEND(1, 0, 0); WAIT;""", []),
+    "other type in a gatherv": (2, "type-mismatch", """float x = 0; int ones[] = {1, 1}, at[] = {0, 1};
+        if (rank) MPI_Gatherv(&x, 1, MPI_FLOAT, 0, 0, 0, MPI_INT, 0, W); // here
+        else MPI_Gatherv(&rank, 1, MPI_INT, data, ones, at, MPI_INT, 0, W); // here""", ["sends 1 MPI_FLOAT", "expects 1 MPI_INT"]),
+    "grids that differ": (2, "collective-mismatch", """MPI_Comm grid;
+        MPI_Cart_create(W, 1, &size, &rank, 0, &grid); // here""", ["values for periods"]),
+    "groups in another order": (2, "collective-mismatch", """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
+        MPI_Group_incl(g, 2, (int[]){rank, 1 - rank}, &g);
+        MPI_Comm_create(W, g, &c); // here""", ["values for group"]),
     "variable that ends first": (1, "buffer-in-use", "start(); RECV(1, 0, 0); WAIT;", ["a function returns"]),
     "freed request's buffer": (2, "buffer-in-use", """if (rank) SEND(1, 0, 0); else { IRECV(&value, 1, 1); MPI_Request_free(&request);
         size = value; } // here
@@ -160,6 +168,13 @@ ON_THE_HEAP = {
         free(p); // here
         MPI_Bsend(data, 1, MPI_INT, 0, 0, W); // here
         RECV(1, 0, 0);""", ["still attached"]),
+    "pointers to rows": (1, "type-mismatch", """double **rows = calloc(4, sizeof *rows);
+        MPI_Bcast(rows, 4, MPI_DOUBLE, 0, W); // here""", ["holds a pointer", "as one block"]),
+    "pointers to rows for a whole matrix": (1, "buffer-overrun", """double **rows = calloc(4, sizeof *rows);
+        MPI_Bcast(rows, 16, MPI_DOUBLE, 0, W); // here""", ["as one block"]),
+    "persistent request on freed memory": (1, "buffer-overrun", """int *p = malloc(4); MPI_Send_init(p, 1, MPI_INT, 0, 0, W, &request);
+        free(p); // here
+        MPI_Start(&request); // here""", ["already been freed"]),
     "window on freed memory": (1, "buffer-in-use", """MPI_Win win; int *p; MPI_Alloc_mem(8, MPI_INFO_NULL, &p);
         MPI_Win_create(p, 8, 4, MPI_INFO_NULL, W, &win);
         MPI_Free_mem(p); // here
@@ -223,6 +238,12 @@ CORRECT = {
     "request that changes places": (1, 1, """MPI_Recv_init(&value, 1, MPI_INT, 0, 0, W, &request);
         for (int i = 0; i < 4; i++) { MPI_Request r[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL}; r[i % 2] = request;
             MPI_Start(&request); SEND(1, 0, 0); MPI_Waitall(2, r, MPI_STATUSES_IGNORE); }"""),
+    "a group for each half": (4, 1, """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
+        MPI_Group_incl(g, 2, (int[]){rank | 1, rank & 2}, &g); MPI_Comm_create(W, g, &c);
+        MPI_Cart_create(c, 1, (int[]){2}, (int[]){1 + rank}, 0, &c);"""),
+    "equal signatures in an alltoallw": (2, 1, """int grid[4][4] = {0}; MPI_Datatype c = column();
+        MPI_Alltoallw(grid, (int[]){1, 1}, (int[]){0, 4}, (MPI_Datatype[]){c, c}, data, (int[]){4, 4}, (int[]){0, 16},
+            (MPI_Datatype[]){MPI_INT, MPI_INT}, W);"""),
     "request-based get": (2, 1, WINDOW + """MPI_Win_lock_all(0, win); MPI_Rget(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, win, &request);
         WAIT; size = value; MPI_Barrier(W); data[0] = 1; MPI_Win_unlock_all(win); MPI_Win_free(&win);"""),
     "collective file read": (3, 1, """MPI_File file; MPI_File_open(W, "f", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);

@@ -73,6 +73,15 @@ static void explain_amounts(struct finding_record *finding)
                           "not for all ranks together.");
 }
 
+static void explain_types(struct finding_record *finding, const char *function)
+{
+    finding->kind = FINDING_TYPE_MISMATCH;
+    finding->message = phrase("ranks disagree on the types of the data in %s", function);
+    finding->why =
+        phrase("MPI copies the bytes and does not convert them from one type to another.");
+    finding->fix = phrase("use the same sequence of basic datatypes on both sides.");
+}
+
 static RARELY void warn_of_other_data(const struct collective_claim sides[2])
 {
     const char *function = function_name(sides[0].origin.function);
@@ -90,11 +99,7 @@ static RARELY void warn_of_other_data(const struct collective_claim sides[2])
         finding.message = phrase("ranks disagree on the amount of data in %s", function);
         explain_amounts(&finding);
     } else {
-        finding.kind = FINDING_TYPE_MISMATCH;
-        finding.message = phrase("ranks disagree on the types of the data in %s", function);
-        finding.why =
-            phrase("MPI copies the bytes and does not convert them from one type to another.");
-        finding.fix = phrase("use the same sequence of basic datatypes on both sides.");
+        explain_types(&finding, function);
     }
     if (finding_is_new(finding.kind))
         report(&finding);
@@ -186,20 +191,64 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
     }
 }
 
-struct finding_record agreement_wrong_length(const struct transfer *transfer,
-                                             enum severity severity)
+void agreement_check_argument(const struct comm *comm, const char *name, int topic, uint64_t digest)
+{
+    if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
+        return;
+    struct collective_claim earlier,
+        own = {.key = hash_pair(comm->identity + comm->collectives_started,
+                                hash_pair(hash_text(name), (uint64_t)topic)),
+               .origin = current_call->origin,
+               .signature = digest,
+               .rank = process->host.rank};
+    if (!ledger_enter(&process->host.job->ledger, &own, &earlier) || earlier.signature == digest ||
+        earlier.origin.function != own.origin.function ||
+        !finding_is_new(FINDING_COLLECTIVE_MISMATCH))
+        return;
+    struct finding_record finding =
+        about_both(&earlier, &own, SEVERITY_WARNING,
+                   phrase("in %s, %s", function_name(own.origin.function),
+                          phrase("the ranks give different values for %s", name).text));
+    finding.why =
+        phrase("each rank goes by its own value, so they get different ideas of one communicator.");
+    finding.fix = phrase("let all members of the new communicator pass the same %s.", name);
+    report(&finding);
+}
+
+static struct finding_record about_receive(const struct transfer *receive, enum severity severity,
+                                           struct phrase sent, struct phrase expected)
 {
     agreement_catch_up();
     struct finding_record finding = about_both(
-        &(struct collective_claim){.rank = transfer->process, .origin = transfer->arrival.origin},
-        &(struct collective_claim){.rank = process->host.rank, .origin = transfer->origin},
-        severity,
-        phrase("ranks disagree on the amount of data in %s",
-               function_name(transfer->origin.function)));
-    finding.places[0].detail = phrase("sends %s", size_phrase(transfer->arrival.bytes).text);
-    finding.places[1].detail = phrase("expects %s", size_phrase(transfer->bytes).text);
+        &(struct collective_claim){.rank = receive->process, .origin = receive->arrival.origin},
+        &(struct collective_claim){.rank = process->host.rank, .origin = receive->origin}, severity,
+        (struct phrase){""});
+    finding.places[0].detail = phrase("sends %s", sent.text);
+    finding.places[1].detail = phrase("expects %s", expected.text);
+    return finding;
+}
+
+struct finding_record agreement_wrong_length(const struct transfer *transfer,
+                                             enum severity severity)
+{
+    struct finding_record finding = about_receive(
+        transfer, severity, size_phrase(transfer->arrival.bytes), size_phrase(transfer->bytes));
+    finding.message = phrase("ranks disagree on the amount of data in %s",
+                             function_name(transfer->origin.function));
     explain_amounts(&finding);
     return finding;
+}
+
+void agreement_report_other_types(const struct typed_transfer *receive)
+{
+    const struct transfer *transfer = &receive->transfer;
+    struct finding_record finding =
+        about_receive(transfer, SEVERITY_WARNING,
+                      datatype_amount(transfer->arrival.element_type, transfer->bytes),
+                      datatype_amount(receive->stream.type->element, transfer->bytes));
+    explain_types(&finding, function_name(transfer->origin.function));
+    if (finding_is_new(finding.kind))
+        report(&finding);
 }
 
 static RARELY int report_unequal_sides(const struct plan *plan, struct region from,

@@ -124,6 +124,13 @@ struct envelope step_envelope(const struct comm *comm, const struct step *step, 
                              (int32_t)(tag & LARGEST_TAG)};
 }
 
+/* Where each pair of ranks has its own amount, only their messages can show that types differ. */
+static bool compares_types(const struct execution *self, struct stream stream)
+{
+    return !self->plan->agreed_type && stream.base != (uintptr_t)self->scratch &&
+           stream.type->size > 0 && stream.offset % stream.type->size == 0;
+}
+
 static void start_transfer(struct execution *self, const struct step *step)
 {
     const struct comm *comm = self->plan->comm;
@@ -147,6 +154,8 @@ static void start_transfer(struct execution *self, const struct step *step)
     transfer->origin = self->request.origin;
     transfer->knowledge = self->request.knowledge;
     if (is_send) {
+        if (compares_types(self, stream))
+            typed_transfer_state_types(typed);
         transfer->receives_awaited = (uint8_t)MIN(self->receives_awaited, UINT8_MAX);
         self->receives_awaited -= transfer->receives_awaited;
         process->device->send(transfer);
@@ -174,8 +183,12 @@ static int unfinished_in_round(struct execution *self)
         if (!typed->transfer.done)
             break;
         self->receives_awaited += !typed->transfer.is_send;
-        if (!typed->transfer.is_send && typed->transfer.arrival.bytes != typed->transfer.bytes)
+        if (typed->transfer.is_send)
+            continue;
+        if (typed->transfer.arrival.bytes != typed->transfer.bytes)
             note_wrong_length(self, &typed->transfer);
+        else if (compares_types(self, typed->stream) && !typed_transfer_types_agree(typed))
+            agreement_report_other_types(typed);
     }
     int unfinished = 0;
     for (int i = self->transfers_finished; i < self->transfers_started; i++)

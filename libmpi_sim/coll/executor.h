@@ -63,11 +63,15 @@ OUT_OF_LINE void plan_trace_result(const struct plan *plan, uint64_t sequence);
 
 /* Compares this call with that of the first rank to make it. Ends the job if they cannot meet. */
 void agreement_check(const struct plan *plan, uint64_t sequence);
+/* For an argument that must be the same wherever `topic` is, before the call is counted. */
+void agreement_check_argument(const struct comm *comm, const char *name, int topic,
+                              uint64_t digest);
 /* Makes the comparisons that have been put off. */
 OUT_OF_LINE void agreement_catch_up(void);
 /* For a transfer that was not of the expected length. */
 struct finding_record agreement_wrong_length(const struct transfer *transfer,
                                              enum severity severity);
+OUT_OF_LINE void agreement_report_other_types(const struct typed_transfer *receive);
 /* For a rank's own block, which is copied instead of sent. */
 int agreement_check_own_block(const struct plan *plan, struct region from, struct region to);
 

@@ -77,6 +77,8 @@ int cart_create(struct comm *parent, int dimensions, const int sizes[], const in
 {
     int ranks;
     RETURN_IF_ERROR(check_grid(parent, dimensions, sizes, &ranks));
+    topology_agree_on(parent, "dims", dimensions, sizes, false);
+    topology_agree_on(parent, "periods", dimensions, periods, true);
     struct comm *comm = topology_comm(parent, ranks, MPI_CART);
     if (comm)
         lay_out(comm, dimensions, sizes, periods, NULL);
@@ -87,6 +89,7 @@ int cart_sub(struct comm *comm, const int keeps[], MPI_Comm *created)
 {
     const struct topology *grid = comm->topology;
     RETURN_IF_ERROR(check_array("remain_dims", keeps, grid->dimensions));
+    topology_agree_on(comm, "remain_dims", grid->dimensions, keeps, true);
     int color = 0;
     for (int i = 0; i < grid->dimensions; i++)
         if (!keeps[i])

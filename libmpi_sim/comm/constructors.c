@@ -130,12 +130,26 @@ static int check_subgroup(const struct comm *comm, const struct group *group)
                : fail(MPI_ERR_GROUP, "group has a member that is not in comm");
 }
 
+/* Groups may differ, but each member of one must pass that same one. Its two ends stand for all. */
+static void agree_on_group(const struct comm *comm, const struct group *group)
+{
+    uint64_t digest = 0;
+    for (int rank = 0; rank < group->size; rank++)
+        digest = hash_pair(digest + 1, (uint64_t)group_process(group, rank));
+    agreement_check_argument(comm, "group", process->host.rank, digest);
+    if (group->size == 0)
+        return;
+    agreement_check_argument(comm, "group", group_process(group, 0), digest);
+    agreement_check_argument(comm, "group", group_process(group, group->size - 1), digest);
+}
+
 int comm_create(struct comm *comm, struct group *group, MPI_Comm *created)
 {
     RETURN_IF_ERROR(check_subgroup(comm, group));
     int rank = group_rank_of(group, process->host.rank);
     if (comm_is_inter(comm))
         return comm_split(comm, rank == MPI_UNDEFINED ? MPI_UNDEFINED : 0, rank, created);
+    agree_on_group(comm, group);
     return team_found(team_of(comm), rank == MPI_UNDEFINED ? NULL : comm_new(comm, group, NULL),
                       created, NULL);
 }

@@ -29,6 +29,8 @@ int graph_create(struct comm *parent, int nodes, const int index[], const int ed
                  MPI_Comm *created)
 {
     RETURN_IF_ERROR(check_whole_graph(parent, nodes, index, edges));
+    topology_agree_on(parent, "index", nodes, index, false);
+    topology_agree_on(parent, "edges", first_edge(index, nodes), edges, false);
     struct comm *comm = topology_comm(parent, nodes, MPI_GRAPH);
     if (comm) {
         struct topology *graph = comm->topology;

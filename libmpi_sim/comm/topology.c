@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "libmpi_sim/coll/executor.h"
+#include "model/hash.h"
+
 static void destroy(struct object *object)
 {
     struct topology *topology = (struct topology *)object;
@@ -36,6 +39,15 @@ struct comm *topology_comm(struct comm *parent, int size, int kind)
     object_release(group);
     comm->topology = topology_new(kind);
     return comm;
+}
+
+void topology_agree_on(const struct comm *parent, const char *name, int count, const int values[],
+                       bool are_flags)
+{
+    uint64_t digest = (uint64_t)count;
+    for (int i = 0; i < count; i++)
+        digest = hash_pair(digest, are_flags ? values[i] != 0 : (uint64_t)values[i]);
+    agreement_check_argument(parent, name, 0, digest);
 }
 
 int topology_test(const struct comm *comm, int *kind)

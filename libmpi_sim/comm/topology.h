@@ -18,6 +18,9 @@ struct topology {
 struct topology *topology_new(int kind);
 /* A communicator of the parent's first `size` ranks, or NULL on the others. */
 struct comm *topology_comm(struct comm *parent, int size, int kind);
+/* Compares an array with the other ranks'. Of flags, only whether they are 0 counts. */
+void topology_agree_on(const struct comm *parent, const char *name, int count, const int values[],
+                       bool are_flags);
 int topology_test(const struct comm *comm, int *kind);
 
 /* dims.c */

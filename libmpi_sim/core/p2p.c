@@ -143,8 +143,7 @@ static inline int prepare_send(struct p2p_request *self, enum send_mode mode, co
     transfer->mode = mode == SEND_STANDARD && !comm->is_private ? settings()->standard_mode : mode;
     self->borrows_room = mode != transfer->mode;
     transfer->envelope.source = comm->rank;
-    transfer->element_type = type->element;
-    transfer->signature = type->element ? 0 : datatype_signature(type, count * type->size);
+    typed_transfer_state_types(&self->typed);
     return MPI_SUCCESS;
 }
 
@@ -335,7 +334,10 @@ int p2p_start(int count, MPI_Request handles[])
             fail_suggest("wait for the request before starting it again.");
             return MPI_ERR_REQUEST;
         }
-        RETURN_IF_ERROR(start_in_background((struct p2p_request *)request, 0));
+        struct p2p_request *self = (struct p2p_request *)request;
+        if (process->steering && !self->is_null)
+            buffer_inspect_again("buf", self->typed.stream, (MPI_Count)self->typed.transfer.bytes);
+        RETURN_IF_ERROR(start_in_background(self, 0));
     }
     return MPI_SUCCESS;
 }

@@ -61,20 +61,6 @@ static RARELY void report_other_types(const struct typed_transfer *receive, cons
     report(&finding);
 }
 
-static bool types_agree(const struct datatype *type, const struct arrival *arrival)
-{
-    uint32_t packed = element_of(MPI_PACKED), element = arrival->element_type;
-    if (arrival->bytes == 0 || (!element && !arrival->signature) || element == packed ||
-        type->element == packed)
-        return true;
-    if (element && type->element)
-        return element == type->element;
-    MPI_Count bytes = (MPI_Count)arrival->bytes;
-    uint64_t sent =
-        element ? datatype_signature(datatype_of_element(element), bytes) : arrival->signature;
-    return sent == datatype_signature(type, bytes);
-}
-
 int receipt_check(const struct typed_transfer *receive, const struct comm *comm)
 {
     const struct arrival *arrival = &receive->transfer.arrival;
@@ -83,7 +69,7 @@ int receipt_check(const struct typed_transfer *receive, const struct comm *comm)
     bool is_too_long = arrival->bytes > receive->transfer.bytes;
     /* The checker looks for the cause, and a wrong type often makes a message too long. */
     if ((!is_too_long || (process->steering && receive->transfer.bytes > 0)) &&
-        !types_agree(receive->stream.type, arrival))
+        !typed_transfer_types_agree(receive))
         report_other_types(receive, comm);
     return is_too_long ? report_truncation(receive, comm) : MPI_SUCCESS;
 }

@@ -37,6 +37,30 @@ void typed_transfer_move_to(struct typed_transfer *send, void *copy)
     send->transfer.scattered = NULL;
 }
 
+void typed_transfer_state_types(struct typed_transfer *send)
+{
+    const struct datatype *type = send->stream.type;
+    send->transfer.element_type = type->element;
+    send->transfer.signature =
+        type->element ? 0 : datatype_signature(type, (MPI_Count)send->transfer.bytes);
+}
+
+bool typed_transfer_types_agree(const struct typed_transfer *receive)
+{
+    const struct datatype *type = receive->stream.type;
+    const struct arrival *arrival = &receive->transfer.arrival;
+    uint32_t packed = element_of(MPI_PACKED), element = arrival->element_type;
+    if (arrival->bytes == 0 || (!element && !arrival->signature) || element == packed ||
+        type->element == packed)
+        return true;
+    if (element && type->element)
+        return element == type->element;
+    MPI_Count bytes = (MPI_Count)arrival->bytes;
+    uint64_t sent =
+        element ? datatype_signature(datatype_of_element(element), bytes) : arrival->signature;
+    return sent == datatype_signature(type, bytes);
+}
+
 void transfer_describe(const struct transfer *transfer, struct operation_record record)
 {
     if (transfer->done)

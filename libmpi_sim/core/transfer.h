@@ -15,6 +15,10 @@ void typed_transfer_init(struct typed_transfer *typed, struct stream stream, MPI
 /* Packs a send's data into `copy`, and sends from there instead. */
 void typed_transfer_move_to(struct typed_transfer *send, void *copy);
 
+/* Lets the receiver compare its types, where the device carries them. */
+void typed_transfer_state_types(struct typed_transfer *send);
+bool typed_transfer_types_agree(const struct typed_transfer *receive);
+
 /* Writes the transfer down if it is unfinished. */
 void transfer_describe(const struct transfer *transfer, struct operation_record record);
 

@@ -14,6 +14,9 @@
     X(9, float, 1) X(10, double, 1) X(11, long double, 1)
 /* clang-format on */
 
+/* A pointer to a pointer to any of them. */
+#define MPISIM_POINTER_POINTEE 12
+
 /* Returns the buffer. `array_bytes` is 0 unless the argument is itself an array. */
 void *MPIX_Sim_note_buffer(const volatile void *buffer, const char *text, int pointee,
                            size_t array_bytes, size_t pointee_bytes);
@@ -29,7 +32,10 @@ void *MPIX_Sim_note_buffer(const volatile void *buffer, const char *text, int po
 #pragma GCC system_header
 #pragma weak MPIX_Sim_note_buffer
 #define MPISIM_POINTEE(number, type, is_floating) \
-    type * : (number), const type * : (number), type(*)[] : (number),
+    type * : (number),                            \
+             const type * : (number),             \
+                            type(*)[] : (number), \
+                                        type ** : MPISIM_POINTER_POINTEE,
 #define MPISIM_BUFFER(buffer)                                                                 \
     MPIX_Sim_note_buffer(                                                                     \
         buffer, #buffer, _Generic((buffer), MPISIM_POINTEES(MPISIM_POINTEE) default : 0),     \

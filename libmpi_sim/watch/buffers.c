@@ -47,7 +47,8 @@ static void take_note(struct buffer_record *record)
 {
 #define POINTEE(number, type, is_floating) \
     [number] = {(is_floating) ? VALUE_FLOATING : VALUE_INTEGER, sizeof(type), #type},
-    static const struct value_type pointees[] = {MPISIM_POINTEES(POINTEE)};
+    static const struct value_type pointees[] = {
+        [MPISIM_POINTER_POINTEE] = {VALUE_POINTER, sizeof(void *), ""}, MPISIM_POINTEES(POINTEE)};
     int matches = 0;
     for (int i = 0; i < MIN(note_count, MOST_NOTES); i++) {
         if ((uintptr_t)notes[i].buffer != record->anchor)
@@ -116,6 +117,16 @@ static bool is_in_cxx_runtime(struct origin origin)
            strstr(basename(module.dli_fname), "c++.so");
 }
 
+static struct phrase heap_overrun_fix(const struct buffer_record *record, bool is_from_malloc)
+{
+    if (record->pointee.class == VALUE_POINTER)
+        return overrun_fix_for_rows();
+    if (record->entry_bytes || !is_from_malloc)
+        return overrun_fix(record->parameter, record->entry_bytes, record->high - record->low);
+    return phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), for "
+                  "every rank's share where the call has one for each.");
+}
+
 static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
                                          const struct heap_block *block)
 {
@@ -140,11 +151,7 @@ static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
             finding_add_place(&finding, record->rank, block->allocated_at,
                               phrase("allocated %s here", size_phrase(block->bytes).text));
         finding.why = overrun_why(record->entry_bytes);
-        finding.fix =
-            record->entry_bytes || is_from_new || current_call->is_from_fortran
-                ? overrun_fix(record->parameter, record->entry_bytes, record->high - record->low)
-                : phrase("malloc takes bytes and MPI counts items: allocate count * sizeof(item), "
-                         "for every rank's share where the call has one for each.");
+        finding.fix = heap_overrun_fix(record, !is_from_new && !current_call->is_from_fortran);
     }
     report_and_stop(&finding);
 }
@@ -201,10 +208,10 @@ static void inspect(const char *name, const void *anchor, struct stream stream, 
         .entry_bytes = (uint32_t)entry_bytes,
     };
     snprintf(record.parameter, sizeof record.parameter, "%s", name);
+    take_note(&record);
     bool on_heap = is_on_heap(&record);
     if (!is_worth_recording(&record, type->element, on_heap))
         return;
-    take_note(&record);
     stream_walk(stream, MIN(bytes, MAX(type->size, 64)),
                 &(struct walker){add_items, true, (char *)&record});
     if (!on_heap && record.anchor > (uintptr_t)&record)
@@ -221,4 +228,11 @@ void buffer_inspect_array(const char *name, const void *array, MPI_Count length,
 {
     inspect(name, array, stream_of(array, process->byte), length * (MPI_Count)entry_bytes,
             entry_bytes);
+}
+
+void buffer_inspect_again(const char *name, struct stream stream, MPI_Count bytes)
+{
+    struct heap_block block;
+    if (heap_find(stream.base, &block) && block.freed_at.word)
+        inspect(name, (const void *)stream.base, stream, bytes, 0);
 }
