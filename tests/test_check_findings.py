@@ -122,6 +122,19 @@ FAULTY = {
     "other type in a gatherv": (2, "type-mismatch", """float x = 0; int ones[] = {1, 1}, at[] = {0, 1};
         if (rank) MPI_Gatherv(&x, 1, MPI_FLOAT, 0, 0, 0, MPI_INT, 0, W); // here
         else MPI_Gatherv(&rank, 1, MPI_INT, data, ones, at, MPI_INT, 0, W); // here""", ["sends 1 MPI_FLOAT", "expects 1 MPI_INT"]),
+    "in place on one rank": (2, "collective-mismatch", """if (rank) MPI_Allreduce(&rank, &value, 1, MPI_INT, MPI_SUM, W); // here
+        else MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, W); // here""", ["only some ranks give MPI_IN_PLACE"]),
+    "fence flag on one rank": (2, "collective-mismatch", WINDOW + """
+        MPI_Win_fence(rank ? MPI_MODE_NOPRECEDE : 0, win); // here
+        MPI_Win_free(&win);""", ["only some ranks give MPI_MODE_NOPRECEDE"]),
+    "put against a promise": (2, "rma-sync", WINDOW + """
+        MPI_Win_fence(MPI_MODE_NOPUT, win); // here
+        if (rank) MPI_Put(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, win); // here
+        MPI_Win_fence(0, win); MPI_Win_free(&win);""", ["MPI_MODE_NOPUT"]),
+    "accumulate against a promise": (2, "rma-sync", WINDOW + """MPI_Win_fence(0, win);
+        MPI_Win_fence(rank ? 0 : MPI_MODE_NOPUT, win); // here
+        if (rank) MPI_Accumulate(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win); // here
+        MPI_Win_fence(0, win); MPI_Win_free(&win);""", ["MPI_MODE_NOPUT"]),
     "grids that differ": (2, "collective-mismatch", """MPI_Comm grid;
         MPI_Cart_create(W, 1, &size, &rank, 0, &grid); // here""", ["values for periods"]),
     "groups in another order": (2, "collective-mismatch", """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
@@ -238,6 +251,12 @@ CORRECT = {
     "request that changes places": (1, 1, """MPI_Recv_init(&value, 1, MPI_INT, 0, 0, W, &request);
         for (int i = 0; i < 4; i++) { MPI_Request r[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL}; r[i % 2] = request;
             MPI_Start(&request); SEND(1, 0, 0); MPI_Waitall(2, r, MPI_STATUSES_IGNORE); }"""),
+    "in place on one rank of a scan": (2, 1, "MPI_Scan(rank ? &rank : MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, W);"),
+    "puts that keep the promises": (2, 1, WINDOW + """for (int i = 0; i < 4; i++) { MPI_Win_fence(rank == i % 2 ? MPI_MODE_NOPUT : 0, win);
+            if (rank == i % 2) MPI_Put(&rank, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, win); }
+        MPI_Win_fence(MPI_MODE_NOPUT | MPI_MODE_NOSUCCEED, win); MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win);
+        MPI_Put(&rank, 1, MPI_INT, 0, rank, 1, MPI_INT, win); MPI_Win_unlock(0, win);
+        MPI_Win_fence(MPI_MODE_NOPRECEDE, win); MPI_Win_free(&win);"""),
     "a group for each half": (4, 1, """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
         MPI_Group_incl(g, 2, (int[]){rank | 1, rank & 2}, &g); MPI_Comm_create(W, g, &c);
         MPI_Cart_create(c, 1, (int[]){2}, (int[]){1 + rank}, 0, &c);"""),

@@ -155,6 +155,13 @@ static OUT_OF_LINE void compare_digests(struct collective_claim own, uint64_t di
     report(&finding);
 }
 
+/* In a scan or a reduce-scatter each rank may choose for itself. */
+static bool is_in_place_everywhere_or_nowhere(enum collective collective)
+{
+    return collective == COLLECTIVE_ALLREDUCE || collective == COLLECTIVE_ALLGATHER ||
+           collective == COLLECTIVE_ALLTOALL;
+}
+
 void agreement_check(const struct plan *plan, uint64_t sequence)
 {
     struct comm *comm = plan->comm;
@@ -175,6 +182,8 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
         &process->unentered[process->unentered_count % REMEMBERED_CLAIMS];
     if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE) {
         compare_with_others(own, comm_name(comm));
+        if (process->steering && is_in_place_everywhere_or_nowhere(plan->call.collective))
+            agreement_check_option(comm, "MPI_IN_PLACE", plan->call.in_place);
         return;
     }
     /* Ranks that run at once would fight over the ledger's cache lines. In a long run they compare
@@ -191,23 +200,49 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
     }
 }
 
-void agreement_check_argument(const struct comm *comm, const char *name, int topic, uint64_t digest)
+/* Whether an earlier rank gave another value, and that is news. The caller's is the second side. */
+static bool argument_differs(const struct comm *comm, const char *name, int topic, uint64_t value,
+                             struct collective_claim sides[2])
 {
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
-        return;
-    struct collective_claim earlier,
-        own = {.key = hash_pair(comm->identity + comm->collectives_started,
-                                hash_pair(hash_text(name), (uint64_t)topic)),
-               .origin = current_call->origin,
-               .signature = digest,
-               .rank = process->host.rank};
-    if (!ledger_enter(&process->host.job->ledger, &own, &earlier) || earlier.signature == digest ||
-        earlier.origin.function != own.origin.function ||
-        !finding_is_new(FINDING_COLLECTIVE_MISMATCH))
+        return false;
+    sides[1] =
+        (struct collective_claim){.key = hash_pair(comm->identity + comm->collectives_started,
+                                                   hash_pair(hash_text(name), (uint64_t)topic)),
+                                  .origin = current_call->origin,
+                                  .signature = value,
+                                  .rank = process->host.rank};
+    return ledger_enter(&process->host.job->ledger, &sides[1], &sides[0]) &&
+           sides[0].signature != value && sides[0].origin.function == sides[1].origin.function &&
+           finding_is_new(FINDING_COLLECTIVE_MISMATCH);
+}
+
+void agreement_check_option(const struct comm *comm, const char *option, bool is_given)
+{
+    struct collective_claim sides[2];
+    if (!argument_differs(comm, option, 0, is_given, sides))
         return;
     struct finding_record finding =
-        about_both(&earlier, &own, SEVERITY_WARNING,
-                   phrase("in %s, %s", function_name(own.origin.function),
+        about_both(&sides[0], &sides[1], SEVERITY_WARNING,
+                   phrase("in %s, %s", function_name(sides[0].origin.function),
+                          phrase("only some ranks give %s", option).text));
+    for (int i = 0; i < 2; i++)
+        finding.places[i].detail =
+            sides[i].signature ? phrase("gives it") : phrase("does not give it");
+    finding.why = phrase("in this call MPI wants it from all ranks or from none, since a library "
+                         "may choose its algorithm by it.");
+    finding.fix = phrase("pass %s on every rank, or on none.", option);
+    report(&finding);
+}
+
+void agreement_check_argument(const struct comm *comm, const char *name, int topic, uint64_t digest)
+{
+    struct collective_claim sides[2];
+    if (!argument_differs(comm, name, topic, digest, sides))
+        return;
+    struct finding_record finding =
+        about_both(&sides[0], &sides[1], SEVERITY_WARNING,
+                   phrase("in %s, %s", function_name(sides[0].origin.function),
                           phrase("the ranks give different values for %s", name).text));
     finding.why =
         phrase("each rank goes by its own value, so they get different ideas of one communicator.");

@@ -66,6 +66,8 @@ void agreement_check(const struct plan *plan, uint64_t sequence);
 /* For an argument that must be the same wherever `topic` is, before the call is counted. */
 void agreement_check_argument(const struct comm *comm, const char *name, int topic,
                               uint64_t digest);
+/* For a flag that all ranks must give if one does. */
+OUT_OF_LINE void agreement_check_option(const struct comm *comm, const char *option, bool is_given);
 /* Makes the comparisons that have been put off. */
 OUT_OF_LINE void agreement_catch_up(void);
 /* For a transfer that was not of the expected length. */

@@ -133,6 +133,7 @@ static int enqueue(struct access *self)
     self->notice.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;
     self->notice.tag = 1 + 2 * (int32_t)(serial % (LARGEST_TAG / 2));
     self->notice.may_wait = is_late && !member->lock;
+    self->notice.is_fenced = !member->lock && !window->is_started;
     const struct datatype *element = self->call.target.type->element
                                          ? datatype_of_element(self->call.target.type->element)
                                          : NULL;

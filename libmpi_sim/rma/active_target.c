@@ -1,5 +1,6 @@
 /* Epochs in which the target takes part: fences, and post, start, complete and wait. */
 #include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/coll/executor.h"
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/rma/window.h"
 
@@ -17,6 +18,12 @@ int epoch_fence(int assertion, struct window *window)
         !(assertion & MPI_MODE_NOPRECEDE))
         epoch_note_lock_between_fences(window);
     window->locked_after_fence = (struct origin){0};
+    if (process->steering) {
+        agreement_check_option(window->comm, "MPI_MODE_NOPRECEDE", assertion & MPI_MODE_NOPRECEDE);
+        agreement_check_option(window->comm, "MPI_MODE_NOSUCCEED", assertion & MPI_MODE_NOSUCCEED);
+    }
+    window->no_put_promises[(window->fences + 1) % 2] =
+        assertion & MPI_MODE_NOPUT ? current_call->origin : (struct origin){0};
     for (int rank = 0; rank < window_member_count(window); rank++)
         window_send_through(window, rank, NOTICE_FLUSH);
     int error = window_await_answers(window, 0, window_member_count(window));

@@ -41,6 +41,7 @@ struct notice {
     int32_t operation;
     uint32_t unit;   /* the predefined datatype that an accumulate works on */
     bool may_wait;   /* until the target closes its epoch */
+    bool is_fenced;  /* its epoch is not from a lock or a start */
     uint64_t fences; /* that the origin has passed */
     uint64_t id;
     struct origin origin; /* in an answer: a transfer that missed the attached memory */
@@ -120,6 +121,8 @@ struct window {
     bool fence_is_open, is_started, is_exposed, is_locked_whole;
     int locks_held;
     struct origin epoch_opened_at, locked_after_fence, unfenced_transfer, stray_transfer;
+    /* By the parity of `fences`, since an origin may be one fence ahead. */
+    struct origin no_put_promises[2];
     struct window_wait exposure;
     struct origin lost_at; /* where the program gave up the memory */
     bool was_freed, has_synced;
@@ -231,6 +234,7 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request);
 int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
 int epoch_fail(struct phrase problem, struct phrase fix);
 void epoch_warn_of_those_left_open(void);
+void epoch_check_no_put_promise(const struct window *window, const struct parcel *parcel);
 void epoch_note_lock_between_fences(const struct window *window);
 
 /* active_target.c */
