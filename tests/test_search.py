@@ -36,6 +36,12 @@ def test_buffering_is_a_choice_for_each_send(interpreter):
     assert compare(interpreter, HANGS_ONLY_IF_ONE_SEND_IS_BUFFERED) == {"unsafe"}
 
 
+@pytest.mark.skipif(SANITIZED, reason="too slow")
+def test_search_long_enough_for_several_cores(interpreter):
+    receiver = [("recv", ANY, 0)] * 7
+    assert compare(interpreter, [receiver, *[[("ssend", 0, 0)] * count for count in (3, 2, 2)]]) == set()
+
+
 @pytest.mark.parametrize("part", range(PARTS))
 def test_random_programs(interpreter, part):
     for seed in range(part, PROGRAMS, PARTS):

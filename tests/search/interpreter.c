@@ -56,6 +56,18 @@ static void perform(const char *name, int peer, int tag, int at)
         complete(name, at);
 }
 
+/* In one write, since several executions may run at once. */
+static void append_line(int file, int all[][MOST_OPERATIONS], int ranks)
+{
+    FILE *log = fdopen(file, "a");
+    for (int other = 0; other < ranks; other++)
+        for (int at = 0; at < MOST_OPERATIONS; at++)
+            if (all[other][at] != NOTHING)
+                fprintf(log, "%d,%d,%d ", other, at, all[other][at]);
+    fputc('\n', log);
+    fflush(log);
+}
+
 int main(int count, char **words)
 {
     static int all[MOST_RANKS][MOST_OPERATIONS];
@@ -73,12 +85,7 @@ int main(int count, char **words)
         perform(name, peer, tag, at);
     }
     MPI_Allgather(seen, MOST_OPERATIONS, MPI_INT, all, MOST_OPERATIONS, MPI_INT, MPI_COMM_WORLD);
-    int log = (int)strtol(words[1], NULL, 10);
-    for (int other = 0; rank == 0 && other < count - 2; other++)
-        for (int at = 0; at < MOST_OPERATIONS; at++)
-            if (all[other][at] != NOTHING)
-                dprintf(log, "%d,%d,%d ", other, at, all[other][at]);
     if (rank == 0)
-        dprintf(log, "\n");
+        append_line((int)strtol(words[1], NULL, 10), all, count - 2);
     MPI_Finalize();
 }
