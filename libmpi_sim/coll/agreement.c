@@ -206,7 +206,7 @@ static bool argument_differs(const struct comm *comm, const char *name, int topi
 {
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return false;
-    sides[1] =
+    sides[0] = sides[1] =
         (struct collective_claim){.key = hash_pair(comm->identity + comm->collectives_started,
                                                    hash_pair(hash_text(name), (uint64_t)topic)),
                                   .origin = current_call->origin,

@@ -73,6 +73,9 @@ static void finish(void)
     wireup_begin_barrier(&all_have_come);
     while (!all_have_come)
         ucx_wait(0);
+    /* The barrier travels another way, and may have overtaken a peer's last messages. */
+    while (ucp_worker_progress(ucx.worker) > 0)
+        continue;
     ucx_record_unreceived();
     cancel_close();
     wireup_leave(); /* first, because its thread may still be signalling the worker */
