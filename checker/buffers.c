@@ -85,6 +85,26 @@ static void report_overrun(struct diagnosis *diagnosis, const struct buffer_reco
     finding_explain(finding, overrun_why(buffer->entry_bytes).text, fix.text);
 }
 
+/* Most names fit in far less than MPI asks for, and libraries differ in what they ask. */
+static void report_short_room(struct diagnosis *diagnosis, const struct buffer_record *buffer,
+                              uint64_t room)
+{
+    struct finding *finding = diagnosis_finding(
+        diagnosis, FINDING_BUFFER_OVERRUN,
+        room < buffer->name_bytes ? SEVERITY_WARNING : SEVERITY_NOTE, buffer->time_ns,
+        phrase("MPI_Get_processor_name is given only %s for the name", size_phrase(room).text)
+            .text);
+    diagnosis_add_once(
+        diagnosis, finding,
+        &(struct place_record){buffer->rank, buffer->origin,
+                               phrase("writes %s", size_phrase(buffer->name_bytes).text)});
+    finding_explain(finding,
+                    phrase("it may write up to MPI_MAX_PROCESSOR_NAME characters, and names on "
+                           "another machine may be longer.")
+                        .text,
+                    phrase("give it an array of MPI_MAX_PROCESSOR_NAME characters.").text);
+}
+
 static bool is_sound(struct diagnosis *diagnosis, const struct buffer_record *buffer)
 {
     struct variable found;
@@ -105,7 +125,9 @@ static bool is_sound(struct diagnosis *diagnosis, const struct buffer_record *bu
             return false;
         }
     }
-    if (overruns)
+    if (overruns && buffer->name_bytes)
+        report_short_room(diagnosis, buffer, start + bytes - MIN(buffer->low, start + bytes));
+    else if (overruns)
         report_overrun(diagnosis, buffer, variable, start, bytes);
     return !overruns;
 }

@@ -135,6 +135,30 @@ FAULTY = {
         MPI_Win_fence(rank ? 0 : MPI_MODE_NOPUT, win); // here
         if (rank) MPI_Accumulate(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win); // here
         MPI_Win_fence(0, win); MPI_Win_free(&win);""", ["MPI_MODE_NOPUT"]),
+    "put against a post's promise": (2, "rma-sync", WINDOW + """
+        MPI_Win_post(other, MPI_MODE_NOPUT, win); // here
+        MPI_Win_start(other, 0, win); if (rank) PUT(0, 0); // here
+        MPI_Win_complete(win); MPI_Win_wait(win); MPI_Win_free(&win);""", ["MPI_MODE_NOPUT", "next MPI_Win_wait"]),
+    "store against a fence's promise": (2, "rma-sync", WINDOW + """FENCE;
+        data[1] = 7; // here
+        MPI_Win_fence(MPI_MODE_NOSTORE, win); // here
+        MPI_Win_free(&win);""", ["MPI_MODE_NOSTORE"]),
+    "receive against a post's promise": (2, "rma-sync", WINDOW + """MPI_Win_fence(MPI_MODE_NOSUCCEED, win);
+        MPI_Bcast(data, 1, MPI_INT, 0, W); // here
+        MPI_Win_post(other, MPI_MODE_NOSTORE, win); // here
+        MPI_Win_start(other, 0, win); MPI_Win_complete(win); MPI_Win_wait(win); MPI_Win_free(&win);""", ["MPI_MODE_NOSTORE"]),
+    **{f"only the {side} unchecked": (2, "rma-sync", WINDOW + f"""
+        MPI_Win_post(other, {post}, win); MPI_Barrier(W); // here
+        MPI_Win_start(other, MPI_MODE_NOCHECK - {post}, win); // here
+        MPI_Win_complete(win); MPI_Win_wait(win); MPI_Win_free(&win);""", ["in both calls"])
+       for side, post in {"post": "MPI_MODE_NOCHECK", "start": "0"}.items()},
+    "unchecked start that only sleeps": (2, "rma-sync", WINDOW + """
+        if (rank == 0) { MPI_Win_post(other, MPI_MODE_NOCHECK, win); MPI_Win_wait(win); } // here
+        else { sleep(1); MPI_Win_start(other, MPI_MODE_NOCHECK, win); MPI_Win_complete(win); } // here
+        MPI_Win_free(&win);""", ["may come before its post"]),
+    "one character for a processor name": (1, "buffer-overrun", """static char name, after[64];
+        MPI_Get_processor_name(&name, &value); // here
+        return MPI_Finalize() * after[63];""", ["only 1 B for the name"]),
     "grids that differ": (2, "collective-mismatch", """MPI_Comm grid;
         MPI_Cart_create(W, 1, &size, &rank, 0, &grid); // here""", ["values for periods"]),
     "groups in another order": (2, "collective-mismatch", """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
@@ -257,6 +281,17 @@ CORRECT = {
         MPI_Win_fence(MPI_MODE_NOPUT | MPI_MODE_NOSUCCEED, win); MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win);
         MPI_Put(&rank, 1, MPI_INT, 0, rank, 1, MPI_INT, win); MPI_Win_unlock(0, win);
         MPI_Win_fence(MPI_MODE_NOPRECEDE, win); MPI_Win_free(&win);"""),
+    "posts that keep the promises": (2, 1, WINDOW + """data[0] = 1;
+        for (int i = 0; i < 4; i++) {
+            MPI_Win_post(other, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | (rank == i % 2 ? MPI_MODE_NOPUT : 0), win);
+            MPI_Sendrecv(0, 0, MPI_INT, 1 - rank, 0, 0, 0, MPI_INT, 1 - rank, 0, W, &status);
+            MPI_Win_start(other, MPI_MODE_NOCHECK, win);
+            if (rank == i % 2) PUT(1 - rank, 0); else GET(&value, 1 - rank);
+            MPI_Win_complete(win); data[1] = i; MPI_Win_wait(win); value = data[0]; }
+        MPI_Win_free(&win);"""),
+    "stores that keep the promises": (2, 1, WINDOW + """FENCE; data[0] = 1; FENCE; GET(data + 1, 1 - rank); FENCE;
+        value = data[1]; MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOSUCCEED, win);
+        LOCK(rank); data[0] = 2; UNLOCK(rank); MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOPRECEDE, win); MPI_Win_free(&win);"""),
     "a group for each half": (4, 1, """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
         MPI_Group_incl(g, 2, (int[]){rank | 1, rank & 2}, &g); MPI_Comm_create(W, g, &c);
         MPI_Cart_create(c, 1, (int[]){2}, (int[]){1 + rank}, 0, &c);"""),
@@ -315,3 +350,10 @@ def test_an_overrun_does_not_hide_the_counts_that_caused_it(shell):
 def test_only_handles_that_can_be_freed_are_called_unfreed(shell):
     result = shell.check("-n", 1, shell.source("MPI_Datatype t; MPI_Type_create_f90_integer(9, &t); MPI_Type_dup(t, &t);"))
     assert [finding["message"] for finding in result.report["findings"]] == ["a handle from MPI_Type_dup is never freed"]
+
+
+@pytest.mark.parametrize("room", ["name[%s]", *([] if SANITIZED else ["*name = malloc(%s)"])])
+@pytest.mark.parametrize("length, notes", [(40, ["MPI_Get_processor_name is given only 40 B for the name"]), ("MPI_MAX_PROCESSOR_NAME", [])])
+def test_short_room_for_a_name_that_fits_is_only_a_note(shell, room, length, notes):
+    result = shell.check(shell.source(f"char {room % length}; MPI_Get_processor_name(name, &size);"))
+    assert (result.verdict, [finding["message"] for finding in result.report["findings"]]) == ("ok", notes)

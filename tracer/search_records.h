@@ -51,6 +51,7 @@ struct buffer_record {
     struct value_type pointee;
     uint64_t array_bytes;
     uint32_t entry_bytes; /* of an argument that has no datatype, else 0 */
+    uint32_t name_bytes;  /* that were written, if this is the room for a processor name */
     int32_t item_count, frame_count;
     struct {
         uint64_t address;

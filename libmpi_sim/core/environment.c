@@ -23,7 +23,10 @@ double environment_wtick(void)
 
 int environment_processor_name(char *name, int *length)
 {
-    *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", process->device->processor_name());
+    const char *own = process->device->processor_name();
+    if (process->steering)
+        buffer_inspect_processor_name(name, strlen(own) + 1);
+    *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", own);
     return MPI_SUCCESS;
 }
 

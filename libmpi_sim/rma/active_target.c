@@ -4,6 +4,11 @@
 #include "libmpi_sim/rma/ordering.h"
 #include "libmpi_sim/rma/window.h"
 
+static struct origin no_put_promise_in(int assertion)
+{
+    return assertion & MPI_MODE_NOPUT ? current_call->origin : (struct origin){0};
+}
+
 int epoch_fence(int assertion, struct window *window)
 {
     RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOSTORE | MPI_MODE_NOPUT |
@@ -22,14 +27,15 @@ int epoch_fence(int assertion, struct window *window)
         agreement_check_option(window->comm, "MPI_MODE_NOPRECEDE", assertion & MPI_MODE_NOPRECEDE);
         agreement_check_option(window->comm, "MPI_MODE_NOSUCCEED", assertion & MPI_MODE_NOSUCCEED);
     }
-    window->no_put_promises[(window->fences + 1) % 2] =
-        assertion & MPI_MODE_NOPUT ? current_call->origin : (struct origin){0};
+    promise_check_no_store(window, assertion);
+    window->no_put_promises[(window->fences + 1) % 2] = no_put_promise_in(assertion);
     for (int rank = 0; rank < window_member_count(window); rank++)
         window_send_through(window, rank, NOTICE_FLUSH);
     int error = window_await_answers(window, 0, window_member_count(window));
     ordering_complete(window, REACH_TARGET, 0, window_member_count(window));
     coll_barrier(window->comm, NULL);
     landing_catch_up(window, ++window->fences);
+    promise_forget_stores(window);
     bool was_open = window->fence_is_open;
     window->fence_is_open = !(assertion & MPI_MODE_NOSUCCEED);
     if (was_open || window->fence_is_open)
@@ -53,6 +59,16 @@ static int rank_in(const struct window *window, const struct group *group, int i
     return group_rank_of(window->comm->group, group_process(group, index));
 }
 
+static void send_post(struct window *window, int rank, int assertion)
+{
+    struct notice post = {.kind = NOTICE_POST,
+                          .operation = assertion,
+                          .id =
+                              process->steering ? process->steering->clock[process->host.rank] : 0,
+                          .origin = current_call->origin};
+    parcel_send(window, parcel_new(rank, post));
+}
+
 int epoch_post(struct group *group, int assertion, struct window *window)
 {
     RETURN_IF_ERROR(
@@ -60,6 +76,9 @@ int epoch_post(struct group *group, int assertion, struct window *window)
     RETURN_IF_ERROR(check_group_in(group, window));
     if (window->is_exposed || window->unfenced_transfer.function)
         return epoch_check_none_open(window, true, false);
+    promise_check_no_store(window, assertion);
+    promise_forget_stores(window);
+    window->posted_no_put_promise = no_put_promise_in(assertion);
     window->is_exposed = true;
     window->fence_is_open = false;
     window_wait_begin(&window->exposure, window, AWAIT_COMPLETES, 0, window_member_count(window));
@@ -68,7 +87,7 @@ int epoch_post(struct group *group, int assertion, struct window *window)
         window->members[rank].is_exposed_to = true;
         epoch_trace(window, EPOCH_EXPOSURE_OPENS, rank);
         ordering_give(window, window->comm->rank, SIGNAL_FIRST_POST + rank);
-        notice_send(window, rank, NOTICE_POST);
+        send_post(window, rank, assertion);
     }
     progress_advance();
     return MPI_SUCCESS;
@@ -85,10 +104,13 @@ int epoch_start(struct group *group, int assertion, struct window *window)
     for (int i = 0; i < group->size; i++)
         window->members[rank_in(window, group, i)].is_started = true;
     window_await(window, AWAIT_POSTS, 0, window_member_count(window));
+    promise_forget_stores(window);
     for (int i = 0; i < group->size; i++) {
-        window->members[rank_in(window, group, i)].posts_unused--;
-        ordering_take(window, rank_in(window, group, i), SIGNAL_FIRST_POST + window->comm->rank);
-        epoch_trace(window, EPOCH_ACCESS_OPENS, rank_in(window, group, i));
+        int rank = rank_in(window, group, i);
+        window->members[rank].posts_unused--;
+        promise_check_no_check(window, rank, assertion);
+        ordering_take(window, rank, SIGNAL_FIRST_POST + window->comm->rank);
+        epoch_trace(window, EPOCH_ACCESS_OPENS, rank);
     }
     return MPI_SUCCESS;
 }
@@ -109,6 +131,7 @@ int epoch_complete(struct window *window)
     }
     window->is_started = false;
     int error = window_await_answers(window, 0, window_member_count(window));
+    promise_forget_stores(window);
     epoch_trace(window, EPOCH_ACCESS_CLOSES, ANY_RANK);
     return error;
 }
@@ -130,6 +153,7 @@ int epoch_wait(struct window *window)
     ordering_end_exposure(window);
     landing_catch_up(window, UINT64_MAX);
     window->is_exposed = false;
+    promise_forget_stores(window);
     epoch_trace(window, EPOCH_EXPOSURE_CLOSES, ANY_RANK);
     return MPI_SUCCESS;
 }

@@ -1,6 +1,5 @@
 /* One-sided calls outside an epoch, and epochs that are wrongly nested. */
 #include "libmpi_sim/rma/window.h"
-#include "model/hash.h"
 
 int epoch_fail(struct phrase problem, struct phrase fix)
 {
@@ -98,26 +97,6 @@ void epoch_warn_of_those_left_open(void)
         failure()->severity = SEVERITY_WARNING;
         report(failure());
     }
-}
-
-void epoch_check_no_put_promise(const struct window *window, const struct parcel *parcel)
-{
-    const struct notice *notice = &parcel->notice;
-    struct origin promise = window->no_put_promises[notice->fences % 2];
-    if (!promise.function || !notice->is_fenced || notice->data_bytes == 0 ||
-        !finding_is_first(hash_pair(promise.word, notice->origin.word)))
-        return;
-    struct finding_record finding =
-        finding_here(FINDING_RMA_SYNC, SEVERITY_WARNING,
-                     phrase("a transfer writes to a window whose owner gave %s", "MPI_MODE_NOPUT"));
-    finding.place_count = 0;
-    finding_add_place(&finding, group_process(window->comm->group, parcel->rank), notice->origin,
-                      phrase("this is the transfer"));
-    finding_add_place(&finding, process->host.rank, promise, phrase("gives it"));
-    finding.why = phrase("that flag promises that no put or accumulate reaches the caller's own "
-                         "window before the next fence, and a library may rely on it.");
-    finding.fix = phrase("leave that flag out on every rank that is a target.");
-    report(&finding);
 }
 
 void epoch_note_lock_between_fences(const struct window *window)

@@ -153,7 +153,7 @@ void landing_accept(struct window *window, struct parcel *parcel)
 {
     const struct notice *notice = &parcel->notice;
     size_t held_bytes = window->unlanded_bytes + sizeof *parcel + body_bytes_of(notice);
-    epoch_check_no_put_promise(window, parcel);
+    promise_check_no_put(window, parcel);
     /* Others may load from a shared window as soon as their own fence has returned. */
     if (notice->may_wait && only_writes(parcel) && held_bytes <= MOST_UNLANDED_BYTES &&
         window->flavor != MPI_WIN_FLAVOR_SHARED && is_within(window, parcel)) {

@@ -75,10 +75,12 @@ static bool is_in(const struct window *window, const struct byte_runs *runs)
 
 void ordering_note_local(const struct byte_runs *runs, bool is_store, struct origin origin)
 {
-    const struct window *window;
+    struct window *window;
     LIST_FOREACH (window, &process->windows, link) {
         if (!is_in(window, runs) || window->lost_at.word)
             continue;
+        if (is_store)
+            window->stored_at = origin;
         struct byte_runs inside = *runs;
         inside.start -= (int64_t)window->base;
         struct open_run *open =

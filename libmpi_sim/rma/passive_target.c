@@ -55,6 +55,7 @@ static int unlock_members(struct window *window, int first, int end)
     for (int rank = first; rank < end; rank++)
         window->members[rank].lock = 0;
     window->locks_held -= end - first;
+    promise_forget_stores(window);
     epoch_trace(window, EPOCH_UNLOCKED, window->is_locked_whole ? ANY_RANK : first);
     window->is_locked_whole = false;
     return error;
@@ -136,6 +137,7 @@ static int flush_members(struct window *window, enum reach reach, int first, int
     /* A loop of empty flushes is a way of waiting for others. */
     if (!has_work)
         ordering_note_sync(window);
+    promise_forget_stores(window);
     if (!has_work || reach == REACH_ORIGIN)
         let_others_in();
     ordering_complete(window, reach, first, end);

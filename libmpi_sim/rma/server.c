@@ -97,6 +97,8 @@ static void take_notice(struct window *window, int rank, const struct notice *no
         break;
     case NOTICE_POST:
         member->posts_unused++;
+        member->post = (struct post){notice->origin, (uint32_t)notice->id,
+                                     notice->operation & MPI_MODE_NOCHECK};
         break;
     default:
         take_transfer(window, rank, notice);

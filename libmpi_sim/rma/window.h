@@ -37,13 +37,13 @@ struct stretch {
 /* A transfer's body is its stretches and then its data. A long one is a message of its own. */
 struct notice {
     alignas(16) enum notice_kind kind;
-    int32_t tag; /* of the body; the reply has the next */
-    int32_t operation;
-    uint32_t unit;   /* the predefined datatype that an accumulate works on */
-    bool may_wait;   /* until the target closes its epoch */
-    bool is_fenced;  /* its epoch is not from a lock or a start */
-    uint64_t fences; /* that the origin has passed */
-    uint64_t id;
+    int32_t tag;          /* of the body; the reply has the next */
+    int32_t operation;    /* in a post: its assertion */
+    uint32_t unit;        /* the predefined datatype that an accumulate works on */
+    bool may_wait;        /* until the target closes its epoch */
+    bool is_fenced;       /* its epoch is not from a lock or a start */
+    uint64_t fences;      /* that the origin has passed */
+    uint64_t id;          /* in a post: its tick */
     struct origin origin; /* in an answer: a transfer that missed the attached memory */
     int64_t stretch_count, bytes, data_bytes;
 };
@@ -67,6 +67,12 @@ STAILQ_HEAD(access_list, access);
 
 enum { OPEN_AT_ORIGIN = 1, OPEN_AT_TARGET = 2 };
 
+struct post {
+    struct origin origin;
+    uint32_t tick; /* of the poster's clock, in a steered run */
+    bool is_unchecked;
+};
+
 /* What this rank knows of another member of the window. */
 struct member_state {
     MPI_Aint size;
@@ -80,6 +86,7 @@ struct member_state {
     int lock; /* the kind that is held, or 0 */
     struct origin locked_at;
     int answers_due, posts_unused;
+    struct post post;  /* its latest */
     int open_accesses; /* that a steered run has yet to record as complete */
     uint32_t last_issued_at;
 
@@ -123,9 +130,10 @@ struct window {
     struct origin epoch_opened_at, locked_after_fence, unfenced_transfer, stray_transfer;
     /* By the parity of `fences`, since an origin may be one fence ahead. */
     struct origin no_put_promises[2];
+    struct origin posted_no_put_promise, stored_at;
     struct window_wait exposure;
     struct origin lost_at; /* where the program gave up the memory */
-    bool was_freed, has_synced;
+    bool was_freed, has_called_sync, has_synchronised;
 
     struct request server;
     struct transfer inbox;
@@ -234,8 +242,15 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request);
 int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
 int epoch_fail(struct phrase problem, struct phrase fix);
 void epoch_warn_of_those_left_open(void);
-void epoch_check_no_put_promise(const struct window *window, const struct parcel *parcel);
 void epoch_note_lock_between_fences(const struct window *window);
+
+/* promises.c */
+void promise_check_no_put(const struct window *window, const struct parcel *parcel);
+void promise_check_no_store(const struct window *window, int assertion);
+/* For every call that synchronises the window. */
+void promise_forget_stores(struct window *window);
+/* Holds a start against the post of one of its targets. */
+void promise_check_no_check(const struct window *window, int rank, int assertion);
 
 /* active_target.c */
 int epoch_fence(int assertion, struct window *window);

@@ -156,7 +156,7 @@ static _Noreturn void refuse_heap_buffer(const struct buffer_record *record,
     report_and_stop(&finding);
 }
 
-static bool is_on_heap(const struct buffer_record *record)
+static bool is_on_heap(struct buffer_record *record)
 {
     struct heap_block block;
     /* A displacement may be the distance to another allocation. */
@@ -166,7 +166,10 @@ static bool is_on_heap(const struct buffer_record *record)
     uint64_t end = block.start + block.bytes;
     bool spans_blocks = record->first_item_high &&
                         (record->first_item_high > block.reach || record->low < block.start);
-    if (block.freed_at.word || (!spans_blocks && (record->high > end || record->low < block.start)))
+    if (record->name_bytes && !block.freed_at.word)
+        record->array_bytes = end - MIN(end, record->anchor); /* the checker weighs it */
+    else if (block.freed_at.word ||
+             (!spans_blocks && (record->high > end || record->low < block.start)))
         refuse_heap_buffer(record, &block);
     return true;
 }
@@ -190,7 +193,7 @@ static bool is_worth_recording(const struct buffer_record *record, uint32_t elem
 }
 
 static void inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes,
-                    size_t entry_bytes)
+                    size_t entry_bytes, size_t name_bytes)
 {
     const struct datatype *type = stream.type;
     if (bytes <= 0 || !current_call->origin.function)
@@ -206,6 +209,7 @@ static void inspect(const char *name, const void *anchor, struct stream stream, 
         .high = first + (uintptr_t)(type->true_extent + MAX(0, later_items)),
         .first_item_high = may_span_variables(type) ? first + (uintptr_t)type->true_extent : 0,
         .entry_bytes = (uint32_t)entry_bytes,
+        .name_bytes = (uint32_t)name_bytes,
     };
     snprintf(record.parameter, sizeof record.parameter, "%s", name);
     take_note(&record);
@@ -221,18 +225,23 @@ static void inspect(const char *name, const void *anchor, struct stream stream, 
 
 void buffer_inspect(const char *name, const void *anchor, struct stream stream, MPI_Count bytes)
 {
-    inspect(name, anchor, stream, bytes, 0);
+    inspect(name, anchor, stream, bytes, 0, 0);
 }
 
 void buffer_inspect_array(const char *name, const void *array, MPI_Count length, size_t entry_bytes)
 {
     inspect(name, array, stream_of(array, process->byte), length * (MPI_Count)entry_bytes,
-            entry_bytes);
+            entry_bytes, 0);
+}
+
+void buffer_inspect_processor_name(const char *room, size_t name_bytes)
+{
+    inspect("name", room, stream_of(room, process->byte), MPI_MAX_PROCESSOR_NAME, 1, name_bytes);
 }
 
 void buffer_inspect_again(const char *name, struct stream stream, MPI_Count bytes)
 {
     struct heap_block block;
     if (heap_find(stream.base, &block) && block.freed_at.word)
-        inspect(name, (const void *)stream.base, stream, bytes, 0);
+        inspect(name, (const void *)stream.base, stream, bytes, 0, 0);
 }

@@ -49,6 +49,7 @@ OUT_OF_LINE void buffer_inspect(const char *name, const void *anchor, struct str
                                 MPI_Count bytes);
 OUT_OF_LINE void buffer_inspect_array(const char *name, const void *array, MPI_Count length,
                                       size_t entry_bytes);
+OUT_OF_LINE void buffer_inspect_processor_name(const char *room, size_t name_bytes);
 /* For a buffer that an earlier call was given, and that may have been freed since. */
 OUT_OF_LINE void buffer_inspect_again(const char *name, struct stream stream, MPI_Count bytes);
 void buffer_forget_notes(void);
