@@ -40,7 +40,8 @@ static void explain_crash(struct finding *finding, const struct position_record 
     } else if (crash->signal == SIGSEGV && crash->in_call) {
         why = phrase("an argument of %s leads to memory that the rank may not use.",
                      function_name(crash->call.function));
-        fix = phrase("check each pointer, and that each buffer is as long as its count says.");
+        fix = phrase("check each pointer, and that each buffer is as long as its count says; a "
+                     "string constant cannot be received into.");
     } else if (crash->signal == SIGSEGV) {
         why = phrase("it touched memory that it may not use.");
     } else if (crash->signal == SIGFPE) {

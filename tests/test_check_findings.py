@@ -13,6 +13,7 @@ MACROS = """#define ISEND(buffer, count, to) MPI_Isend(buffer, count, MPI_INT, t
 int flag, value;
 struct item { int id; double mass[2]; };
 static void start(void) { int local = 1; ISEND(&local, 1, 0); }
+static void attach(void) { char room[999]; MPI_Buffer_attach(room, sizeof room); }
 static void share(void *buffer, int count) { MPI_Bcast(buffer, count, MPI_INT, 0, W); }
 static MPI_Datatype column(void) { MPI_Datatype t; MPI_Type_vector(4, 1, 4, MPI_INT, &t); MPI_Type_commit(&t); return t; }
 static MPI_Datatype item_type(MPI_Datatype second) { MPI_Datatype t;
@@ -159,6 +160,28 @@ FAULTY = {
     "one character for a processor name": (1, "buffer-overrun", """static char name, after[64];
         MPI_Get_processor_name(&name, &value); // here
         return MPI_Finalize() * after[63];""", ["only 1 B for the name"]),
+    "lock on a posted window": (2, "rma-sync", WINDOW + """
+        if (rank == 0) { MPI_Win_post(other, 0, win); MPI_Barrier(W); MPI_Win_wait(win); } // here
+        else { MPI_Barrier(W); LOCK(0); UNLOCK(0); MPI_Win_start(other, 0, win); MPI_Win_complete(win); } // here
+        MPI_Win_free(&win);""", ["has it posted"]),
+    "post of a locked window": (2, "rma-sync", WINDOW + """
+        if (rank == 0) { MPI_Barrier(W); MPI_Win_post(other, 0, win); MPI_Barrier(W); MPI_Win_wait(win); } // here
+        else { LOCK(0); MPI_Barrier(W); MPI_Barrier(W); UNLOCK(0); MPI_Win_start(other, 0, win); MPI_Win_complete(win); } // here
+        MPI_Win_free(&win);""", ["has it posted"]),
+    "counts changed before the wait": (2, "buffer-in-use", """int counts[] = {1, 1}, starts[] = {0, 1};
+        MPI_Igatherv(&rank, 1, MPI_INT, data, counts, starts, MPI_INT, 0, W, &request); // here
+        counts[1] = 0; // here
+        WAIT;""", ["MPI_Igatherv still owns it"]),
+    **{f"attached buffer cleared by rank {sender}": (2, "buffer-in-use", f"""static char room[999]; MPI_Buffer_attach(room, 999);
+        if (rank == {sender}) {{ MPI_Bsend(&size, 1, MPI_INT, 1 - rank, 0, W); // here
+            room[0] = 0; }} // here
+        else RECV(1, {sender}, 0);""", ["may still hold a message"]) for sender in (0, 1)},
+    "attached variable of a function that has returned": (1, "buffer-in-use", """attach();
+        MPI_Bsend(&size, 1, MPI_INT, 0, 0, W); // here
+        RECV(1, 0, 0);""", ["function that has returned"]),
+    "count of another datatype": (1, "invalid-argument", """ISEND(data, 3, 0); MPI_Probe(0, 0, W, &status);
+        MPI_Get_count(&status, MPI_DOUBLE, &value);
+        MPI_Recv(data + 4, value, MPI_DOUBLE, 0, 0, W, &status); // here""", ["this is MPI_UNDEFINED"]),
     "grids that differ": (2, "collective-mismatch", """MPI_Comm grid;
         MPI_Cart_create(W, 1, &size, &rank, 0, &grid); // here""", ["values for periods"]),
     "groups in another order": (2, "collective-mismatch", """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
@@ -205,6 +228,17 @@ ON_THE_HEAP = {
         free(p); // here
         MPI_Bsend(data, 1, MPI_INT, 0, 0, W); // here
         RECV(1, 0, 0);""", ["still attached"]),
+    "attached buffer freed before it is detached": (2, "buffer-in-use", """char *p = malloc(999); MPI_Buffer_attach(p, 999);
+        if (rank) RECV(1, 0, 0); else MPI_Bsend(data, 1, MPI_INT, 1, 0, W); // here
+        MPI_Comm_size(W, &size); free(p); // here
+        MPI_Buffer_detach(&p, &size);""", ["may still hold a message"]),
+    **{f"window's memory given to {freer}": (2, "invalid-argument", f"""int *p; MPI_Win win;
+        MPI_Win_allocate(8, 4, MPI_INFO_NULL, W, &p, &win); {before} // here
+        {freer}(p); // here""", [f"{freer} is given memory from MPI_Win_allocate"])
+       for freer, before in {"free": "MPI_Win_free(&win);", "MPI_Free_mem": ""}.items()},
+    "memory of a freed window": (2, "buffer-overrun", """int *p; MPI_Win win; MPI_Win_allocate(8, 4, MPI_INFO_NULL, W, &p, &win);
+        MPI_Win_free(&win); // here
+        MPI_Bcast(p, 1, MPI_INT, 0, W); // here""", ["already been freed"]),
     "pointers to rows": (1, "type-mismatch", """double **rows = calloc(4, sizeof *rows);
         MPI_Bcast(rows, 4, MPI_DOUBLE, 0, W); // here""", ["holds a pointer", "as one block"]),
     "pointers to rows for a whole matrix": (1, "buffer-overrun", """double **rows = calloc(4, sizeof *rows);
@@ -292,6 +326,18 @@ CORRECT = {
     "stores that keep the promises": (2, 1, WINDOW + """FENCE; data[0] = 1; FENCE; GET(data + 1, 1 - rank); FENCE;
         value = data[1]; MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOSUCCEED, win);
         LOCK(rank); data[0] = 2; UNLOCK(rank); MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOPRECEDE, win); MPI_Win_free(&win);"""),
+    "locks between posts": (2, None, WINDOW + """for (int i = 0; i < 2; i++) {
+            MPI_Win_post(other, 0, win); MPI_Win_start(other, 0, win); MPI_Win_complete(win); MPI_Win_wait(win);
+            MPI_Barrier(W); LOCK(1 - rank); UNLOCK(1 - rank); MPI_Barrier(W); }
+        MPI_Win_free(&win);"""),
+    **{f"attached buffer freed after {proof}": (3, 1, f"""char *p = malloc(999999); MPI_Buffer_attach(p, 999999); p[0] = 0;
+        static int much[50000]; int next = (rank + 1) % 3, last = (rank + 2) % 3;
+        MPI_Bsend(much, 50000, MPI_INT, next, 0, W); MPI_Bsend(much, 1, MPI_INT, next, 0, W);
+        for (int i = 0; i < 2; i++) MPI_Recv(much, 50000, MPI_INT, last, 0, W, &status);
+        {code} p[0] = 1; free(p);""") for proof, code in {
+        "a barrier": "MPI_Barrier(W);",
+        "a reply": "MPI_Sendrecv(0, 0, MPI_INT, last, 1, 0, 0, MPI_INT, next, 1, W, &status);",
+        "detaching": "MPI_Buffer_detach(&p, &size);"}.items()},
     "a group for each half": (4, 1, """MPI_Comm c; MPI_Group g; MPI_Comm_group(W, &g);
         MPI_Group_incl(g, 2, (int[]){rank | 1, rank & 2}, &g); MPI_Comm_create(W, g, &c);
         MPI_Cart_create(c, 1, (int[]){2}, (int[]){1 + rank}, 0, &c);"""),
@@ -357,3 +403,12 @@ def test_only_handles_that_can_be_freed_are_called_unfreed(shell):
 def test_short_room_for_a_name_that_fits_is_only_a_note(shell, room, length, notes):
     result = shell.check(shell.source(f"char {room % length}; MPI_Get_processor_name(name, &size);"))
     assert (result.verdict, [finding["message"] for finding in result.report["findings"]]) == ("ok", notes)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the heap is the sanitizer's")
+def test_memory_given_back_the_wrong_way_is_only_a_note(shell):
+    result = shell.check(shell.source("""void *p; MPI_Alloc_mem(8, MPI_INFO_NULL, &p); MPI_Free_mem(p);
+        MPI_Alloc_mem(8, MPI_INFO_NULL, &p); free(p);
+        MPI_Free_mem(malloc(8));"""))
+    assert (result.verdict, [finding["message"] for finding in result.report["findings"]]) == (
+        "ok", ["free is given memory from MPI_Alloc_mem", "MPI_Free_mem is given memory from malloc"])

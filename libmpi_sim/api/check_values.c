@@ -9,7 +9,11 @@ int check_not_negative(const char *name, long value, int error_class)
 
 int check_count(const char *name, int count)
 {
-    return check_not_negative(name, count, MPI_ERR_COUNT);
+    int error = check_not_negative(name, count, MPI_ERR_COUNT);
+    if (count == MPI_UNDEFINED)
+        failure()->why = phrase("this is MPI_UNDEFINED, which MPI_Get_count gives when a message "
+                                "is not a whole number of items of its datatype.");
+    return error;
 }
 
 int check_length(const char *name, int length)

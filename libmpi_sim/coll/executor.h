@@ -95,4 +95,9 @@ static inline void plan_claim(const struct plan *plan, struct stream stream, MPI
         claim_add(stream, bytes, use);
 }
 
+/* A library may go on reading counts and displacements until the request is complete. */
+#define plan_claim_array(plan, array, length)                                                \
+    plan_claim(plan, stream_of(array, process->byte), (length) * (MPI_Count)sizeof *(array), \
+               USE_READ)
+
 #endif

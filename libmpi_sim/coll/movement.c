@@ -126,6 +126,11 @@ static int read_side(struct plan *plan, enum buffer which, const struct argument
                         ? check_array("displs", given->wide_displacements, block_count)
                         : check_array("displs", given->displacements, block_count));
     RETURN_IF_ERROR(check_array(names->types, given->types, type ? 0 : block_count));
+    plan_claim_array(plan, given->counts, block_count);
+    if (given->wide_displacements)
+        plan_claim_array(plan, given->wide_displacements, block_count);
+    else
+        plan_claim_array(plan, given->displacements, block_count);
     int64_t *bytes = allocate((size_t)block_count, sizeof *bytes);
     blocks_of(plan, which)->listed_bytes = bytes;
     side->listed = allocate((size_t)block_count, sizeof *side->listed);

@@ -94,6 +94,7 @@ int coll_reduce_scatter(const void *send, void *receive, const int counts[], str
     struct plan plan = plan_for(COLLECTIVE_REDUCE_SCATTER, comm, 0);
     RETURN_IF_ERROR(read_operands(
         &plan, (struct operands){send, receive, total, total, counts[comm->rank], type, op}, true));
+    plan_claim_array(&plan, counts, comm->group->size);
     int64_t *bytes = allocate((size_t)comm->group->size, sizeof *bytes);
     for (int i = 0; i < comm->group->size; i++)
         bytes[i] = counts[i] * type->size;

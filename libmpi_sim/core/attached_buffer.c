@@ -14,7 +14,40 @@ struct buffered_message {
     struct buffered_message *next;
     int64_t offset, bytes; /* with its header */
     struct p2p_request *send;
+    struct origin origin;
 };
+
+static struct byte_runs room_at(const struct attached_buffer *buffer, int64_t offset, int64_t bytes)
+{
+    return (struct byte_runs){(int64_t)buffer->start + offset, bytes, 1, bytes};
+}
+
+static void watch_room(const struct attached_buffer *buffer, int64_t offset, int64_t bytes,
+                       int change)
+{
+    struct byte_runs room = room_at(buffer, offset, bytes);
+    if (buffer == &process->attached)
+        touches_cover(&room, false, change);
+}
+
+/* With no call since the send, nothing can have told the program that the message has left. */
+struct origin attached_buffer_send_under_way_in(const struct byte_runs *runs)
+{
+    const struct attached_buffer *buffer = &process->attached;
+    int64_t shared;
+    struct byte_runs whole = room_at(buffer, 0, buffer->bytes);
+    if (!buffer->messages || !byte_runs_meet(&whole, runs, &shared))
+        return (struct origin){0};
+    for (const struct buffered_message *message = buffer->messages; message;
+         message = message->next) {
+        struct byte_runs room = room_at(buffer, message->offset, message->bytes);
+        if (byte_runs_meet(&room, runs, &shared) &&
+            (request_outstanding(&message->send->request) > 0 ||
+             message->origin.word == process->host.slot->last_call.word))
+            return message->origin;
+    }
+    return (struct origin){0};
+}
 
 /* Returns the bytes still in use. */
 static int64_t release_sent_messages(struct attached_buffer *buffer)
@@ -27,6 +60,7 @@ static int64_t release_sent_messages(struct attached_buffer *buffer)
             continue;
         }
         *link = message->next;
+        watch_room(buffer, message->offset, message->bytes, -1);
         request_deactivate(&message->send->request);
         object_release(message->send);
         free(message);
@@ -49,7 +83,8 @@ static struct buffered_message *reserve_from(struct attached_buffer *buffer, int
     if (offset + bytes > buffer->bytes)
         return NULL;
     struct buffered_message *message = allocate(1, sizeof *message);
-    *message = (struct buffered_message){*link, offset, bytes, NULL};
+    *message = (struct buffered_message){*link, offset, bytes, NULL, current_call->origin};
+    watch_room(buffer, offset, bytes, 1);
     buffer->next_offset = offset + bytes;
     return *link = message;
 }
@@ -116,25 +151,12 @@ static struct attached_buffer *lent_buffer(void)
     return &process->lent;
 }
 
-static void refuse_if_freed(const struct attached_buffer *buffer)
-{
-    struct heap_block block;
-    if (!heap_find((uintptr_t)buffer->start, &block) || !block.freed_at.word)
-        return;
-    struct finding_record finding =
-        finding_here(FINDING_BUFFER_IN_USE, SEVERITY_ERROR,
-                     phrase("the attached buffer has been freed, but is still attached"));
-    finding_add_place(&finding, process->host.rank, block.freed_at, phrase("freed it here"));
-    finding.why = phrase("every buffered send copies its message there, until MPI_Buffer_detach.");
-    finding.fix = phrase("call MPI_Buffer_detach before freeing it.");
-    report_and_stop(&finding);
-}
-
 int attached_buffer_send(struct p2p_request *send)
 {
     struct attached_buffer *buffer = send->borrows_room ? lent_buffer() : &process->attached;
     const struct transfer *original = &send->typed.transfer;
-    refuse_if_freed(buffer);
+    if (!send->borrows_room)
+        attached_refuse_if_lost();
     if (original->bytes > 0 && !original->scattered &&
         (uintptr_t)original->data - (uintptr_t)buffer->start < (uint64_t)buffer->bytes) {
         fail_describe("the data lies inside the attached buffer");
@@ -169,6 +191,7 @@ int attached_buffer_attach(void *start, int size)
     RETURN_IF_ERROR(check_bytes("buffer", start, size));
     process->attached =
         (struct attached_buffer){.is_attached = true, .start = start, .bytes = size};
+    watch_room(&process->attached, 0, size > 0, 1); /* so that its loss is seen */
     call_trace((struct event){.kind = EVENT_ATTACH, .bytes = (uint64_t)size});
     return MPI_SUCCESS;
 }
@@ -183,6 +206,7 @@ int attached_buffer_detach(void *address, int *size)
             request_mark_awaited(&message->send->request);
         progress_wait(count);
     }
+    watch_room(buffer, 0, buffer->bytes > 0, -1);
     *(void **)address = buffer->start;
     *size = (int)buffer->bytes;
     *buffer = (struct attached_buffer){0};

@@ -5,6 +5,7 @@
 #include "libmpi_sim/comm/comm.h"
 #include "libmpi_sim/core/request.h"
 #include "libmpi_sim/core/transfer.h"
+#include "model/byte_runs.h"
 
 enum start_time { START_NOW, START_LATER };
 
@@ -70,6 +71,8 @@ void probe_record_unanswered(void);
 /* attached_buffer.c */
 int attached_buffer_attach(void *start, int size);
 int64_t attached_buffer_bytes_in_use(void);
+/* The buffered send whose message may still lie in these bytes, or else zeros. */
+struct origin attached_buffer_send_under_way_in(const struct byte_runs *runs);
 int attached_buffer_detach(void *address, int *size);
 /* Copies the message into the attached buffer and sends it from there. */
 OUT_OF_LINE int attached_buffer_send(struct p2p_request *send);

@@ -24,6 +24,7 @@ struct attached_buffer {
     char *start;
     int64_t bytes, next_offset;
     struct buffered_message *messages; /* by address */
+    struct origin lost_at;             /* where the function returned whose variable it was */
 };
 
 struct process {

@@ -89,6 +89,7 @@ int epoch_post(struct group *group, int assertion, struct window *window)
         ordering_give(window, window->comm->rank, SIGNAL_FIRST_POST + rank);
         send_post(window, rank, assertion);
     }
+    epoch_check_not_locked_and_exposed(window);
     progress_advance();
     return MPI_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* One-sided calls outside an epoch, and epochs that are wrongly nested. */
 #include "libmpi_sim/rma/window.h"
+#include "model/hash.h"
 
 int epoch_fail(struct phrase problem, struct phrase fix)
 {
@@ -97,6 +98,34 @@ void epoch_warn_of_those_left_open(void)
         failure()->severity = SEVERITY_WARNING;
         report(failure());
     }
+}
+
+void epoch_check_not_locked_and_exposed(const struct window *window)
+{
+    if (!window->is_exposed || !process->steering)
+        return;
+    int locker = -1;
+    bool awaits_origins = false;
+    for (int rank = 0; rank < window_member_count(window); rank++) {
+        locker = window->members[rank].lock_asked_at.function ? rank : locker;
+        awaits_origins |= window->members[rank].is_exposed_to;
+    }
+    if (locker < 0 || !awaits_origins)
+        return;
+    struct origin lock = window->members[locker].lock_asked_at,
+                  post = window->exposure.request.origin;
+    if (!finding_is_first(hash_pair(lock.word, post.word)))
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_RMA_SYNC, SEVERITY_WARNING,
+                     phrase("a window is locked while its owner has it posted"));
+    finding.places[0] = (struct place_record){group_process(window->comm->group, locker), lock,
+                                              phrase("took the lock here")};
+    finding_add_place(&finding, process->host.rank, post, phrase("posts here"));
+    finding.why = phrase("from MPI_Win_post to MPI_Win_wait, MPI allows no lock on that window.");
+    finding.fix =
+        phrase("end one kind of epoch before the other begins, and put a barrier between them.");
+    report(&finding);
 }
 
 void epoch_note_lock_between_fences(const struct window *window)

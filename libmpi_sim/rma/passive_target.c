@@ -15,6 +15,9 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
                           window->is_locked_whole ? ANY_RANK
                                                   : group_process(window->comm->group, first),
                           ANY_TAG);
+    struct notice request = {.kind = kind == MPI_LOCK_SHARED ? NOTICE_LOCK_SHARED
+                                                             : NOTICE_LOCK_EXCLUSIVE,
+                             .origin = current_call->origin};
     for (int rank = first; rank < end; rank++) {
         struct member_state *member = &window->members[rank];
         if (!(assertion & MPI_MODE_NOCHECK))
@@ -25,8 +28,7 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
         member->awaits_grant = !member->lock_is_unchecked;
         window->locks_held++;
         if (member->awaits_grant)
-            notice_send(window, rank,
-                        kind == MPI_LOCK_SHARED ? NOTICE_LOCK_SHARED : NOTICE_LOCK_EXCLUSIVE);
+            parcel_send(window, parcel_new(rank, request));
     }
     if (assertion & MPI_MODE_NOCHECK)
         progress_poll();

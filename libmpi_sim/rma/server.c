@@ -52,6 +52,7 @@ static void answer(struct window *window, int rank, enum notice_kind kind)
     if (kind == NOTICE_COMPLETE)
         member->is_exposed_to = false;
     if (kind == NOTICE_UNLOCK) {
+        member->lock_asked_at = (struct origin){0};
         window->lock_holders--;
         window->lock_is_exclusive = false;
         grant_locks(window);
@@ -87,10 +88,11 @@ static void take_notice(struct window *window, int rank, const struct notice *no
             window->stray_transfer = notice->origin;
         break;
     case NOTICE_LOCK_SHARED:
-        join_line(window, rank, MPI_LOCK_SHARED);
-        break;
     case NOTICE_LOCK_EXCLUSIVE:
-        join_line(window, rank, MPI_LOCK_EXCLUSIVE);
+        member->lock_asked_at = notice->origin;
+        epoch_check_not_locked_and_exposed(window);
+        join_line(window, rank,
+                  notice->kind == NOTICE_LOCK_SHARED ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE);
         break;
     case NOTICE_GRANT:
         member->awaits_grant = false;

@@ -4,6 +4,7 @@
 #include "libmpi_sim/coll/collectives.h"
 #include "libmpi_sim/core/attribute.h"
 #include "libmpi_sim/rma/ordering.h"
+#include "libmpi_sim/watch/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -189,6 +190,8 @@ int window_allocate(int flavor, MPI_Aint size, int unit_bytes, struct info *hint
         object_release(window);
         return error;
     }
+    if (process->sees_frees)
+        heap_note(memory, (size_t)size, current_call->origin);
     *(void **)base = window->base;
     return publish(window, hints, created);
 }

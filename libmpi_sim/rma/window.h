@@ -93,7 +93,7 @@ struct member_state {
     /* As an origin. */
     bool is_exposed_to;
     int lock_wanted, next_in_line;
-    struct origin stray_transfer;
+    struct origin lock_asked_at, stray_transfer;
 };
 
 enum window_condition { AWAIT_FETCHES, AWAIT_ANSWERS, AWAIT_GRANTS, AWAIT_POSTS, AWAIT_COMPLETES };
@@ -242,6 +242,7 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request);
 int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
 int epoch_fail(struct phrase problem, struct phrase fix);
 void epoch_warn_of_those_left_open(void);
+void epoch_check_not_locked_and_exposed(const struct window *window);
 void epoch_note_lock_between_fences(const struct window *window);
 
 /* promises.c */

@@ -104,8 +104,11 @@ HOOK bool MPIX_Sim_freed(void *memory, bool may_keep, const void *code)
     struct heap_block *block = block_at((uintptr_t)memory);
     bool is_known = block && block->start == (uintptr_t)memory,
          is_freed_twice = is_known && block->freed_at.word;
+    struct origin freer = current_call ? current_call->origin : origin_at(code, 0);
+    if (is_known)
+        free_check_maker(block->allocated_at, freer);
     if (is_known && !is_freed_twice) {
-        block->freed_at = current_call ? current_call->origin : origin_at(code, 0);
+        block->freed_at = freer;
         touches_note_free(block->start, block->bytes, block->freed_at);
         if (may_keep)
             keep(block);

@@ -54,6 +54,8 @@ HOOK void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const
         return;
     struct byte_runs runs = {(int64_t)address, (int64_t)bytes, 1, (int64_t)bytes};
     claims_check_touch(&runs, is_store ? USE_WRITE : USE_READ, origin_at(code, 0));
+    if (is_store)
+        attached_check_store(&runs, origin_at(code, 0));
     ordering_note_local(&runs, is_store, origin_at(code, 0));
 }
 
@@ -61,6 +63,7 @@ static void lose(uintptr_t start, uintptr_t bytes, struct origin loser, bool is_
 {
     struct byte_runs runs = {(int64_t)start, (int64_t)bytes, 1, (int64_t)bytes};
     claims_check_loss(&runs, loser, is_freed);
+    attached_check_loss(&runs, loser, is_freed);
     ordering_note_loss(&runs, loser, is_freed);
 }
 

@@ -66,6 +66,14 @@ bool heap_find(uintptr_t address, struct heap_block *found);
 /* For memory that an MPI call gives to the program. */
 void heap_note(void *block, size_t bytes, struct origin origin);
 
+/* wrong_frees.c */
+void free_check_maker(struct origin maker, struct origin freer);
+
+/* attached.c */
+void attached_check_store(const struct byte_runs *runs, struct origin storer);
+void attached_check_loss(const struct byte_runs *runs, struct origin loser, bool is_freed);
+void attached_refuse_if_lost(void);
+
 /* handles.c */
 void handles_report_unfreed(void);
 
