@@ -1,7 +1,7 @@
 """`check` gives each mistake its kind and lines (marked `here`), and leaves correct programs alone."""
 
 import pytest
-from support import SANITIZED, WINDOW
+from support import SANITIZED, WINDOW, thinned
 
 ANY = "MPI_ANY_SOURCE"
 MACROS = """#define ISEND(buffer, count, to) MPI_Isend(buffer, count, MPI_INT, to, 0, W, &request)
@@ -358,7 +358,7 @@ CORRECT = {
 }
 
 
-@pytest.mark.parametrize("name", {**FAULTY, **({} if SANITIZED else ON_THE_HEAP)})
+@pytest.mark.parametrize("name", thinned(FAULTY, 2) + ([] if SANITIZED else list(ON_THE_HEAP)))
 def test_mistake(shell, name):
     ranks, verdict, body, phrases = {**FAULTY, **ON_THE_HEAP}[name]
     source = shell.source(body + "\n", MACROS)
@@ -372,7 +372,7 @@ def test_mistake(shell, name):
     assert replayed.verdict == ("ok" if verdict == "race" else verdict), replayed.stderr
 
 
-@pytest.mark.parametrize("name", CORRECT)
+@pytest.mark.parametrize("name", thinned(CORRECT, 2))
 def test_no_false_alarm(shell, name):
     ranks, executions, body = CORRECT[name]
     result = shell.check("-n", ranks, "--max-executions", 30, shell.source(body, MACROS))

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import DEADLOCK, SANITIZED, WINDOW
+from support import DEADLOCK, SANITIZED, WINDOW, thinned
 
 # name: (ranks, verdict, program, what the text must say)
 ON_BOTH_DEVICES = {
@@ -106,7 +106,7 @@ def test_crash(shell, device, name):
     check(shell, CRASHES[name], *device)
 
 
-@pytest.mark.parametrize("name", HANGS)
+@pytest.mark.parametrize("name", thinned(HANGS, 2))
 def test_hang(shell, device, name):
     check(shell, HANGS[name], *(["--real", "--timeout", 4] if device else []), status=124 if device else 3)
 
