@@ -326,6 +326,8 @@ CORRECT = {
     "stores that keep the promises": (2, 1, WINDOW + """FENCE; data[0] = 1; FENCE; GET(data + 1, 1 - rank); FENCE;
         value = data[1]; MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOSUCCEED, win);
         LOCK(rank); data[0] = 2; UNLOCK(rank); MPI_Win_fence(MPI_MODE_NOSTORE | MPI_MODE_NOPRECEDE, win); MPI_Win_free(&win);"""),
+    "store before a sync": (2, 1, WINDOW + """FENCE; data[0] = 1; MPI_Win_sync(win);
+        MPI_Win_fence(MPI_MODE_NOSTORE, win); MPI_Win_free(&win);"""),
     "locks between posts": (2, None, WINDOW + """for (int i = 0; i < 2; i++) {
             MPI_Win_post(other, 0, win); MPI_Win_start(other, 0, win); MPI_Win_complete(win); MPI_Win_wait(win);
             MPI_Barrier(W); LOCK(1 - rank); UNLOCK(1 - rank); MPI_Barrier(W); }

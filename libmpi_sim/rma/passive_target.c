@@ -136,10 +136,10 @@ static int flush_members(struct window *window, enum reach reach, int first, int
         else
             access_send_all(window, rank);
     }
+    promise_forget_stores(window);
     /* A loop of empty flushes is a way of waiting for others. */
     if (!has_work)
         ordering_note_sync(window);
-    promise_forget_stores(window);
     if (!has_work || reach == REACH_ORIGIN)
         let_others_in();
     ordering_complete(window, reach, first, end);
@@ -167,6 +167,7 @@ int epoch_flush_all(enum reach reach, struct window *window)
 
 int epoch_sync(struct window *window)
 {
+    promise_forget_stores(window);
     ordering_note_sync(window);
     let_others_in();
     return MPI_SUCCESS;
