@@ -10,6 +10,20 @@ int epoch_fail(struct phrase problem, struct phrase fix)
     return MPI_ERR_RMA_SYNC;
 }
 
+void epoch_warn_of(struct epoch_conflict conflict)
+{
+    struct place_record rule = conflict.rule, deed = conflict.deed;
+    if (!finding_is_first(hash_pair(rule.origin.word, deed.origin.word)))
+        return;
+    struct finding_record finding =
+        finding_here(FINDING_RMA_SYNC, SEVERITY_WARNING, conflict.problem);
+    finding.places[0] = deed;
+    finding_add_place(&finding, rule.rank, rule.origin, rule.detail);
+    finding.why = conflict.why;
+    finding.fix = conflict.fix;
+    report(&finding);
+}
+
 int epoch_check_assertion(int assertion, int allowed)
 {
     return assertion & ~allowed
@@ -112,20 +126,13 @@ void epoch_check_not_locked_and_exposed(const struct window *window)
     }
     if (locker < 0 || !awaits_origins)
         return;
-    struct origin lock = window->members[locker].lock_asked_at,
-                  post = window->exposure.request.origin;
-    if (!finding_is_first(hash_pair(lock.word, post.word)))
-        return;
-    struct finding_record finding =
-        finding_here(FINDING_RMA_SYNC, SEVERITY_WARNING,
-                     phrase("a window is locked while its owner has it posted"));
-    finding.places[0] = (struct place_record){group_process(window->comm->group, locker), lock,
-                                              phrase("took the lock here")};
-    finding_add_place(&finding, process->host.rank, post, phrase("posts here"));
-    finding.why = phrase("from MPI_Win_post to MPI_Win_wait, MPI allows no lock on that window.");
-    finding.fix =
-        phrase("end one kind of epoch before the other begins, and put a barrier between them.");
-    report(&finding);
+    epoch_warn_of((struct epoch_conflict){
+        phrase("a window is locked while its owner has it posted"),
+        phrase("from MPI_Win_post to MPI_Win_wait, MPI allows no lock on that window."),
+        phrase("end one kind of epoch before the other begins, and put a barrier between them."),
+        {process->host.rank, window->exposure.request.origin, phrase("posts here")},
+        {group_process(window->comm->group, locker), window->members[locker].lock_asked_at,
+         phrase("took the lock here")}});
 }
 
 void epoch_note_lock_between_fences(const struct window *window)

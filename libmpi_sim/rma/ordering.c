@@ -167,8 +167,8 @@ void ordering_complete_request(struct window *window, int rank, uint32_t issued_
 
 void ordering_note_sync(struct window *window)
 {
-    if (!is_followed(window) || window->has_called_sync)
+    if (!is_followed(window) || window->may_be_polling)
         return;
-    window->has_called_sync = true;
+    window->may_be_polling = true;
     record_completion(window, window->comm->rank, (struct completion_record){.is_sync = true});
 }

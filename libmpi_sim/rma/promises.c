@@ -1,26 +1,6 @@
 /* The assertions of a fence, a post or a start, held against what the ranks really do. */
 #include "libmpi_sim/rma/window.h"
 #include "libmpi_sim/watch/watch.h"
-#include "model/hash.h"
-
-struct broken_promise {
-    struct phrase problem, why, fix;
-    struct place_record promise, deed;
-};
-
-static void report_broken(struct broken_promise broken)
-{
-    if (!finding_is_first(hash_pair(broken.promise.origin.word, broken.deed.origin.word)))
-        return;
-    struct finding_record finding =
-        finding_here(FINDING_RMA_SYNC, SEVERITY_WARNING, broken.problem);
-    finding.place_count = 0;
-    finding_add_place(&finding, broken.deed.rank, broken.deed.origin, broken.deed.detail);
-    finding_add_place(&finding, broken.promise.rank, broken.promise.origin, broken.promise.detail);
-    finding.why = broken.why;
-    finding.fix = broken.fix;
-    report(&finding);
-}
 
 static struct place_record given_at(struct origin origin)
 {
@@ -36,7 +16,7 @@ void promise_check_no_put(const struct window *window, const struct parcel *parc
                                               : window->posted_no_put_promise;
     if (!promise.function || notice->data_bytes == 0)
         return;
-    report_broken((struct broken_promise){
+    epoch_warn_of((struct epoch_conflict){
         phrase("a transfer writes to a window whose owner gave %s", "MPI_MODE_NOPUT"),
         phrase("that flag promises that no put or accumulate reaches the caller's own window "
                "before the next %s, and a library may rely on it.",
@@ -51,7 +31,7 @@ void promise_check_no_store(const struct window *window, int assertion)
 {
     if (!(assertion & MPI_MODE_NOSTORE) || !window->has_synchronised || !window->stored_at.word)
         return;
-    report_broken((struct broken_promise){
+    epoch_warn_of((struct epoch_conflict){
         phrase("a rank writes to its own window and then gives %s", "MPI_MODE_NOSTORE"),
         phrase("that flag promises that the caller has not written to its own window since it "
                "last synchronised, so a library need not show the new values to other ranks."),
@@ -66,12 +46,12 @@ void promise_forget_stores(struct window *window)
     window->stored_at = (struct origin){0};
 }
 
-/* A rank that calls MPI_Win_sync may have learnt of the post by polling memory. */
+/* A rank that syncs or flushes in a loop may have learnt of the post by polling memory. */
 static bool may_precede(const struct post *post, int poster)
 {
     const struct window *window;
     LIST_FOREACH (window, &process->windows, link)
-        if (window->has_called_sync)
+        if (window->may_be_polling)
             return false;
     return process->steering && poster < process->steering->width &&
            process->steering->clock[poster] < post->tick;
@@ -84,7 +64,7 @@ void promise_check_no_check(const struct window *window, int rank, int assertion
     bool is_given = assertion & MPI_MODE_NOCHECK;
     if (is_given != post->is_unchecked) {
         struct phrase details[] = {phrase("does not give it"), phrase("gives it")};
-        report_broken((struct broken_promise){
+        epoch_warn_of((struct epoch_conflict){
             phrase("only one of a post and its start gives %s", "MPI_MODE_NOCHECK"),
             phrase("with that flag a library may skip the signal from the post to the start, so "
                    "both sides must agree."),
@@ -92,7 +72,7 @@ void promise_check_no_check(const struct window *window, int rank, int assertion
             {process->host.rank, current_call->origin, details[is_given]},
             {poster, post->origin, details[post->is_unchecked]}});
     } else if (is_given && may_precede(post, poster)) {
-        report_broken((struct broken_promise){
+        epoch_warn_of((struct epoch_conflict){
             phrase("a start with %s may come before its post", "MPI_MODE_NOCHECK"),
             phrase("that flag promises that the target has already posted, so a library need not "
                    "wait for it; but nothing puts these two calls in that order."),

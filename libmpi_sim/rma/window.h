@@ -133,7 +133,7 @@ struct window {
     struct origin posted_no_put_promise, stored_at;
     struct window_wait exposure;
     struct origin lost_at; /* where the program gave up the memory */
-    bool was_freed, has_called_sync, has_synchronised;
+    bool was_freed, may_be_polling, has_synchronised;
 
     struct request server;
     struct transfer inbox;
@@ -237,6 +237,13 @@ void window_send_through(struct window *window, int rank, enum notice_kind closi
 int window_await_answers(struct window *window, int first, int end);
 
 /* epoch_checks.c */
+struct epoch_conflict {
+    struct phrase problem, why, fix;
+    struct place_record rule, deed; /* the call that rules something out, and what happens anyway */
+};
+
+/* Warns once for each pair of places. */
+void epoch_warn_of(struct epoch_conflict conflict);
 int epoch_check_assertion(int assertion, int allowed);
 int epoch_check_covers(const struct window *window, int rank, bool has_request);
 int epoch_check_none_open(const struct window *window, bool allows_locks, bool allows_exposure);
