@@ -74,8 +74,7 @@ static void finish(void)
     while (!all_have_come)
         ucx_wait(0);
     /* The barrier travels another way, and may have overtaken a peer's last messages. */
-    while (ucp_worker_progress(ucx.worker) > 0)
-        continue;
+    worker_drain();
     ucx_record_unreceived();
     cancel_close();
     wireup_leave(); /* first, because its thread may still be signalling the worker */

@@ -96,6 +96,7 @@ void wireup_abort(int status);
 
 /* worker.c */
 void worker_open(void);
+void worker_drain(void);
 void worker_close(void);
 OUT_OF_LINE ucp_ep_h worker_connect(int process);
 

@@ -26,8 +26,7 @@ uint64_t unexpected_hold(ucp_tag_t tag, ucp_tag_t mask)
 struct backlog ucx_backlog(void)
 {
     struct backlog backlog = {0};
-    while (ucp_worker_progress(ucx.worker) > 0)
-        continue;
+    worker_drain();
     ucx.host->serve();
     unexpected_hold(0, 0);
     for (const struct held_message *message = ucx.held; message; message = message->next) {

@@ -72,6 +72,12 @@ ucp_ep_h worker_connect(int process)
     return *endpoint;
 }
 
+void worker_drain(void)
+{
+    while (ucp_worker_progress(ucx.worker) > 0)
+        continue;
+}
+
 void worker_close(void)
 {
     /* What the program left unfinished is a finding already, and peers are closing too. */
