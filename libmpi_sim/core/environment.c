@@ -50,8 +50,7 @@ int environment_alloc_mem(MPI_Aint size, void *pointer)
     if (!memory)
         return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);
     *(void **)pointer = memory;
-    if (process->sees_frees)
-        heap_note(memory, (size_t)size, current_call->origin);
+    heap_note(memory, (size_t)size, current_call->origin);
     return MPI_SUCCESS;
 }
 

@@ -190,8 +190,7 @@ int window_allocate(int flavor, MPI_Aint size, int unit_bytes, struct info *hint
         object_release(window);
         return error;
     }
-    if (process->sees_frees)
-        heap_note(memory, (size_t)size, current_call->origin);
+    heap_note(memory, (size_t)size, current_call->origin);
     *(void **)base = window->base;
     return publish(window, hints, created);
 }

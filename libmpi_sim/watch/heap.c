@@ -55,7 +55,7 @@ bool heap_find(uintptr_t address, struct heap_block *found)
 
 void heap_note(void *memory, size_t bytes, struct origin origin)
 {
-    if (!memory || !enter())
+    if (!memory || !process->sees_frees || !enter())
         return;
     struct heap_block *block = allocate(1, sizeof *block);
     *block = (struct heap_block){(uintptr_t)memory,
