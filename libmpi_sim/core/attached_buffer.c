@@ -14,7 +14,6 @@ struct buffered_message {
     struct buffered_message *next;
     int64_t offset, bytes; /* with its header */
     struct p2p_request *send;
-    struct origin origin;
 };
 
 static struct byte_runs room_at(const struct attached_buffer *buffer, int64_t offset, int64_t bytes)
@@ -41,10 +40,11 @@ struct origin attached_buffer_send_under_way_in(const struct byte_runs *runs)
     for (const struct buffered_message *message = buffer->messages; message;
          message = message->next) {
         struct byte_runs room = room_at(buffer, message->offset, message->bytes);
+        struct request *send = &message->send->request;
         if (byte_runs_meet(&room, runs, &shared) &&
-            (request_outstanding(&message->send->request) > 0 ||
-             message->origin.word == process->host.slot->last_call.word))
-            return message->origin;
+            (request_outstanding(send) > 0 ||
+             send->origin.word == process->host.slot->last_call.word))
+            return send->origin;
     }
     return (struct origin){0};
 }
@@ -83,7 +83,7 @@ static struct buffered_message *reserve_from(struct attached_buffer *buffer, int
     if (offset + bytes > buffer->bytes)
         return NULL;
     struct buffered_message *message = allocate(1, sizeof *message);
-    *message = (struct buffered_message){*link, offset, bytes, NULL, current_call->origin};
+    *message = (struct buffered_message){*link, offset, bytes, NULL};
     watch_room(buffer, offset, bytes, 1);
     buffer->next_offset = offset + bytes;
     return *link = message;
