@@ -157,6 +157,8 @@ void check_request(const struct options *options);
 void check_output_path(const char *path);
 /* Does nothing if `path` is NULL. */
 void outcome_save(const char *path, struct outcome *outcome, bool as_report);
+/* The report and the trace, each only once. */
+void outcome_save_requested(struct options *options, struct outcome *outcome);
 /* Saves what the options ask for, frees both, and returns the status. */
 int conclude(struct options *options, struct outcome outcome);
 int command_run(char **words);

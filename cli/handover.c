@@ -145,7 +145,7 @@ static void end_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static int supervise(GPtrArray *command, struct facts *facts)
+static void supervise(GPtrArray *command, struct facts *facts)
 {
     struct handover self = {facts, .events = event_base_new()};
     GPtrArray *watches = watch_signals(self.events, on_signal, &self);
@@ -159,7 +159,7 @@ static int supervise(GPtrArray *command, struct facts *facts)
     if (keeper_takes_over(facts)) {
         keeper_await_end(self.pid,
                          g_get_monotonic_time() + (gint64)ANSWER_SECONDS * G_USEC_PER_SEC);
-        return 0;
+        return;
     }
     self.deadline = evtimer_new(self.events, on_deadline, &self);
     self.patience = evtimer_new(self.events, on_lost_patience, &self);
@@ -170,14 +170,14 @@ static int supervise(GPtrArray *command, struct facts *facts)
     struct event *look = event_new(self.events, -1, EV_PERSIST, on_look, &self);
     event_add(look, &(struct timeval){ANSWER_SECONDS, 0});
     event_base_dispatch(self.events);
-    keeper_dismiss();
+    facts->launcher_status = WIFEXITED(self.status) ? WEXITSTATUS(self.status)
+                                                    : STATUS_SIGNALLED + WTERMSIG(self.status);
+    keeper_note_end(facts);
     event_free(look);
     event_free(self.patience);
     event_free(self.deadline);
     g_ptr_array_unref(watches);
     event_base_free(self.events);
-    return WIFEXITED(self.status) ? WEXITSTATUS(self.status)
-                                  : STATUS_SIGNALLED + WTERMSIG(self.status);
 }
 
 static void collect_journals(struct facts *facts, const char *count_path, GArray *memories)
@@ -221,9 +221,9 @@ void launch_elsewhere(const struct options *options, enum foreign_launcher launc
                     *count = g_strnfill((gsize)options->settings.size, '.');
     if (!g_file_set_contents(count_path, count, -1, NULL))
         refuse(phrase("cannot write '%s': %s", count_path, strerror(errno)));
-    facts->launcher_status = supervise(command, facts);
+    supervise(command, facts);
     collect_journals(facts, count_path, memories);
-    if (memories->len == 0 && facts->stop_signal == SIGKILL)
+    if (memories->len == 0 && keeper_has_taken_over())
         quick_exit(0); /* an earlier trace is worth more than an empty one */
     if (memories->len == 0 && facts->stop == JOB_RUNNING)
         refuse(phrase(

@@ -96,6 +96,10 @@ void pacing_tick(struct pacing *pacing, const struct launch *launch);
 /* keeper.c */
 /* Forks. Returns true only in the copy, once the launcher has been killed, which it notes. */
 bool keeper_takes_over(struct facts *facts);
+bool keeper_has_taken_over(void);
+/* From then on the copy tells of the run's own ending, not of the launcher's. */
+void keeper_note_end(const struct facts *facts);
+void keeper_note_saving(const struct saving *saving);
 /* For a process that ends with the launcher, and may write to the journal until it has. */
 void keeper_await_end(pid_t pid, gint64 deadline_us);
 void keeper_dismiss(void);

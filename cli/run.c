@@ -83,13 +83,15 @@ struct outcome execute(struct options *options)
     g_autofree char *log_path = g_strdup(facts_log_path(facts));
     struct outcome outcome = judge(facts, program_at(options, 0)->arguments[0], options->is_strict);
     outcome_save(log_path, &outcome, false);
-    if (stop_signal == SIGKILL)
+    if (!options->trace_path)
+        keeper_dismiss();
+    if (stop_signal == SIGKILL || stop_signal == SIGPIPE)
+        outcome.status = STATUS_SIGNALLED + stop_signal;
+    if (keeper_has_taken_over())
         findings_print(stderr, outcome.trace, NULL);
     /* Nobody waits for more, and after `| head` there is nothing to explain. */
-    if (stop_signal == SIGKILL || stop_signal == SIGPIPE) {
-        outcome.status = STATUS_SIGNALLED + stop_signal;
+    if (keeper_has_taken_over() || stop_signal == SIGPIPE)
         quick_exit(conclude(options, outcome));
-    }
     return outcome;
 }
 
@@ -98,17 +100,24 @@ void outcome_save(const char *path, struct outcome *outcome, bool as_report)
     if (!path)
         return;
     struct saving saving = saving_begin(path);
+    keeper_note_saving(&saving);
     bool is_saved = as_report ? report_write(saving.out, outcome->trace, outcome->status)
                               : trace_write(outcome->trace, saving.out);
     saving_end(saving, is_saved ? (struct phrase){""} : phrase("%s", strerror(errno)));
+}
+
+void outcome_save_requested(struct options *options, struct outcome *outcome)
+{
+    outcome_save(g_steal_pointer(&options->report_path), outcome, true);
+    outcome_save(g_steal_pointer(&options->trace_path), outcome, false);
+    keeper_dismiss();
 }
 
 int conclude(struct options *options, struct outcome outcome)
 {
     if (outcome.trace->is_partial)
         fputs(_("mpisim: the trace is full, so its last events are missing\n"), stderr);
-    outcome_save(options->report_path, &outcome, true);
-    outcome_save(options->trace_path, &outcome, false);
+    outcome_save_requested(options, &outcome);
     trace_free(outcome.trace);
     options_clear(options);
     return outcome.status;

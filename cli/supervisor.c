@@ -276,7 +276,7 @@ static void prepare(struct launch *launch)
 
 static void tidy_up(struct launch *launch)
 {
-    keeper_dismiss();
+    keeper_note_end(launch->facts);
     orphans_sweep();
     if (launch->forwarder)
         forwarder_finish(launch->forwarder);

@@ -174,8 +174,7 @@ int command_view(char **words)
     options.settings.traced = true;
     struct outcome outcome = execute(&options);
     /* Saved first, so that closing the terminal on the viewer loses nothing. */
-    outcome_save(g_steal_pointer(&options.report_path), &outcome, true);
-    outcome_save(g_steal_pointer(&options.trace_path), &outcome, false);
+    outcome_save_requested(&options, &outcome);
     outcome.trace->status = outcome.status;
     show(&outcome.trace, &options, &repeater.rerunner);
     outcome.status = outcome.trace->status;

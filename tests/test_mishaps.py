@@ -1,10 +1,14 @@
 """Whatever befalls a run, it ends with a true message, keeps its trace and leaves nothing behind."""
 
+import json
 import os
+import pty
 import random
 import signal
+import subprocess
 from pathlib import Path
 
+import pytest
 from support import MPISIM, SANITIZED, is_alive, wait_until
 
 RUNS = int(os.environ.get("KILLED_RUNS", 10 if SANITIZED else 20))
@@ -88,3 +92,41 @@ def test_mishaps(shell):
         if is_traced:
             assert " calls MPI_Barrier" in shell.mpisim("export", "--format", "text", "--steps", "0-40", "-o", "-", "trace").stdout, (run, mishap)
     assert not list(shell.temporary.iterdir()) and not [path for path in set(Path("/dev/shm").iterdir()) - shared_before if "mpisim" in path.name]
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_launcher_killed_between_the_run_and_its_saving(shell, number):
+    os.mkfifo(shell.folder / "report")  # holds the launcher back until somebody reads it
+    program = shell.source("MPI_Recv(data, 1, MPI_INT, 1 - rank, 0, W, &status);")
+    with shell.start(MPISIM, "run", "-n", 2, "--report", "report", "--trace", "trace", program) as launcher:
+        assert "[deadlock]" in launcher.stderr.readline()
+        launcher.send_signal(number)
+        launcher.wait(20)
+        report = shell.command("cat", "report", patience=20).stdout
+        assert "itself was killed" not in launcher.stderr.read()
+    assert json.loads(report)["verdict"] == "deadlock"
+    wait_until(lambda: not processes_in(shell.folder))
+    assert "each waiting for the other" in shell.mpisim("export", "--format", "text", "-o", "-", "trace").stdout
+
+
+def test_launcher_killed_while_it_writes_the_trace(shell):
+    program = shell.source("for (int i = 0; i < 50000; i++) MPI_Barrier(W);")
+    with shell.start(MPISIM, "run", "-n", 2, "--trace", "trace", program) as launcher:
+        while launcher.poll() is None and not list(shell.folder.glob("trace*")):
+            continue
+        launcher.kill()
+        launcher.communicate(timeout=60)
+    wait_until(lambda: not processes_in(shell.folder))
+    assert [path.name for path in shell.folder.glob("trace*")] == ["trace"]
+    assert "MPI_Barrier" in shell.mpisim("export", "--format", "text", "--steps", "0-9", "-o", "-", "trace").stdout
+
+
+def test_long_run_says_on_a_terminal_that_it_goes_on(shell):
+    near, far = pty.openpty()
+    program = shell.source("for (;;) { MPI_Barrier(W); poll(0, 0, 10); }", "#include <poll.h>")
+    with subprocess.Popen([MPISIM, "run", "-n", "2", "--timeout", "60", program], cwd=shell.folder, env=shell.environment,
+                          stderr=far) as launcher, open(near) as terminal:
+        os.close(far)
+        notice = terminal.readline()
+        launcher.terminate()
+    assert "still running after" in notice
