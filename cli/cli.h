@@ -72,6 +72,8 @@ static inline struct program *program_at(const struct options *options, guint in
 void say(struct phrase remark);
 /* Says what is wrong with the user's input, and ends with status 2. */
 _Noreturn void refuse(struct phrase problem);
+/* What a shell would give for a status from waitpid. */
+int shell_status(int wait_status);
 /* A file of this installation, named from its top folder. The string is never freed. */
 const char *installed(const char *relative);
 

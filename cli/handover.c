@@ -170,8 +170,7 @@ static void supervise(GPtrArray *command, struct facts *facts)
     struct event *look = event_new(self.events, -1, EV_PERSIST, on_look, &self);
     event_add(look, &(struct timeval){ANSWER_SECONDS, 0});
     event_base_dispatch(self.events);
-    facts->launcher_status = WIFEXITED(self.status) ? WEXITSTATUS(self.status)
-                                                    : STATUS_SIGNALLED + WTERMSIG(self.status);
+    facts->launcher_status = shell_status(self.status);
     keeper_note_end(facts);
     event_free(look);
     event_free(self.patience);

@@ -1,6 +1,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "checker/checker.h"
 #include "cli/cli.h"
@@ -16,6 +17,12 @@ _Noreturn void refuse(struct phrase problem)
 {
     say(problem);
     quick_exit(STATUS_USAGE); /* in mid-work, with nothing worth freeing */
+}
+
+int shell_status(int wait_status)
+{
+    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status)
+                                  : STATUS_SIGNALLED + WTERMSIG(wait_status);
 }
 
 const char *installed(const char *relative)

@@ -86,7 +86,7 @@ static int measure(struct options *options, struct measurement *run, off_t input
         }
         if (child < 0 || waitpid(child, &status, 0) < 0)
             refuse(phrase("cannot start rank %d: %s", 0, g_strerror(errno)));
-        status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+        status = shell_status(status);
     }
     if (status != 0)
         say(phrase("the run with -n %d ended with status %d, so it has no time", (int)run->ranks,
