@@ -171,12 +171,6 @@ void job_send_wakeup(struct job_rank *rank, uint32_t wakeup)
     wake(rank);
 }
 
-void job_alert(struct job_rank *rank)
-{
-    rank->is_alerted = true;
-    wake(rank);
-}
-
 bool job_offer_wakeup(struct job_rank *rank, uint32_t wakeup)
 {
     if (!atomic_compare_exchange_strong(&rank->wakeup, &(uint32_t){WAKEUP_NONE}, wakeup))

@@ -77,7 +77,6 @@ struct job_rank {                         /* Processors fetch cache lines in pai
     _Atomic uint8_t phase;
     _Atomic bool ended;
     _Atomic bool stop_now;
-    _Atomic bool is_alerted;    /* it will probably be passed the turn soon */
     _Atomic bool requests_turn; /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads;   /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
@@ -139,8 +138,6 @@ struct job {
     _Atomic bool has_threads;          /* in some rank, whether or not they call MPI */
     _Atomic bool may_vary;             /* a rank has used something that differs from run to run */
     _Atomic bool has_measured_instead; /* of counting */
-    _Atomic int32_t core;              /* the processor on which simulated ranks gather */
-    _Atomic int32_t master;            /* plus 1: the rank, if any, that spins on another */
     alignas(64) _Atomic uint32_t turn;
     _Atomic int32_t turn_holder;
     _Atomic bool is_turn_requested;
@@ -167,10 +164,6 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
 bool job_attach(struct job_memory *memory, int file);
 /* valgrind reads all memory that it can when a process ends, so most is closed off under it. */
 void job_shrink_for_valgrind(struct job_memory *memory);
-static inline bool job_is_under_valgrind(const struct job *job)
-{
-    return job->usable_bytes != UINT64_MAX;
-}
 /* Among many ranks, a page fault in each for each small page is much of a run's time. */
 void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes);
 /* For a job that has ended. A check holds several, and address space may be limited. */
@@ -183,8 +176,6 @@ void job_detach(struct job_memory *memory);
 void job_stop(struct job *job, enum job_stop reason);
 
 void job_send_wakeup(struct job_rank *rank, uint32_t wakeup);
-
-void job_alert(struct job_rank *rank);
 
 /* Passes it only if the rank holds none. */
 bool job_offer_wakeup(struct job_rank *rank, uint32_t wakeup);

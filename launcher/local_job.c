@@ -1,6 +1,5 @@
 /* A job on this machine: its memory before the run, and its facts afterwards. */
 #include <errno.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -53,7 +52,6 @@ static bool create_job(struct launch *launch, struct phrase *problem)
     if (launch->request->machine)
         launch->memory.job->platform = launch->request->machine->platform;
     launch->memory.job->turn = TURN_IN_LIBRARY;
-    launch->memory.job->core = sched_getcpu();
     if (launch->request->replay)
         replay_copy(&launch->memory.job->replay, launch->request->replay);
     struct job *job = launch->memory.job;

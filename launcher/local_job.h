@@ -73,7 +73,6 @@ bool watchdog_sees_reading(pid_t pid);
 /* pacing.c */
 struct pacing {
     double next_notice_s;
-    int busy_ticks;
 };
 
 void pacing_tick(struct pacing *pacing, const struct launch *launch);

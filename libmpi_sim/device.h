@@ -71,8 +71,7 @@ struct backlog {
 struct device {
     bool runs_in_parallel;
     bool is_unguarded; /* enter and leave have nothing to do at present, and may be skipped */
-    const struct explorer *explorer;       /* NULL in an ordinary run */
-    const struct offload_runner *offloads; /* see offload.h; may be NULL */
+    const struct explorer *explorer; /* NULL in an ordinary run */
 
     /* Called from MPI_Init. A device that another launcher started fills in the job's size. */
     void (*start)(bool concurrent_threads);
@@ -163,8 +162,6 @@ struct device_host {
     void (*give_up)(struct phrase problem);
     /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
     int (*sender_of)(struct envelope envelope);
-    /* A predefined reduction, by a number that means the same in every process. */
-    void (*reduce)(uint32_t reduction, const void *in, void *inout, uint32_t count);
     uint16_t (*thread_number)(void);
     const struct file_observer *files; /* NULL outside a check */
 };

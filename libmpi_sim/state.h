@@ -35,7 +35,6 @@ struct thread_state {
     /* The simulator's. */
     struct sim_thread {
         bool is_main, is_inside, holds_turn;
-        bool has_spun_in_vain;
         unsigned spin_penalty, spins_to_skip;
         uint64_t computed_before_ns, last_skew_ns;
         uint64_t helper_ns; /* the clock of a thread that may not take the turn */

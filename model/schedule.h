@@ -64,8 +64,8 @@ int schedule_alike_rounds(struct schedule *schedule, int rounds);
 
 struct region schedule_scratch(struct schedule *schedule, int64_t bytes);
 
-/* What the steps mean to one who walks a schedule: the library, which moves real data; the
- * simulator, for a parked rank; or `mpisim model`, which only adds up times. Each keeps its steps
+/* What the steps mean to one who walks a schedule: the library, which moves real data,
+ * or `mpisim model`, which only adds up times. Each keeps its steps
  * in its own form. A result other than 0 stops the walk at that step, to be tried again later. */
 struct step_actions {
     enum step_kind (*kind_of)(void *walker, int step);

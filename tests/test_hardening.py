@@ -58,17 +58,6 @@ def test_many_ranks_with_few_files(shell):
     assert (place["rank"], place["file"]) == (700, "program.c")
 
 
-def test_threads_and_children_get_every_core(shell):
-    output = shell.output("-n", len(os.sched_getaffinity(0)) + 1, shell.source(
-        """MPI_Barrier(W); MPI_Barrier(W); pthread_t thread;
-        if (rank == 0) { pthread_create(&thread, NULL, count, NULL); pthread_join(thread, NULL); }
-        if (rank == 1) { if (fork() == 0) { count(NULL); _exit(0); } wait(NULL); }""",
-        """#include <sys/wait.h>
-        void *count(void *unused) { cpu_set_t set; sched_getaffinity(0, sizeof set, &set); \
-printf("%d\\n", CPU_COUNT(&set)); return NULL; }"""))
-    assert output.split() == [str(len(os.sched_getaffinity(0)))] * 2
-
-
 def test_failed_write_keeps_the_old_file(shell):
     shell.output("--trace", "trace", EXCHANGE)
     (shell.folder / "old.csv").write_text("mine")

@@ -15,7 +15,6 @@ struct collective_request {
     struct request request;
     struct plan *plan;
     struct workspace *workspace;
-    void *scratch; /* the workspace's or the offload's */
     struct call_site made_at;
     uint64_t sequence; /* its place among the collective calls on its communicator */
     uint64_t starts;   /* of a persistent one; else 0 */
@@ -24,19 +23,19 @@ struct collective_request {
 
     bool is_advancing; /* a user's operation may itself call MPI */
     struct finding_record *failure;
-    struct offload_layout layout;
 };
 
 static inline struct stream stream_at(const struct collective_request *self, struct region region)
 {
     if (region.buffer != BUFFER_SCRATCH && region.bytes > 0)
         return plan_stream(self->plan, region);
-    return (struct stream){(uintptr_t)self->scratch, process->byte,
+    return (struct stream){(uintptr_t)self->workspace->scratch, process->byte,
                            region.buffer == BUFFER_SCRATCH ? region.offset : 0};
 }
 
-struct envelope step_envelope(const struct comm *comm, const struct step *step, uint64_t sequence,
-                              int32_t *other)
+/* Of a send or a receive. Also gives the process on the other side. */
+static struct envelope step_envelope(const struct comm *comm, const struct step *step,
+                                     uint64_t sequence, int32_t *other)
 {
     bool is_remote = step->peer >= comm->group->size;
     int peer = is_remote ? step->peer - comm->group->size : step->peer;
@@ -50,7 +49,7 @@ struct envelope step_envelope(const struct comm *comm, const struct step *step, 
 /* Where each pair of ranks has its own amount, only their messages can show that types differ. */
 static bool compares_types(const struct collective_request *self, struct stream stream)
 {
-    return !self->plan->agreed_type && stream.base != (uintptr_t)self->scratch &&
+    return !self->plan->agreed_type && stream.base != (uintptr_t)self->workspace->scratch &&
            stream.type->size > 0 && stream.offset % stream.type->size == 0;
 }
 
@@ -149,14 +148,6 @@ static void work_locally(void *walker, int index)
     }
 }
 
-/* Returns the number of transfers that it has to wait for. */
-static int walk_until(struct collective_request *self, int end)
-{
-    return schedule_walk(
-        (struct step_actions){kind_of, start_transfer, work_locally, unfinished_in_round}, self,
-        &self->next_step, end);
-}
-
 static uint64_t number_of(const struct collective_request *self)
 {
     return self->starts ? hash_pair(self->sequence, self->starts) : self->sequence;
@@ -168,7 +159,9 @@ static int advance(struct request *request)
     if (!self->workspace || self->is_advancing)
         return self->is_advancing ? 1 : verify_collective_must_wait(request);
     self->is_advancing = true;
-    int unfinished = walk_until(self, self->workspace->schedule.count);
+    int unfinished = schedule_walk(
+        (struct step_actions){kind_of, start_transfer, work_locally, unfinished_in_round}, self,
+        &self->next_step, self->workspace->schedule.count);
     self->is_advancing = false;
     if (unfinished > 0)
         return unfinished;
@@ -200,9 +193,6 @@ static void describe(struct request *request, struct operation_record record)
     record.caller = self->made_at;
     for (int i = self->transfers_finished; i < self->transfers_started; i++)
         transfer_describe(&self->workspace->transfers[i].transfer, record);
-    struct offload *offload = self->layout.offload;
-    for (int i = 0; offload && i < offload->transfers_started; i++)
-        transfer_describe(&offload_transfers(offload)[i], record);
     record.envelope.context = self->plan->comm->context + 1;
     if (!self->workspace && verify_collective_is_held(request))
         process_record(RECORD_OPERATION, &record, sizeof record);
@@ -267,30 +257,6 @@ static void destroy(struct object *object)
     free(self->failure);
 }
 
-static void run_offload(struct collective_request *self, const struct transfer *(*run)(void))
-{
-    for (const struct transfer *receive; (receive = run());)
-        note_wrong_length(self, receive);
-}
-
-static OUT_OF_LINE void start_offload(struct collective_request *self)
-{
-    self->scratch = offload_scratch(&self->layout);
-    walk_until(self, self->layout.first_step);
-    offload_copy_in(&self->layout, self->plan);
-    run_offload(self, process->device->offloads->start);
-}
-
-static OUT_OF_LINE void finish_offload(struct collective_request *self)
-{
-    run_offload(self, process->device->offloads->finish);
-    offload_copy_out(&self->layout, self->plan);
-    self->next_step = self->layout.end_step;
-    walk_until(self, self->workspace->schedule.count);
-    self->layout.offload = NULL;
-    process->device->offloads->close();
-}
-
 static void take_plan(struct collective_request *self, struct plan *plan)
 {
     self->plan = plan;
@@ -299,7 +265,7 @@ static void take_plan(struct collective_request *self, struct plan *plan)
     self->starts = 0;
 }
 
-static void begin(struct collective_request *self, bool blocks)
+static void begin(struct collective_request *self)
 {
     struct plan *plan = self->plan;
     self->workspace = workspace_for(&plan->call);
@@ -311,16 +277,7 @@ static void begin(struct collective_request *self, bool blocks)
     self->request.is_sampled =
         current_call->entry && plan_trace_start(plan, self->sequence, number_of(self));
     verify_collective_starts(&self->request, plan, number_of(self));
-    self->layout.offload = NULL;
-    if (blocks && process->device->offloads)
-        offload_open(&self->layout, plan, &self->workspace->schedule, self->sequence);
-    if (self->layout.offload) {
-        start_offload(self);
-    } else {
-        workspace_allocate(self->workspace);
-        self->scratch = self->workspace->scratch;
-        advance(&self->request);
-    }
+    advance(&self->request);
 }
 
 /* Every start uses the same tag. Messages between two ranks keep their order, so the starts of one
@@ -330,7 +287,7 @@ static int start_again(struct request *request)
     struct collective_request *self = (struct collective_request *)request;
     self->starts++;
     free(self->failure);
-    begin(self, false);
+    begin(self);
     request_run_in_background(request);
     return MPI_SUCCESS;
 }
@@ -355,7 +312,7 @@ static MPI_Request make_request(const struct plan *plan)
     /* The library's own collectives, which may move on meanwhile, have no handle to their comm. */
     if (current_call->flags & CALL_PERSISTS && plan->comm->object.handles_out > 0)
         return keep_for_later(self);
-    begin(self, false);
+    begin(self);
     agreement_check(self->plan, self->sequence);
     request_run_in_background(&self->request);
     return request_export(&self->request);
@@ -371,11 +328,9 @@ int executor_run(struct plan *plan, MPI_Request *request)
     self.request.object.handles_out = 0;
     take_plan(&self, plan);
     /* The first messages leave before the comparison, which then costs no waiting time. */
-    begin(&self, true);
+    begin(&self);
     agreement_check(plan, self.sequence);
     request_mark_awaited(&self.request);
-    if (self.layout.offload)
-        finish_offload(&self);
     for (int transfers; (transfers = advance(&self.request)) > 0;)
         progress_wait(transfers);
     request_deactivate(&self.request);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "libmpi_sim/coll/op.h"
-#include "libmpi_sim/offload.h"
 #include "libmpi_sim/p2p/request.h"
 #include "libmpi_sim/p2p/transfer.h"
 
@@ -32,30 +31,6 @@ int executor_run(struct plan *plan, MPI_Request *request);
 void plan_discard(struct plan *plan);
 /* Writes down how often each persistent collective has been started. */
 void executor_record_starts(void);
-
-/* Of a send or a receive. Also gives the process on the other side. */
-struct envelope step_envelope(const struct comm *comm, const struct step *step, uint64_t sequence,
-                              int32_t *other);
-
-/* offload.c */
-struct span {
-    int64_t low, high;
-};
-
-struct offload_layout {
-    struct offload *offload;      /* NULL if the call is not offloaded */
-    int64_t shifts[BUFFER_COUNT]; /* from an offset in a buffer to one in the offload's data */
-    struct span used[BUFFER_COUNT], written[BUFFER_COUNT];
-    /* The owner takes the steps outside these itself, so their buffers need no room in the offload.
-     */
-    int first_step, end_step;
-};
-
-OUT_OF_LINE void offload_open(struct offload_layout *self, const struct plan *plan,
-                              const struct schedule *schedule, uint64_t sequence);
-void *offload_scratch(const struct offload_layout *self);
-void offload_copy_in(const struct offload_layout *self, const struct plan *plan);
-void offload_copy_out(const struct offload_layout *self, const struct plan *plan);
 
 /* tracing.c: for the trace. The first returns whether the second should follow the call.
  * `number` is the same as `sequence`, but differs for each start of a persistent collective. */

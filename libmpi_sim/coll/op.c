@@ -53,18 +53,6 @@ int op_check_type(const struct op *op, const struct datatype *type)
     return MPI_ERR_OP;
 }
 
-uint32_t op_reduction_number(const struct op *op, const struct datatype *type)
-{
-    return (uint32_t)(op->predefined - predefined_ops) * REPRESENTATION_COUNT +
-           type->number->representation;
-}
-
-void op_reduce_by_number(uint32_t reduction, const void *in, void *inout, uint32_t count)
-{
-    predefined_ops[reduction / REPRESENTATION_COUNT].loops[reduction % REPRESENTATION_COUNT](
-        in, inout, count);
-}
-
 /* An operand as an operation expects it: in the datatype's layout, in a copy if need be. */
 struct operand {
     void *buffer, *copy;

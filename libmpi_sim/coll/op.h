@@ -26,9 +26,6 @@ struct op {
 
 void op_predefine(void);
 int op_check_type(const struct op *op, const struct datatype *type);
-/* For a predefined operation. */
-uint32_t op_reduction_number(const struct op *op, const struct datatype *type);
-void op_reduce_by_number(uint32_t reduction, const void *in, void *inout, uint32_t count);
 
 /* to = from (op) to. Each stream holds items of `type`, either in its layout or packed. */
 void op_apply(const struct op *op, struct datatype *type, struct stream from, struct stream to,

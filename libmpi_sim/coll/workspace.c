@@ -45,16 +45,12 @@ struct workspace *workspace_for(const struct collective_call *call)
     algorithm_build(&space->schedule, call, &process->algorithms);
     if (space->schedule.out_of_memory)
         ending_out_of_memory();
-    return space;
-}
-
-void workspace_allocate(struct workspace *space)
-{
     space->transfers =
         enlarged(space->transfers, &space->transfer_bytes,
                  (size_t)space->schedule.most_transfers_in_round * sizeof *space->transfers);
     space->scratch =
         enlarged(space->scratch, &space->scratch_bytes, (size_t)space->schedule.scratch_bytes);
+    return space;
 }
 
 void workspace_return(struct workspace *space)

@@ -14,8 +14,6 @@ struct workspace {
     size_t scratch_bytes;
 };
 
-/* With the call's schedule built. */
+/* With the call's schedule built, and room for its transfers and scratch. */
 struct workspace *workspace_for(const struct collective_call *call);
-/* Makes room for the schedule's transfers and scratch. */
-void workspace_allocate(struct workspace *space);
 void workspace_return(struct workspace *space);

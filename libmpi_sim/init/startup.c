@@ -196,7 +196,6 @@ __attribute__((constructor)) static void join_job(void)
     host->stop = ending_stop_here;
     host->give_up = ending_give_up;
     host->sender_of = comm_sender_of;
-    host->reduce = op_reduce_by_number;
     host->thread_number = thread_number;
     process->main_thread = pthread_self();
     process->algorithms = job->settings.algorithms;

@@ -73,7 +73,7 @@ static uint32_t choose(enum choice choice, uint32_t alternatives)
 
 static uint64_t now_ns(void)
 {
-    return MAX(sim.clock_ns, sim.mailbox->offload_clock_ns);
+    return sim.clock_ns;
 }
 
 static const char *processor_name(void)
@@ -125,7 +125,6 @@ static void record_unreceived(void)
 }
 
 static const struct device device = {
-    .offloads = &sim_offload_runner,
     .start = start,
     .finish = finish,
     .enter = sim_enter,

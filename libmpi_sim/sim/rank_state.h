@@ -2,14 +2,11 @@
  * is in libmpi_sim/state.h. */
 #pragma once
 
-#include <sched.h>
-
 #include "libmpi_sim/instrumentation/block_counter.h"
 #include "libmpi_sim/sim/shared_state.h"
 #include "libmpi_sim/state.h"
 
-/* What sending and receiving use. A process that carries out another rank's offloaded collective
- * swaps this part for the time being. */
+/* What sending and receiving use. */
 struct simulator {
     const struct device_host *host;
     struct job *job;
@@ -24,7 +21,6 @@ struct simulator {
     uint64_t ids_issued;
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
-    int thread_stood_in_for; /* plus 1, while this process carries out another rank's offload */
     bool has_windows;
     bool is_controlled;
     /* The current run of polls with no communication in between. */
@@ -50,13 +46,6 @@ struct sim_rank {
     struct explorer explorer;
     atomic_flag is_requesting_turn;
     _Atomic uint64_t random_draws;
-
-    /* See affinity.c. */
-    struct affinity {
-        bool has_joined, stays_free, spins;
-        int quick_returns;
-        cpu_set_t own_cores;
-    } affinity;
 
     /* See clock.c. */
     struct clock_state {

@@ -71,7 +71,7 @@ bool scheduler_run(uint32_t own_wakeup)
             perform(&next);
         } else if (next.rank == sim.rank && next.subject == own_wakeup && own_wakeup) {
             return true;
-        } else if (!sim.job->ranks[next.rank].ended && !offload_stand_in(next.rank, next.subject)) {
+        } else if (!sim.job->ranks[next.rank].ended) {
             turn_pass(next.rank, next.subject);
             return false;
         }
@@ -93,18 +93,13 @@ void scheduler_yield(enum action resume)
     turn_give_way(wakeup);
 }
 
-void scheduler_add_waiter(uint32_t wakeup, int transfers)
+void scheduler_wait(int transfers)
 {
+    uint32_t wakeup = new_wakeup();
     protocol_progress();
     struct waiter *waiter = arena_take(sizeof *waiter);
     *waiter = (struct waiter){{0}, wakeup, transfers, transfers == 0, sim.clock_ns};
     queue_append(&sim.mailbox->waiters, waiter);
-}
-
-void scheduler_wait(int transfers)
-{
-    uint32_t wakeup = sim.mailbox->awaited_wakeup = new_wakeup();
-    scheduler_add_waiter(wakeup, transfers);
     turn_give_way(wakeup);
 }
 

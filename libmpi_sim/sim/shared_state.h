@@ -68,13 +68,6 @@ struct waiter {
 
 enum wake_cause { WAKE_TRANSFER_DONE, WAKE_MESSAGE_QUEUED, WAKE_REGARDLESS };
 
-/* Where a rank runs: see affinity.c. */
-struct placement {
-    bool is_movable, is_placed, is_away; /* from `core`, and not on it */
-    int32_t core;
-    int32_t next_worker; /* that had a turn after this one, last time */
-};
-
 /* A rank's queues, and whatever else about it the others must reach. */
 struct mailbox {
     struct queue expected, unexpected; /* posted receives, and messages that no receive has taken */
@@ -91,11 +84,7 @@ struct mailbox {
     uint32_t choices_made;
     bool is_stuck_polling;
     uint32_t undecided; /* controlled wildcards among the expected receives */
-    ref offload;
-    uint32_t awaited_wakeup; /* of its latest wait, which during an offload is for a round of it */
-    uint64_t offload_clock_ns; /* if a stand-in has taken it beyond the rank's own clock */
     struct port port;
-    struct placement placement;
 };
 
 /* The first two resume a thread. From ACTION_ARRIVE on, `subject` is a message. */
@@ -137,8 +126,6 @@ struct shared_state {
     uint32_t pending_work; /* events other than those of ranks that are only polling */
     uint64_t sequence, queued;
     uint32_t next_wakeup;
-    uint32_t turns_passed;
-    int32_t last_worker;
     struct chooser chooser;
     struct queue delayed;  /* messages: see delayed_delivery.c */
     uint64_t vain_polling; /* since a message last did anything: see polling.c */

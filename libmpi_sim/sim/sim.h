@@ -94,7 +94,6 @@ bool scheduler_run(uint32_t own_wakeup);
 void scheduler_yield(enum action resume);
 /* As the device's `wait`. */
 void scheduler_wait(int transfers);
-void scheduler_add_waiter(uint32_t wakeup, int transfers);
 void scheduler_wake(int rank, enum wake_cause cause);
 /* Whether some thread is not waiting in MPI, and so may yet bring news. */
 bool scheduler_has_free_thread(void);
@@ -170,22 +169,6 @@ void lookup_add_unexpected(struct mailbox *mailbox, struct message *message);
 struct operation *lookup_expected(struct mailbox *mailbox, struct envelope sent);
 struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wanted);
 
-/* affinity.c: puts the ranks on the cores where the turn passes fastest. */
-/* Gives the rank all its cores back, for good. */
-void affinity_release(void);
-void affinity_follow_job(void);
-bool affinity_allows_spinning(void);
-/* Whether the turn came straight back from the rank to which it went. */
-void affinity_note_return(bool was_quick);
-/* Before the turn goes to that rank, and after it has gone. */
-void affinity_place_next(int rank);
-void affinity_alert_next_worker(void);
-
-/* offload.c */
-extern const struct offload_runner sim_offload_runner;
-/* Does what the rank would do if it were resumed. Returns whether that ends in another wait. */
-bool offload_stand_in(int rank, uint32_t wakeup);
-
 /* delayed_delivery.c: slows the messages that a student's picks name. */
 bool delay_holds_back(struct message *message);
 /* Lets in the messages that waited for this one or, with 0 for when nothing else can happen, all.
@@ -200,7 +183,6 @@ void sim_cancel(struct transfer *transfer);
 bool sim_collect_finished(void);
 /* Waits unless something has finished, and then moves on what runs in the background. */
 void sim_wait_and_serve(int transfers);
-bool transfer_may_yield(int peer, uint64_t bytes);
 struct backlog sim_backlog(void);
 
 /* polling.c */

@@ -4,17 +4,6 @@
 /* Bounds the event queue when a rank sends without ever waiting. */
 enum { MOST_POSTS_AHEAD = 1024 };
 
-static uint16_t acting_thread(void)
-{
-    return sim.thread_stood_in_for ? (uint16_t)(sim.thread_stood_in_for - 1)
-                                   : sim.host->thread_number();
-}
-
-bool transfer_may_yield(int peer, uint64_t bytes)
-{
-    return sim.posts_ahead >= MOST_POSTS_AHEAD || !system_buffer_has_room(peer, bytes);
-}
-
 static void begin_operation(struct transfer *transfer)
 {
     polling_note_activity();
@@ -36,7 +25,7 @@ static struct operation *new_operation(struct transfer *transfer)
         .id = transfer->id,
         .capacity = transfer->bytes,
         .posted_ns = sim.clock_ns,
-        .thread = acting_thread(),
+        .thread = sim.host->thread_number(),
         .is_hidden = transfer->is_hidden,
         .caller = transfer->caller,
     };
@@ -119,7 +108,7 @@ void sim_send(struct transfer *transfer)
         .sent_ns = sim.clock_ns,
         .mode = transfer->mode,
         .protocol = transfer->protocol,
-        .thread = acting_thread(),
+        .thread = sim.host->thread_number(),
         .is_hidden = transfer->is_hidden,
         .holds_room = needs_room && transfer->done,
         .arrival = {transfer->envelope, bytes, transfer->caller, transfer->signature,

@@ -4,6 +4,7 @@
  * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
  * launcher lent it out) requests it, and is put on the event queue. */
 #include <pthread.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -38,8 +39,6 @@ void turn_pass(int rank, uint32_t wakeup)
     if (sim.settings->output_is_piped)
         job_await_forwarded_output(sim.slot);
     atomic_store_explicit(&sim.job->turn_holder, rank, memory_order_relaxed);
-    sim.shared->turns_passed++;
-    affinity_place_next(rank);
     sim_thread()->holds_turn = false;
     job_send_wakeup(&sim.job->ranks[rank], wakeup);
 }
@@ -56,15 +55,13 @@ bool turn_vacate(void)
 static bool spin_for_wakeup(uint32_t seen)
 {
     struct sim_thread *thread = sim_thread();
-    if (!affinity_allows_spinning())
+    if (sim.settings->shares_cores)
         return false;
-    thread->has_spun_in_vain = true;
     if (thread->spins_to_skip > 0 && thread->spins_to_skip--)
         return false;
     for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
         if (atomic_load_explicit(&sim.slot->wakeup, memory_order_relaxed) != seen) {
             thread->spin_penalty /= 2;
-            thread->has_spun_in_vain = false;
             return true;
         }
     }
@@ -73,23 +70,9 @@ static bool spin_for_wakeup(uint32_t seen)
     return false;
 }
 
-/* The switch to this rank is then over by the time that the master passes it the turn. */
-static bool spin_if_alerted(uint32_t seen)
-{
-    if (!sim.slot->is_alerted)
-        return false;
-    sim.slot->is_alerted = false;
-    for (int spin = 0;
-         spin < SPINS_BEFORE_SLEEP && sim.slot->wakeup == seen &&
-         (sim.job->turn_holder == sim.job->master - 1 || sim.job->turn_holder == sim.rank);
-         spin++)
-        continue;
-    return sim.slot->wakeup != seen;
-}
-
 static uint32_t next_wakeup(uint32_t seen)
 {
-    if (spin_for_wakeup(seen) || spin_if_alerted(seen))
+    if (spin_for_wakeup(seen))
         return sim.slot->wakeup;
     if (sim.slot->stop_now)
         sim.host->stop();
@@ -135,16 +118,8 @@ void turn_give_way(uint32_t own_wakeup)
     if (sim.concurrent_threads && !is_single_threaded())
         sim.slot->has_threads = true;
     sim.slot->clock_ns = sim.clock_ns;
-    if (sim.settings->shares_cores && !sim.is_controlled)
-        affinity_follow_job();
-    uint32_t turns_before = sim.shared->turns_passed;
-    sim_thread()->has_spun_in_vain = false;
-    if (!scheduler_run(own_wakeup)) {
-        affinity_alert_next_worker();
+    if (!scheduler_run(own_wakeup))
         park(own_wakeup);
-        affinity_note_return(sim.shared->turns_passed - turns_before <= 2 &&
-                             !sim_thread()->has_spun_in_vain);
-    }
     catch_up_clock();
 }
 
@@ -168,7 +143,6 @@ static void request_turn(void)
 static void leave_simulation(void)
 {
     sim = (struct simulator){.mailbox = sim.mailbox, .clock_ns = sim.clock_ns};
-    affinity_release();
 }
 
 void turn_prepare(void)
