@@ -54,7 +54,7 @@ int main(int argc, char **argv)
     printf("rank %d has A = %g ... %g and computed E = %g ... %g\n", rank, a[0], a[PART - 1], e[0],
            e[PART - 1]);
     MPI_Gather(rank == 0 ? MPI_IN_PLACE : e, PART, MPI_FLOAT, e, PART, MPI_FLOAT, 0,
-               MPI_COMM_WORLD);
+               MPI_COMM_WORLD); /* E is whole again. */
 
     bool equal = true;
     if (rank == 0) {
