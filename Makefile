@@ -11,6 +11,7 @@ include make/libraries.mk
 include make/product.mk
 include make/instrumentation.mk
 include make/fortran.mk
+include make/stand_ins.mk
 include make/checks.mk
 include make/install.mk
 

@@ -10,20 +10,13 @@
 #include "base/resource_limits.h"
 #include "base/tools/orphans.h"
 #include "job/bulk_fork.h"
+#include "launcher/build/linkage.h"
 #include "launcher/confinement/confinement.h"
 #include "launcher/fork_servers.h"
 #include "launcher/isolation.h"
 #include "launcher/local_job.h"
 
 enum { STACK_BYTES = 8 << 20, STATUS_CANNOT_RUN = 126 };
-
-/* Puts an entry first in a variable whose entries are separated by colons. */
-static char **environment_prepend(char **environment, const char *name, const char *path)
-{
-    const char *present = g_environ_getenv(environment, name);
-    g_autofree char *value = g_strjoin(":", path, present && *present ? present : NULL, NULL);
-    return g_environ_setenv(environment, name, value, true);
-}
 
 char **rank_environment(char **environment, const struct launch_request *request,
                         const struct program *program)
@@ -32,13 +25,9 @@ char **rank_environment(char **environment, const struct launch_request *request
         g_auto(GStrv) parts = g_strsplit(request->exports->pdata[i], "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
     }
-    environment = environment_prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
-    if (request->isolation)
-        environment = isolation_environment(request->isolation, environment);
-    /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
-    return program->has_fixed_library_path
-               ? environment_prepend(environment, "LD_PRELOAD", "libmpi_sim.so")
-               : environment;
+    environment = linkage_environment(environment, program);
+    return request->isolation ? isolation_environment(request->isolation, environment)
+                              : environment;
 }
 
 void ranks_add_world(struct launch *launch, int first, int size, int parent)

@@ -16,8 +16,9 @@ static inline struct device_host *this_host(void)
 
 /* A thread starts with zeros. */
 struct thread_state {
-    struct call *call;    /* the innermost that it is in */
-    void *fortran_caller; /* where the program called the Fortran binding that will call us */
+    struct call *call;     /* the innermost that it is in */
+    void *fortran_caller;  /* where the program called the Fortran binding that will call us */
+    void *stand_in_caller; /* likewise, a stand-in for another MPI */
     int number_from_one;
     uint64_t fruitless_polls; /* in a row */
     bool is_ending, holds_device_for_tool;

@@ -26,7 +26,7 @@ sources_under = $(sort $(shell find $(wildcard $(1)) -name '*.c'))
 SHARED_OBJECTS := $(call objects,base/*.c model/*.c model/algorithms/*.c job/*.c) $(GENERATED)/function_table.o
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o $(call objects,$(filter-out \
-	$(addprefix libmpi_sim/,ucx/% instrumentation/% bindings/fortran/%),$(call sources_under,libmpi_sim)))
+	$(addprefix libmpi_sim/,ucx/% instrumentation/% bindings/fortran/% stand_ins/%),$(call sources_under,libmpi_sim)))
 SERVER_OBJECTS := $(call objects,launcher/pmix/*.c)
 ASSEMBLER_OBJECTS := $(call objects,launcher/assembler/*.c)
 ARCHIVER_OBJECTS := $(call objects,lessons/engine/grading/libarchive/*.c)
@@ -93,9 +93,11 @@ $(LIB)/libmpi_abi.so: $(GENERATED)/link_stub.c
 	@mkdir -p $(@D)
 	$(CC) -shared -fPIC -Wl,-soname,libmpi_abi.so.1 -o $@ $<
 
+# A program's RPATH may lead to another UCX. A RUNPATH here turns it off for the libraries named here.
 $(LIB)/device-ucx.so: $(DEVICE_OBJECTS) $(SHARED_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) -shared -o $@ $^ $(SYSTEM_LIBRARIES) $(call libraries_of,$(REAL_PACKAGES))
+	$(LINK) -shared -o $@ $^ $(SYSTEM_LIBRARIES) -Wl,--no-as-needed,--enable-new-dtags,-rpath,'$$ORIGIN' \
+		$(call libraries_of,$(REAL_PACKAGES))
 
 $(LIB)/server-pmix.so: $(SERVER_OBJECTS)
 	@mkdir -p $(@D)

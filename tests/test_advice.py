@@ -1,8 +1,8 @@
-"""A program that does not build, or was built for another MPI, gets advice only if it fits."""
+"""A program that does not build gets advice only if it fits."""
 
 import pytest
 
-from support import EXCHANGE, MPICH, needs
+from support import EXCHANGE
 
 MAIN = "#include <mpi.h>\nint main(int argc, char **argv)\n{{\n{}\n}}\n"
 CLASSES = MAIN.format("MPI::Init(argc, argv);\nint rank = MPI::COMM_WORLD.Get_rank();\nMPI::COMM_WORLD.Barrier();")
@@ -63,14 +63,3 @@ def test_missing_compiler(shell):
         result = shell.mpisim(command, EXCHANGE, env={"MPISIM_CC": "absent -O2"})
         assert result.returncode == 2 and "it is named in MPISIM_CC" in result.stderr
         assert "apt install gcc" in shell.mpisim(command, EXCHANGE, env={"PATH": "/absent", "MPISIM_CC": ""}).stderr
-
-
-@pytest.mark.parametrize("library", ["Open MPI", "MPICH"])
-def test_other_library_is_named(shell, library):
-    needs(library)
-    compiler = ["mpicc.openmpi"] if library == "Open MPI" else [
-        "cc", f"-I{MPICH}/include", f"-L{MPICH}/lib", f"-Wl,-rpath,{MPICH}/lib"]
-    assert shell.command(*compiler, EXCHANGE, "-lmpi", "-o", "foreign").returncode == 0
-    result = shell.mpisim("run", "foreign")
-    assert result.returncode == 2 and f"another MPI library, {library}" in result.stderr
-    assert 'eval "$(mpisim env)"; make clean; make' in result.stderr

@@ -37,7 +37,7 @@ TOOLS = [
     *SHARED,
 ]
 INSIDE_LIBRARY = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
-    ["bindings"],
+    ["bindings", "stand_ins", "stand_ins/redirection"],
     ["init", "verify"],
     ["io", "dynamic", "mpit"],
     ["rma"],

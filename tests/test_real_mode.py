@@ -69,14 +69,6 @@ def test_bad_host_line_is_named(shell):
 
 
 @plain_build_only
-def test_program_of_another_mpi_is_refused(shell):
-    needs("Open MPI")
-    shell.command("mpicc.openmpi", EXCHANGE, "-o", "foreign")
-    result = shell.mpisim("run", "foreign")
-    assert result.returncode == 2 and "another MPI library" in result.stderr
-
-
-@plain_build_only
 def test_our_executable_runs_on_mpich(shell):
     needs("MPICH")
     program = shell.build(shell.source(VERSION))

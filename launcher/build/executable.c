@@ -7,7 +7,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "launcher/build/advice.h"
+#include "launcher/build/linkage.h"
 #include "launcher/build/program.h"
 
 /* Goes through the sections of a file. One that is not ELF has none. */
@@ -50,15 +50,12 @@ bool executable_inspect(struct program *program, struct phrase *problem)
         for (int i = 0; at.header.sh_type == SHT_DYNAMIC &&
                         gelf_getdyn(elf_getdata(at.section, NULL), i, &entry);
              i++) {
-            const char *library = entry.d_tag == DT_NEEDED ? string_at(&at, entry.d_un.d_val) : "";
             program->has_fixed_library_path |= entry.d_tag == DT_RPATH;
             program->is_built_by_us |=
                 entry.d_tag == DT_RUNPATH && strstr(string_at(&at, entry.d_un.d_val), "lib/mpisim");
-            program->is_linked_with_us |= g_str_has_prefix(library, "libmpi_abi.");
-            fail(problem, advice_on_library(program->arguments[0], library));
         }
     }
-    return !failed(problem);
+    return linkage_inspect(program, program->executable, problem);
 }
 
 GPtrArray *executable_dynamic_entries(const char *path, int tag)
@@ -91,6 +88,29 @@ bool executable_holds(const char *path, const char *section, const char *text)
         holds |= data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text));
     }
     return holds;
+}
+
+/* A stripped one is known by a text of MPICH's, or of Open MPI's. */
+bool executable_holds_an_mpi(const char *path)
+{
+    return executable_holds(path, ".strtab", "PMPI_Init_thread") ||
+           executable_holds(path, ".rodata", "MPIR_CVAR_ASYNC_PROGRESS") ||
+           executable_holds(path, ".rodata", "mpi_init:startup:internal-failure");
+}
+
+void executable_list_symbols(const char *path, bool (*is_chosen)(const char *name),
+                             GHashTable *wanted, GHashTable *defined)
+{
+    GElf_Sym symbol;
+    for (struct reader at = reader_open(path); next_section(&at);) {
+        Elf_Data *data = at.header.sh_type == SHT_DYNSYM ? elf_getdata(at.section, NULL) : NULL;
+        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+            const char *name = string_at(&at, symbol.st_name);
+            bool is_defined = symbol.st_shndx != SHN_UNDEF;
+            if ((is_defined || GELF_ST_BIND(symbol.st_info) != STB_WEAK) && is_chosen(name))
+                g_hash_table_add(is_defined ? defined : wanted, (char *)g_intern_string(name));
+        }
+    }
 }
 
 static bool has_pointer_format(const Elf_Data *data)

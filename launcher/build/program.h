@@ -13,9 +13,11 @@ struct program {
     const char *hosts;          /* as given to -host */
     char *folder;               /* in which it starts */
     bool is_compiled_here;
-    bool is_linked_with_us;      /* and so is not a script that starts the real program */
-    bool is_built_by_us;         /* and so names no MPI function that this library lacks */
-    bool has_fixed_library_path; /* which outranks LD_LIBRARY_PATH */
+    bool is_linked_with_us;          /* and so is not a script that starts the real program */
+    bool is_built_by_us;             /* and so names no MPI function that this library lacks */
+    bool has_fixed_library_path;     /* which outranks LD_LIBRARY_PATH */
+    const struct stand_in *stand_in; /* for the other MPI that it was built for, or NULL */
+    bool needs_preloading, needs_redirection; /* see linkage.c */
 };
 
 /* The memory accesses that instrumentation misses, in all the source files compiled so far. */
@@ -65,11 +67,17 @@ bool sources_compile(struct program *program, const struct build_request *reques
 void twin_substitute(struct program *program, const struct build_request *request);
 
 /* executable.c */
-/* Notes how the program is linked. Fails if it is with another MPI. */
+/* Notes how the program is linked. Fails if it is with an MPI that we cannot stand in for. */
 bool executable_inspect(struct program *program, struct phrase *problem);
 /* The texts of its dynamic section's entries with this tag. The caller frees them. */
 GPtrArray *executable_dynamic_entries(const char *path, int tag);
 bool executable_holds(const char *path, const char *section, const char *text);
+/* Whether an MPI library is part of the file itself. */
+bool executable_holds_an_mpi(const char *path);
+/* Adds the chosen names that it needs from other files, and that it offers them, to two sets of
+ * interned names. */
+void executable_list_symbols(const char *path, bool (*is_chosen)(const char *name),
+                             GHashTable *wanted, GHashTable *defined);
 /* Ranks have random addresses, so a program that prints one does not repeat. */
 bool executable_prints_addresses(const char *path);
 /* Adds the library functions that it calls, and whose accesses the instrumentation does not follow.

@@ -164,7 +164,8 @@ static void tell_of_uncounted(const struct project *project)
 
 void twin_substitute(struct program *program, const struct build_request *request)
 {
-    if (!program->is_linked_with_us || !(request->is_instrumented || request->counts_blocks) ||
+    if (!program->is_linked_with_us || program->stand_in ||
+        !(request->is_instrumented || request->counts_blocks) ||
         g_strcmp0(g_getenv("MPISIM_REBUILD"), "no") == 0)
         return;
     struct phrase problem = {""};
@@ -181,7 +182,7 @@ void twin_substitute(struct program *program, const struct build_request *reques
         g_autofree char *own = g_strdup_printf("/proc/self/fd/%d", file);
         program->own_descriptor = g_intern_string(own);
         program->is_built_by_us = true;
-        program->has_fixed_library_path = false;
+        program->needs_preloading = false;
         project_note_gaps(&recipe.project, program->executable, request->gaps);
         if (!request->is_instrumented)
             tell_of_uncounted(&recipe.project);

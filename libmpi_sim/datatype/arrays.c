@@ -84,7 +84,8 @@ static MPI_Count block_length(MPI_Count size, int distribution, int argument, in
 {
     if (distribution == MPI_DISTRIBUTE_NONE)
         return size;
-    if (argument != MPI_DISTRIBUTE_DFLT_DARG)
+    if (argument !=
+        (process->other_abi ? process->other_abi->default_block_size : MPI_DISTRIBUTE_DFLT_DARG))
         return argument;
     return distribution == MPI_DISTRIBUTE_BLOCK ? howmany(size, ranks) : 1;
 }

@@ -119,15 +119,18 @@ static MPI_T_cb_safety safety_needed(void)
 static void tell(MPI_T_event_registration self, MPI_T_event_instance instance)
 {
     bool has_callback = false;
+    MPI_T_cb_safety told =
+        process->other_abi ? (MPI_T_cb_safety)process->other_abi->safety_for_tool(safety_needed())
+                           : safety_needed();
     for (int i = 0; i < SAFETY_COUNT; i++) {
         struct callback callback = self->callbacks[i];
         has_callback |= callback.function != NULL;
         if (!callback.function || safeties[i] < safety_needed())
             continue;
         if (self->dropped && self->on_dropped)
-            self->on_dropped(self->dropped, self, 0, safety_needed(), callback.state);
+            self->on_dropped(self->dropped, self, 0, told, callback.state);
         self->dropped = 0;
-        callback.function(instance, self, safety_needed(), callback.state);
+        callback.function(instance, self, told, callback.state);
         return;
     }
     self->dropped += has_callback;

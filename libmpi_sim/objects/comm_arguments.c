@@ -104,13 +104,13 @@ int check_destination(const char *name, int rank)
     int size = comm_of_call()->peers->size;
     if (rank == process->any_source && rank != MPI_ANY_SOURCE)
         return fail(MPI_ERR_RANK, "%s is MPI_ANY_SOURCE, which only a receive may use", name);
-    if (rank == MPI_PROC_NULL || !check_rank_in(name, rank, size))
+    if (rank == MPI_PROC_NULL || !check_rank_in(name, rank_as_given(rank), size))
         return MPI_SUCCESS;
     bool is_next = rank == size && comm_of_call()->rank == size - 1 && size > 1;
     if (explain_world_rank(rank)) {
         if (!is_next) /* which is as likely to be a step past the edge */
             blame_world_rank();
-    } else if (rank == -1 || is_next) {
+    } else if (rank_as_given(rank) == -1 || is_next) {
         fail_suggest("if the rank has no neighbour on that side, use MPI_PROC_NULL; in a ring, "
                      "wrap round with %s.",
                      call_is_from_fortran() ? "modulo(..., size)" : "% size");
@@ -127,7 +127,7 @@ int check_source(const char *name, int *rank)
         return MPI_SUCCESS;
     }
     int error = check_destination(name, *rank);
-    if (*rank == MPI_ANY_SOURCE)
+    if (*rank == MPI_ANY_SOURCE && !process->other_abi)
         failure()->why = phrase("this value is not the constant MPI_ANY_SOURCE. Where that happens "
                                 "to be -1, the call silently takes any rank's message.");
     return error;
@@ -137,7 +137,7 @@ int check_root(const char *name, int root)
 {
     if (comm_is_inter(comm_of_call()) && (root == MPI_ROOT || root == MPI_PROC_NULL))
         return MPI_SUCCESS;
-    if (!check_rank_in(name, root, comm_of_call()->peers->size))
+    if (!check_rank_in(name, rank_as_given(root), comm_of_call()->peers->size))
         return MPI_SUCCESS;
     if (explain_world_rank(root))
         blame_world_rank();

@@ -1,6 +1,7 @@
 #include "libmpi_sim/p2p/attached_buffer.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/hash.h"
 #include "base/units.h"
@@ -114,23 +115,23 @@ static void warn_if_only_lucky(struct attached_buffer *buffer)
 {
     if (buffer->is_too_tight || buffer->is_automatic)
         return;
-    buffer->is_too_tight = overflows_with(buffer, OPEN_MPI_OVERHEAD_BYTES);
-    if (!buffer->is_too_tight &&
-        (buffer->is_unportable || !overflows_with(buffer, MPI_BSEND_OVERHEAD)))
+    int most = process->other_abi ? process->other_abi->buffered_overhead : MPI_BSEND_OVERHEAD;
+    buffer->is_too_tight = overflows_with(buffer, MIN(most, OPEN_MPI_OVERHEAD_BYTES));
+    if (!buffer->is_too_tight && (buffer->is_unportable || !overflows_with(buffer, most)))
         return;
     buffer->is_unportable = true;
     struct finding_record finding = finding_here(
         FINDING_INVALID_ARGUMENT, buffer->is_too_tight ? SEVERITY_WARNING : SEVERITY_NOTE,
         phrase("the buffered messages may need %s, but the attached buffer has %s",
-               size_phrase((uint64_t)bytes_with_overhead(buffer, MPI_BSEND_OVERHEAD)).text,
+               size_phrase((uint64_t)bytes_with_overhead(buffer, most)).text,
                size_phrase((uint64_t)buffer->bytes).text));
     finding.why =
         buffer->is_too_tight
             ? phrase("they fit here, but a library may add %d B (MPI_BSEND_OVERHEAD) to each.",
-                     MPI_BSEND_OVERHEAD)
+                     most)
             : phrase("so much room is enough for Open MPI and MPICH, but is not portable: a "
                      "library may add %d B (MPI_BSEND_OVERHEAD) to each message.",
-                     MPI_BSEND_OVERHEAD);
+                     most);
     finding.fix = phrase("give MPI_Buffer_attach room for every message that can be under way at "
                          "once, plus MPI_BSEND_OVERHEAD for each.");
     if (finding_is_first(hash_pair(current_call->caller.word, buffer->is_too_tight)))

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { BYTES_FIELD = 0, CANCELLED_FIELD = 2 };
-
 static MPI_Count bytes_of(const MPI_Status *status)
 {
     MPI_Count bytes;

@@ -3,6 +3,9 @@
 
 #include "libmpi_sim/datatype/datatype.h"
 
+/* In MPI_internal. The bytes take two entries. */
+enum { BYTES_FIELD = 0, CANCELLED_FIELD = 2 };
+
 /* Leaves the error field alone, as the standard asks. */
 void status_set(MPI_Status *status, int source, int tag, uint64_t bytes);
 void status_set_empty(MPI_Status *status);

@@ -31,7 +31,7 @@ int check_target(const char *name, int rank)
 {
     return rank == MPI_PROC_NULL
                ? MPI_SUCCESS
-               : check_rank_in(name, rank,
+               : check_rank_in(name, rank_as_given(rank),
                                window_member_count((struct window *)current_call->error_target));
 }
 

@@ -26,7 +26,10 @@ struct call {
 
 static inline void *program_address(void *return_address)
 {
-    return this_thread()->fortran_caller ? this_thread()->fortran_caller : return_address;
+    const struct thread_state *thread = this_thread();
+    return thread->fortran_caller    ? thread->fortran_caller
+           : thread->stand_in_caller ? thread->stand_in_caller
+                                     : return_address;
 }
 
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address);

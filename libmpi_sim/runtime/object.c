@@ -110,7 +110,8 @@ void *object_export(void *exported)
         struct handle_slot *slot = slot_at(index);
         table->first_free = table->first_free ? slot->next_free : 0;
         slot->object = object;
-        slot->generation = slot->generation % INT32_MAX + 1;
+        uint32_t last = process->other_abi ? process->other_abi->generations : INT32_MAX;
+        slot->generation = slot->generation < last ? slot->generation + 1 : 1;
         slot->created_at = current_call ? current_call->caller : (struct call_site){0};
         object->handle = (void *)((uintptr_t)slot->generation << 32 | index);
     }
@@ -139,6 +140,17 @@ void *object_find(const void *handle, enum handle_kind kind)
 {
     struct object *object = live_object((uint32_t)(uintptr_t)handle, kind);
     return object && object->handle == handle ? object : NULL;
+}
+
+void *object_look_up(const void *handle, enum handle_kind kind)
+{
+    bool must_enter = !current_call && process->device && process->device->runs_in_parallel;
+    if (must_enter)
+        process->device->enter();
+    void *object = object_find(handle, kind);
+    if (must_enter)
+        process->device->leave();
+    return object;
 }
 
 /* MPI_Comm_toint, MPI_Comm_c2f, MPI_Errhandler_toint, MPI_Errhandler_c2f, MPI_File_toint,

@@ -73,6 +73,8 @@ void object_revoke(void *object);
 
 /* NULL unless the handle names a live object of this kind. */
 void *object_find(const void *handle, enum handle_kind kind);
+/* The same from outside a call, while another thread may be enlarging the table. */
+void *object_look_up(const void *handle, enum handle_kind kind);
 /* For the integers that stand for handles, such as keyvals. */
 int object_index(const struct object *object);
 void *object_find_by_index(int index, enum handle_kind kind);

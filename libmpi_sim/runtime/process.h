@@ -33,11 +33,22 @@ TAILQ_HEAD(request_list, request);
 /* What MPI_T tells a tool of, as it happens. */
 enum tool_event { TOOL_EVENT_BUFFERED_SEND, TOOL_EVENT_COMMUNICATOR, TOOL_EVENT_COUNT };
 
+/* What a program that was compiled for another MPI needs, beyond having its arguments converted. */
+struct other_abi {
+    uint32_t generations;   /* so many of a handle fit in one of its own */
+    int buffered_overhead;  /* its MPI_BSEND_OVERHEAD */
+    int default_block_size; /* its MPI_DISTRIBUTE_DFLT_DARG, since ours is a size that it may mean
+                             */
+    int (*rank_as_given)(int rank);
+    int (*safety_for_tool)(int safety);
+};
+
 struct process {
-    struct device_host host;     /* first: see state.h */
-    const struct device *device; /* NULL in a real run until MPI_Init */
-    struct verifier *verifier;   /* NULL unless this is an execution of a check */
-    int any_source, any_tag;     /* as the program was compiled to write them */
+    struct device_host host;           /* first: see state.h */
+    const struct device *device;       /* NULL in a real run until MPI_Init */
+    struct verifier *verifier;         /* NULL unless this is an execution of a check */
+    int any_source, any_tag;           /* as the program was compiled to write them */
+    const struct other_abi *other_abi; /* NULL unless the library is a stand-in */
     struct job_memory memory;
     enum launcher launcher;
     int job_file;
@@ -119,6 +130,12 @@ struct process {
 static inline const struct job_settings *settings(void)
 {
     return &process->host.job->settings;
+}
+
+/* For a finding, which must show the number that the program passed. */
+static inline int rank_as_given(int rank)
+{
+    return rank < 0 && process->other_abi ? process->other_abi->rank_as_given(rank) : rank;
 }
 
 /* Calling getpid would count as the program's asking. */
