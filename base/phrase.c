@@ -7,6 +7,8 @@
 #define OPEN "\002"
 #define CLOSE "\003"
 #define NEXT "\037"
+/* The format of a phrase_renaming. */
+#define RENAMING "%s\032%s"
 
 enum { MOST_PARTS = 12, DEEPEST_NESTING = 8, MOST_EXPANSIONS = 256, FIRST_ROOM = 32 };
 
@@ -65,6 +67,21 @@ struct phrase phrase(const char *format, ...)
     return result;
 }
 
+struct phrase phrase_renaming(const char *text, const char *names)
+{
+    struct phrase result = {OPEN RENAMING NEXT};
+    append(&result, text);
+    append(&result, NEXT);
+    append(&result, names);
+    append(&result, CLOSE);
+    return result;
+}
+
+size_t phrase_word_length(const char *text)
+{
+    return strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+}
+
 /* Cuts a phrase's body, in place, into its format and arguments. */
 static int split_parts(char *body, char *parts[MOST_PARTS])
 {
@@ -103,6 +120,20 @@ static void put(struct translation *out, const char *text, size_t length)
     out->text[out->length += length] = '\0';
 }
 
+static void put_renamed(struct translation *out, const char *text, const char *names)
+{
+    for (size_t length; *text; text += length) {
+        length = phrase_word_length(text) ? phrase_word_length(text) : 1;
+        const char *entry = names, *end;
+        while ((end = strchr(entry, ';')) && (strncmp(entry, text, length) || entry[length] != '='))
+            entry = end + 1;
+        if (end && end > entry + length)
+            put(out, entry + length + 1, (size_t)(end - entry) - length - 1);
+        else
+            put(out, text, length);
+    }
+}
+
 /* The limits keep a damaged phrase from expanding without end. */
 static void translate(struct translation *out, const char *text, int depth)
 {
@@ -113,6 +144,14 @@ static void translate(struct translation *out, const char *text, int depth)
     char *parts[MOST_PARTS];
     append(&body, text + 1);
     long count = split_parts(body.text, parts), next = 1;
+    if (count == 3 && strcmp(parts[0], RENAMING) == 0) {
+        struct translation inner = {.expansions = out->expansions};
+        translate(&inner, parts[1], depth + 1);
+        out->expansions = inner.expansions;
+        put_renamed(out, inner.text, parts[2]);
+        free(inner.text);
+        return;
+    }
     for (const char *at = *parts[0] && !keeps_english ? _(parts[0]) : parts[0];; at++) {
         const char *percent = strchrnul(at, '%');
         put(out, at, (size_t)(percent - at));

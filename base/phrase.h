@@ -25,6 +25,11 @@ struct phrase {
 struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 struct phrase phrase_from_list(const char *format, va_list arguments);
 
+/* A phrase in whose translation whole words are replaced. `names` is a list of "WORD=NEW;". */
+struct phrase phrase_renaming(const char *text, const char *names);
+/* Of the name, as C would read it, with which the text begins. */
+size_t phrase_word_length(const char *text);
+
 /* Writes the translation. Safe on any bytes; a string that is no phrase is written as it is. */
 void phrase_print(FILE *out, const char *text);
 

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "checker/causes.h"
+#include "checker/python.h"
 
 static const struct {
     check_function *run;
@@ -206,6 +207,7 @@ struct trace *diagnose(struct facts *facts, const char *program, bool strict, in
     if (facts->replay)
         judge_strictly(&diagnosis);
     causes_recognise(&diagnosis);
+    python_reword(&diagnosis);
     g_ptr_array_sort(trace->findings, compare_findings);
     for (guint i = 0; i < trace->findings->len; i++)
         introduce_spawned_ranks(facts, trace->findings->pdata[i]);

@@ -29,6 +29,10 @@ enum record_kind {
     RECORD_SAMPLE, /* this and the next two are in job/sample_record.h */
     RECORD_BLOCK,
     RECORD_WINDOW,
+    RECORD_PYTHON_SITE, /* this and the next three are in job/python_records.h */
+    RECORD_EXCEPTION,
+    RECORD_OBJECT,
+    RECORD_UNCOUNTED,
 
     /* From here on they are in job/search_records.h. */
     RECORD_DECISION,

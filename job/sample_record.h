@@ -18,7 +18,15 @@ enum sample_role {
 };
 enum { SOURCE_NONE = -1, SOURCE_COMBINED = -2 };
 
-enum cell_class { CELL_BYTE, CELL_SIGNED, CELL_UNSIGNED, CELL_REAL, CELL_COMPLEX, CELL_LETTER };
+enum cell_class {
+    CELL_BYTE,
+    CELL_SIGNED,
+    CELL_UNSIGNED,
+    CELL_REAL,
+    CELL_COMPLEX,
+    CELL_LETTER,
+    CELL_OBJECT /* its value is an int, the number of one of the rank's object_records */
+};
 
 struct cell_record {
     int64_t offset;              /* from the buffer's address */

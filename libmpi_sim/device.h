@@ -7,6 +7,7 @@
 #include "job/job.h"
 #include "job/journal.h"
 #include "libmpi_sim/explorer.h"
+#include "libmpi_sim/interpreter.h"
 
 /* What is known of a message at its receiver. */
 struct arrival {
@@ -163,7 +164,8 @@ struct device_host {
     /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
     int (*sender_of)(struct envelope envelope);
     uint16_t (*thread_number)(void);
-    const struct file_observer *files; /* NULL outside a check */
+    const struct file_observer *files;     /* NULL outside a check */
+    const struct interpreter *interpreter; /* NULL unless the program is in Python */
 };
 
 static inline void host_trace(const struct device_host *host, const struct event *event)

@@ -1,6 +1,6 @@
 /* Makes a trace out of a run's facts. */
 #include "base/hash.h"
-#include "tracer/facts.h"
+#include "tracer/python.h"
 
 struct trace *trace_begin(const struct facts *facts, const char *program)
 {
@@ -89,6 +89,8 @@ struct assembly {
     struct rank_state *ranks;
     GHashTable *untraced; /* the messages and receives that began during a pause */
     GArray *sightings;
+    const struct facts *facts;
+    GHashTable *methods; /* NULL unless the program is in Python */
 };
 
 static uint32_t site_of(struct assembly *self, int rank, uint64_t address)
@@ -124,6 +126,9 @@ static bool adapt(struct assembly *self, struct event *event, uint32_t step)
     struct trace *trace = self->trace;
     trace->end_ns = MAX(trace->end_ns, event->time_ns);
     event->peer = event->peer < 0 || event->peer >= trace->size ? ANY_RANK : event->peer;
+    if (self->methods && (address_is_python(event->site) || !event->site))
+        event->function = python_function_in(trace, self->facts, self->methods, event->rank,
+                                             call_site_at((void *)event->site, event->function));
     if (event->kind == EVENT_JOIN)
         numbering_note_join(self->numbering, event);
     if (event->kind == EVENT_WINDOW_SEEN) {
@@ -154,9 +159,17 @@ void trace_take_events(struct trace *trace, struct facts *facts, struct site_res
     g_autofree struct rank_state *ranks = g_new0(struct rank_state, (size_t)trace->size);
     g_autoptr(GHashTable) untraced = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) sightings = ARRAY_OF(struct sighting);
-    struct assembly self = {
-        trace,    resolver, numbering_new(trace), annotations_new(facts, trace), ranks,
-        untraced, sightings};
+    g_autoptr(GHashTable) methods =
+        facts_are_of_python(facts) ? g_hash_table_new(NULL, NULL) : NULL;
+    struct assembly self = {trace,
+                            resolver,
+                            numbering_new(trace),
+                            annotations_new(facts, trace),
+                            ranks,
+                            untraced,
+                            sightings,
+                            facts,
+                            methods};
     g_array_set_size(trace->threads, (guint)trace->size);
 
     trace->events = table_in_memory(sizeof(struct event), count);

@@ -1,6 +1,8 @@
 /* Files a job's records by rank and kind. */
 #include "tracer/facts.h"
 
+#include "job/python_records.h"
+
 struct facts *facts_new(const struct job_settings *settings)
 {
     struct facts *facts = g_new0(struct facts, 1);
@@ -125,6 +127,8 @@ const struct position_record *facts_position(const struct facts *facts, int rank
 uint64_t facts_code_offset(const struct facts *facts, int rank, uint64_t address)
 {
     const struct module_record *module;
+    if (address_is_python(address))
+        return address;
     if (!is_rank(facts, rank))
         return 0;
     FOR_EACH_RECORD (module, facts, rank, RECORD_MODULE)

@@ -1,5 +1,5 @@
 /* From the bytes that ranks sampled to values as people read them. */
-#include "tracer/facts.h"
+#include "tracer/python.h"
 
 static double real_at(const unsigned char *bytes, int size)
 {
@@ -55,16 +55,36 @@ static const char *name_in(const char field[SAMPLE_TYPE_BYTES])
     return interned_printable(raw);
 }
 
-static struct sample *add_sample(struct trace *trace, const struct sample_record *record)
+static void show_object(struct cell *cell, const struct cell_record *record,
+                        const struct facts *facts, int rank)
+{
+    guint number;
+    memcpy(&number, record->value, sizeof number);
+    const struct object_record *object = facts_record(facts, rank, RECORD_OBJECT, number);
+    g_autofree char *text =
+        object ? g_strndup(object->text, sizeof object->text) : g_strdup(UNKNOWN_VALUE);
+    cell->text = interned_printable(text);
+    cell->may_vary = false;
+}
+
+static struct sample *add_sample(struct trace *trace, const struct facts *facts,
+                                 const struct sample_record *record)
 {
     struct sample *sample = trace_add_sample(trace, record->rank, record->role, record->key);
     sample->bytes = record->bytes;
     sample->extent = record->extent;
     sample->type = name_in(record->type);
     sample->operation = name_in(record->operation);
+    if (facts->ranks[record->rank].records[RECORD_PYTHON_SITE]) {
+        const char *dtype = python_dtype_of(sample->type);
+        sample->type = dtype ? g_intern_string(dtype) : python_name_of(sample->type, false);
+        sample->operation = python_name_of(sample->operation, false);
+    }
     for (int i = 0; i < MIN(record->cell_count, MOST_CELLS); i++) {
         struct cell cell =
             cell_from(&record->cells[i], i ? &record->cells[i - 1] : NULL, record->memory);
+        if (record->cells[i].class == CELL_OBJECT)
+            show_object(&cell, &record->cells[i], facts, record->rank);
         g_array_append_val(sample->cells, cell);
     }
     return sample;
@@ -76,7 +96,7 @@ void samples_take(struct trace *trace, const struct facts *facts)
         const struct sample_record *record;
         const struct block_record *block;
         for (guint i = 0, next = 0; (record = facts_record(facts, rank, RECORD_SAMPLE, i)); i++) {
-            struct sample *sample = record->key ? add_sample(trace, record) : NULL;
+            struct sample *sample = record->key ? add_sample(trace, facts, record) : NULL;
             for (; (block = facts_record(facts, rank, RECORD_BLOCK, next)) && block->sample <= i;
                  next++)
                 if (sample && block->is_listed && record->role != SAMPLE_AFTER)

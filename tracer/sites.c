@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tracer/build_record.h"
+#include "tracer/python.h"
 #include "tracer/variables.h"
 
 enum { LARGEST_SOURCE_BYTES = 8 << 20 };
@@ -230,9 +231,22 @@ static struct code_file *code_file_for(struct site_resolver *resolver, int rank,
     return NULL;
 }
 
+static uint32_t site_in_python(struct site_resolver *resolver, int rank, uint64_t address)
+{
+    const struct python_site_record *record =
+        python_site_at(resolver->facts, rank, address, FUNCTION_NONE);
+    if (!record || record->line < 1)
+        return 0;
+    uint32_t source =
+        source_at(resolver, record->path, &(struct code_file){.built_at = time(NULL)});
+    return site_for(resolver, (struct site){source, .line = record->line});
+}
+
 static uint32_t site_of_address(struct site_resolver *resolver, int rank, uint64_t address)
 {
     uint64_t bias;
+    if (address_is_python(address))
+        return site_in_python(resolver, rank, address);
     struct code_file *file = code_file_for(resolver, rank, address, &bias);
     if (!file)
         return 0;

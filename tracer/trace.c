@@ -166,6 +166,14 @@ const char *trace_function(const struct trace *trace, unsigned function)
     return function < trace->functions->len ? trace->functions->pdata[function] : "";
 }
 
+const char *trace_mpi_function(const struct trace *trace, unsigned function)
+{
+    enum function known = function < trace->function_ids->len
+                              ? g_array_index(trace->function_ids, enum function, function)
+                              : FUNCTION_NONE;
+    return known ? function_name(known) : trace_function(trace, function);
+}
+
 enum function event_function(const struct trace *trace, const struct event *event)
 {
     return event->function < trace->function_ids->len

@@ -133,7 +133,9 @@ const struct source *trace_source_at(const struct trace *trace, uint32_t site, i
 struct phrase trace_location(const struct trace *trace, uint32_t site);
 /* The program's own function, or NULL. */
 const char *trace_function_at(const struct trace *trace, uint32_t site);
+/* As the program names it, which in Python is by a method. */
 const char *trace_function(const struct trace *trace, unsigned function);
+const char *trace_mpi_function(const struct trace *trace, unsigned function);
 /* FUNCTION_NONE if this build does not know the event's function. A large-count form counts as the
  * usual one. */
 enum function event_function(const struct trace *trace, const struct event *event);

@@ -1,6 +1,6 @@
 #include "tracer/work.h"
 
-#include "tracer/facts.h"
+#include "tracer/python.h"
 
 void work_take(struct trace *trace, const struct facts *facts, struct site_resolver *resolver)
 {
@@ -12,7 +12,8 @@ void work_take(struct trace *trace, const struct facts *facts, struct site_resol
             uint32_t site = address ? site_of_call(resolver, rank, address) : SITE_OF_SLEEP;
             if (address && site && g_hash_table_add(named, AS_KEY(site)))
                 g_array_index(trace->sites, struct site, site).function =
-                    function_of_program(resolver, rank, address - 1);
+                    address_is_python(address) ? python_scope_at(facts, rank, address)
+                                               : function_of_program(resolver, rank, address - 1);
             g_array_append_vals(trace->work,
                                 &(struct work_sample){record->time_ns, record->ns, site, rank}, 1);
         }

@@ -10,6 +10,7 @@
 #include "checker/search/workers.h"
 #include "launcher/fork_servers.h"
 #include "launcher/isolation.h"
+#include "tracer/python.h"
 
 #define DEFAULT_BUDGET 10.0
 #define ENDLESS_BUDGET 1e6
@@ -33,6 +34,7 @@ static void account_for(struct check *check, const struct execution *execution)
     check->is_cut_short |= facts->stop == JOB_TIMED_OUT || execution->is_abandoned;
     check->has_threads |= facts->has_threads || facts->result.unchecked_parts & UNCHECKED_THREADS;
     check->may_vary |= facts->may_vary || facts->settings.compute == COMPUTE_MEASURED;
+    check->is_python |= facts_are_of_python(facts);
     if (facts->stop_signal)
         check->stop_signal = facts->stop_signal;
 }

@@ -71,6 +71,15 @@ static char *list_of(GHashTable *set)
 static void add_notes_on_memory(struct check *check)
 {
     struct phrase none = {""}, in_part = phrase("memory was checked only in part");
+    if (check->is_python) {
+        add_note(check, in_part,
+                 phrase("not checked in Python: reads of an array that a pending receive still "
+                        "fills; loads and stores in windows; values of numpy.empty that were never "
+                        "set; a source of -1; the size and dtype of an array that no variable on "
+                        "the call's line names."),
+                 none);
+        return;
+    }
     if (check->unchecked_parts & UNCHECKED_MEMORY) {
         add_note(check, in_part,
                  phrase("this program was not compiled for checking. Not checked: reads of pending "

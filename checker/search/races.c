@@ -3,6 +3,7 @@
 #include "checker/search/outputs.h"
 #include "checker/search/state.h"
 #include "checker/search/summary.h"
+#include "tracer/python.h"
 
 #include <string.h>
 
@@ -97,7 +98,8 @@ static void cite_differing_matches(struct check *check, const struct execution *
             site_of_call(execution->resolver, decision->rank, decision->caller.return_address));
         if (g_hash_table_add(cited, GUINT_TO_POINTER(site)))
             add_detail(finding_add(finding, decision->rank, site,
-                                   function_name(decision->caller.function)),
+                                   python_name_of_call(execution->run.facts, decision->rank,
+                                                       decision->caller)),
                        decision->choice == CHOICE_MATCH
                            ? phrase("can match rank %d's message, or rank %d's",
                                     (int)earlier->option, (int)decision->option)
@@ -205,6 +207,8 @@ static void report_race(struct check *check, const struct execution *execution,
                    outcome_of(difference, 1, finding->replay, execution->status).text),
             phrase("if the result should not vary, receive from each rank by name, or "
                    "store each message by its status's MPI_SOURCE."));
+    if (facts_are_of_python(execution->run.facts))
+        finding_advise(finding, phrase_renaming(finding->fix, "MPI_SOURCE=Get_source();"));
     if (difference->way == DIFFERENCE_IN_ORDER)
         finding_blame(finding, CAUSE_KEPT_IN_ARRIVAL_ORDER);
     check->compares_outputs = false;

@@ -22,7 +22,7 @@ struct check {
     uint32_t unchecked_parts;
     bool has_error, is_cut_short, is_unrepeatable, has_threads, may_vary;
     bool stops_itself; /* in its first execution */
-    bool uses_unset_value;
+    bool uses_unset_value, is_python;
 
     /* What the others' output is compared with. */
     struct execution *baseline;

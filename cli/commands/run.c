@@ -11,6 +11,7 @@
 #include "cli/output/saving.h"
 #include "launcher/keeper.h"
 #include "tracer/file/trace_file.h"
+#include "tracer/python.h"
 
 static struct outcome judge(struct facts *facts, const char *program, bool is_strict)
 {
@@ -48,6 +49,9 @@ struct outcome execute(struct run_options *options)
     if (facts->has_measured_instead && !options->has_run_before)
         say(phrase("this program's computing cannot be counted, so it was measured, and the run is "
                    "not repeatable; to have it counted, give the source files"));
+    struct phrase doubt = python_doubt_about_times(facts);
+    if (*doubt.text)
+        say(doubt);
     int stop_signal = facts->stop_signal;
     g_autofree char *log_path = g_strdup(facts_log_path(facts));
     struct outcome outcome =

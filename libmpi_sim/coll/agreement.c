@@ -127,7 +127,8 @@ static OUT_OF_LINE void compare_with_others(const struct collective_entry *own,
         return;
     bool is_lower = own->rank < earlier.rank;
     const struct collective_entry sides[2] = {is_lower ? *own : earlier, is_lower ? earlier : *own};
-    if (function_plain(own->caller.function) != function_plain(earlier.caller.function))
+    if (function_plain(own->caller.function) != function_plain(earlier.caller.function) ||
+        python_styles_differ(own->caller, earlier.caller))
         refuse_other_call(sides, comm ? comm_name(comm) : "");
     if (own->root != earlier.root)
         refuse_other_root(sides);

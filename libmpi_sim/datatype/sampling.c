@@ -6,6 +6,8 @@
 #include <sys/param.h>
 #include <sys/uio.h>
 
+#include "libmpi_sim/runtime/call.h"
+
 /* The ranks share the values evenly. A record costs as much to open as some more of them. */
 enum { SAMPLED_VALUES = 1 << 17, VALUES_PER_RECORD = 16, MOST_CELLS_IN_BLOCK = 32 };
 
@@ -182,9 +184,46 @@ static struct block_record describe_block(const struct sampler *sampler, struct 
                                  .element_bytes = all.type ? all.type->size : 0};
 }
 
+static bool is_pickle(const unsigned char *start, MPI_Count bytes)
+{
+    enum { PROTOCOL = 0x80, STOP = '.' };
+    unsigned char first, last;
+    return bytes > 2 && memory_peek(&first, (uintptr_t)start, 1) && first == PROTOCOL &&
+           memory_peek(&last, (uintptr_t)(start + bytes - 1), 1) && last == STOP;
+}
+
+/* mpi4py sends an object as its pickled bytes, and in a collective call their number before. */
+static bool add_object(struct sample_record *sample, struct sampled_block block)
+{
+    unsigned style = python_style_at(current_call->caller.return_address);
+    const unsigned char *start = stream_address(block.stream);
+    if (block.stream.type != process->byte) {
+        if (style >= PYTHON_OBJECT_COLLECTIVE)
+            snprintf(sample->type, sizeof sample->type, "len(pickle)");
+        return false;
+    }
+    int number = sample->role != SAMPLE_BEFORE && is_pickle(start, block.bytes) &&
+                         sample->cell_count < MOST_CELLS
+                     ? process->host.interpreter->describe_object(start, (size_t)block.bytes)
+                     : -1;
+    if (number < 0 && style < PYTHON_OBJECT)
+        return false;
+    snprintf(sample->type, sizeof sample->type, "pickle");
+    /* The room for an object is mpi4py's, and holds nothing yet. */
+    if (number < 0)
+        return sample->role == SAMPLE_BEFORE;
+    struct cell_record *cell = &sample->cells[sample->cell_count];
+    *cell = (struct cell_record){sample->cell_count++, block.source, block.destination, CELL_OBJECT,
+                                 .bytes = 1};
+    memcpy(cell->value, &number, sizeof number);
+    return true;
+}
+
 void sample_add(struct sampler *sampler, struct sampled_block block, int blocks)
 {
     sampler->record.bytes += block.bytes;
+    if (process->host.interpreter && block.stream.type && add_object(&sampler->record, block))
+        return;
     add_cells(&sampler->record, block, MAX(1, MIN(MOST_CELLS_IN_BLOCK, MOST_CELLS / blocks)));
     /* With MPI_BOTTOM, a block's place would be an address. */
     if (blocks <= MOST_SAMPLED_BLOCKS && sampler->record.memory.address && block.stream.type)

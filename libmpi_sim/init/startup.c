@@ -17,6 +17,7 @@
 #include "libmpi_sim/init/environment.h"
 #include "libmpi_sim/init/modules.h"
 #include "libmpi_sim/objects/info.h"
+#include "libmpi_sim/python/start.h"
 
 /* For trouble that comes before there is a journal to write it in. */
 static _Noreturn void refuse_to_start(struct phrase problem)
@@ -174,7 +175,7 @@ static void create_own_job(void)
     process->memory.job->platform.memory.eager_limit = own.eager_limit;
 }
 
-__attribute__((constructor)) static void join_job(void)
+static void join_job(void)
 {
     const char *description = getenv(JOB_VARIABLE);
     modules_find();
@@ -228,4 +229,10 @@ __attribute__((constructor)) static void join_job(void)
         return;
     sim_await_first_turn();
     verify_open();
+}
+
+__attribute__((constructor)) static void join_job_in_time(void)
+{
+    if (!python_postpone(join_job))
+        join_job();
 }

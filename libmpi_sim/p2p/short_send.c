@@ -5,7 +5,8 @@
 bool p2p_send_shortcut(struct call_site caller, const void *buffer, int count,
                        MPI_Datatype type_handle, int dest, int tag, MPI_Comm comm_handle)
 {
-    if (process->phase != RANK_INITIALIZED || !process->device->is_unguarded)
+    if (process->phase != RANK_INITIALIZED || !process->device->is_unguarded ||
+        process->host.interpreter)
         return false;
     const struct comm *comm = object_find(comm_handle, HANDLE_COMM);
     const struct datatype *type = object_find(type_handle, HANDLE_DATATYPE);

@@ -101,7 +101,10 @@ static RARELY void check_thread_level(const struct call *call)
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
     /* Field by field: clearing it whole would stall the reads that follow. */
-    call->caller = call_site_at(program_address(return_address), function);
+    const struct interpreter *interpreter = process->host.interpreter;
+    call->caller = call_site_at(interpreter ? interpreter->call_begins(function)
+                                            : program_address(return_address),
+                                function);
     call->is_from_fortran = this_thread()->fortran_caller != NULL;
     this_thread()->fortran_caller = NULL; /* a callback may be written in C */
     call->flags = flags;
@@ -154,6 +157,8 @@ int call_end(struct call *call, int error)
             process->device->leave();
     }
     current_call = call->outer;
+    if (process->host.interpreter)
+        process->host.interpreter->call_ends();
     return error;
 }
 

@@ -20,6 +20,21 @@ static struct object *default_target(void)
                : object_find(MPI_COMM_WORLD, HANDLE_COMM);
 }
 
+static void note_returned_error(int error)
+{
+    bool is_new = finding_is_new(failure()->kind);
+    if (!is_new && !process->host.interpreter)
+        return;
+    struct finding_record note = *failure();
+    note.severity = SEVERITY_NOTE;
+    note.message =
+        phrase("%s (the program was given %s)", note.message.text, error_code_name(error));
+    if (process->host.interpreter)
+        process->host.interpreter->keep_error(failure(), is_new ? &note : NULL);
+    else
+        report(&note);
+}
+
 void errhandler_invoke(struct object *target, int error)
 {
     if (!failure())
@@ -32,12 +47,7 @@ void errhandler_invoke(struct object *target, int error)
     if (!handler || (!handler->owner_kind && handler->object.handle != MPI_ERRORS_RETURN))
         report_and_stop(failure());
 
-    if (finding_is_new(failure()->kind)) {
-        failure()->severity = SEVERITY_NOTE;
-        failure()->message = phrase("%s (the program was given %s)", failure()->message.text,
-                                    error_code_name(error));
-        report(failure());
-    }
+    note_returned_error(error);
     if (handler->owner_kind == HANDLE_COMM)
         handler->on_comm(&(MPI_Comm){has_owner ? target->handle : MPI_COMM_NULL}, &error);
     else if (handler->owner_kind == HANDLE_SESSION)

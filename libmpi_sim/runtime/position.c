@@ -30,6 +30,9 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *reco
 
 void position_record_with_frames(struct position_record *position)
 {
-    _Unwind_Backtrace(add_frame, position);
+    if (process->host.interpreter)
+        process->host.interpreter->find_line(position);
+    else
+        _Unwind_Backtrace(add_frame, position);
     process_record(RECORD_POSITION, position, sizeof *position);
 }

@@ -98,7 +98,9 @@ static void measure_if_needed(void)
 void computing_open(void)
 {
     struct span names = {0};
-    if (may_fall_back()) {
+    if (sim.host->interpreter) {
+        computing.has_counter = true;
+    } else if (may_fall_back()) {
         dl_iterate_phdr(find_names, &names);
         computing.has_counter = HAS_NAME(names, "MPIX_Sim_count_work_with");
         if (imports_timer(names))

@@ -12,6 +12,7 @@
 #include "libmpi_sim/sim/sim.h"
 
 enum { LEAST_ROUNDS = 3, MOST_STACK_BYTES_PER_POLL = 4096, PAGES_AT_ONCE = 4096 };
+enum { MOST_INTERPRETED_POLLS = 64 };
 /* Only a sanitizer's shadow memory is larger. */
 #define LARGEST_MAPPING (UINT64_C(64) << 30)
 
@@ -181,10 +182,24 @@ __attribute__((no_sanitize("address"))) static bool only_counts_polls(struct sum
            *(const volatile uint32_t *)address <= sim.polls_ever;
 }
 
+/* An interpreter's memory never repeats, but it can tell the values of the program's variables. */
+static enum loop_outlook watch_interpreted_poll(void)
+{
+    if (!(loop.fingerprints[loop.polls] = sim.host->interpreter->loop_state()))
+        return LOOP_MAY_END;
+    for (int earlier = 0; earlier < loop.polls; earlier++)
+        if (loop.fingerprints[earlier] == loop.fingerprints[loop.polls])
+            return LOOP_ENDLESS;
+    return ++loop.polls < MIN(WATCHED_POLLS, MOST_INTERPRETED_POLLS) ? LOOP_UNDECIDED
+                                                                     : LOOP_MAY_END;
+}
+
 enum loop_outlook loop_watch_poll(bool is_first)
 {
     if (is_first)
         loop.polls = loop.period = 0;
+    if (sim.host->interpreter)
+        return watch_interpreted_poll();
     if (loop.polls < WATCHED_POLLS)
         loop.fingerprints[loop.polls] = fingerprint();
     if (++loop.polls == WATCHED_POLLS)

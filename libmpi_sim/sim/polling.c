@@ -16,6 +16,8 @@ enum {
     SLEEP_NS_PER_POLL = 100000,
     /* Loops that have outlasted the budget once need not do so again after a send is buffered. */
     BUDGET_DIVISOR_AFTER_HANG = 16,
+    /* A poll takes about so many times as long in Python. */
+    INTERPRETED_POLL_COST = 100,
 };
 
 void polling_wake_stuck_ranks(void)
@@ -114,7 +116,7 @@ void sim_poll(void)
     bool patient = sim.polls > PATIENT_POLLS &&
                    (sim.read_clock_while_polling || sim.clock_ns < sim.shared->last_alarm_ns);
     sim.polls_ever++;
-    sim.unbilled_polling++;
+    sim.unbilled_polling += sim.host->interpreter ? INTERPRETED_POLL_COST : 1;
     sim.clock_ns += patient ? PATIENT_POLL_NS : MAX(1, sim.platform->memory.overhead_ns);
     protocol_progress();
     sim.paused_since_poll = false;

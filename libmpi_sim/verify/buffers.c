@@ -299,6 +299,8 @@ void verify_buffer(const char *name, const void *anchor, struct stream stream, M
 {
     if (!verifier())
         return;
+    if (process->host.interpreter)
+        process->host.interpreter->check_buffer(&stream, bytes);
     inspect(name, anchor, stream, bytes, 0, 0);
     verifier()->shares = 0;
 }

@@ -1,5 +1,6 @@
 /* The bytes that unfinished operations own, by their type maps, and who else touches them. */
 #include "base/hash.h"
+#include "base/single_threaded.h"
 #include "libmpi_sim/verify/verifier.h"
 #include "model/cause.h"
 
@@ -256,8 +257,9 @@ void claims_call_ends(void)
         if (!claim->outlives_call) {
             touches_cover(&claim->runs, claim->use == USE_WRITE, 1);
             /* While another thread is in MPI, a message may land at any time. */
-            bool can_sum = claim->use == USE_READ ||
-                           (!touches_are_seen() && process->thread_level != MPI_THREAD_MULTIPLE);
+            bool is_alone = process->thread_level != MPI_THREAD_MULTIPLE ||
+                            (process->host.interpreter && is_single_threaded());
+            bool can_sum = claim->use == USE_READ || (!touches_are_seen() && is_alone);
             claim->sums_left = can_sum ? CALLS_BETWEEN_SUMS : 0;
         }
         if (claim->sums_left > 0 && (!claim->outlives_call || claim->use == USE_WRITE))

@@ -57,9 +57,11 @@ static bool read_functions_and_threads(struct trace *trace, json_t *description)
         if (json_unpack(item, "[is]", &number, &name) || number < (int)trace->functions->len ||
             number > UINT16_MAX)
             return false;
+        const char *method = json_string_value(json_array_get(item, 2)),
+                   *shown = method ? method : name;
         while ((int)trace->functions->len <= number)
             g_ptr_array_add(trace->functions,
-                            text_printable((int)trace->functions->len == number ? name : ""));
+                            text_printable((int)trace->functions->len == number ? shown : ""));
         /* The build that wrote the trace may have numbered its functions otherwise. */
         enum function known = FUNCTION_COUNT - 1;
         while (known != FUNCTION_NONE && strcmp(function_name(known), name) != 0)

@@ -22,16 +22,18 @@ static json_t *finding_to_json(const struct finding *finding)
                      "fix", finding->fix, "cause", finding->cause, "places", places);
 }
 
-/* Only the functions that were called, as pairs of a number and a name. */
+/* Only the functions that were called, each as a number, a name and in Python a method. */
 static json_t *functions_to_json(const struct trace *trace)
 {
     g_autofree bool *is_called = g_new0(bool, UINT16_MAX + 1);
     for (uint64_t i = 0; i < trace->events.count; i++)
         is_called[((const struct event *)table_at(&trace->events, i))->function] = true;
     json_t *list = json_array();
-    for (guint i = 1; i < trace->functions->len; i++)
+    for (guint i = 1; i < trace->functions->len; i++) {
+        const char *name = trace_mpi_function(trace, i), *method = trace_function(trace, i);
         if (is_called[i])
-            APPEND(list, "[is]", (int)i, trace_function(trace, i));
+            APPEND(list, "[iss*]", (int)i, name, strcmp(method, name) == 0 ? NULL : method);
+    }
     return list;
 }
 

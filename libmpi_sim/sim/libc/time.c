@@ -1,6 +1,7 @@
 /* The C library's clocks and sleeps, made virtual in a simulated rank and left alone otherwise. */
 #include <errno.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -163,4 +164,16 @@ INTERPOSED unsigned sleep(unsigned seconds)
 {
     struct timespec left = {0};
     return nanosleep(&(struct timespec){seconds, 0}, &left) == 0 ? 0 : (unsigned)left.tv_sec;
+}
+
+/* With no descriptors it is a sleep, and the one that Python used before 3.11. */
+INTERPOSED int select(int count, fd_set *reads, fd_set *writes, fd_set *errors,
+                      struct timeval *duration)
+{
+    if (count != 0 || !duration || !is_simulated())
+        return ORIGINAL(select)(count, reads, writes, errors, duration);
+    struct timespec nap = {duration->tv_sec + duration->tv_usec / 1000000,
+                           duration->tv_usec % 1000000 * 1000};
+    *duration = (struct timeval){0};
+    return nanosleep(&nap, NULL);
 }

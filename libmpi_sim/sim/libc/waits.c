@@ -5,6 +5,7 @@
 #include <mqueue.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/random.h>
 #include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
@@ -169,6 +170,9 @@ INTERPOSED __attribute__((no_sanitize("address"))) long syscall(long number, ...
     for (int i = 0; i < 6; i++)
         given[i] = va_arg(list, long);
     va_end(list);
+    /* A Python that was built for an old C library gets its random bytes so. */
+    if (number == SYS_getrandom && is_simulated())
+        return getrandom((void *)given[0], (size_t)given[1], (unsigned)given[2]);
     if (number != SYS_futex || ((int)given[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET || !given[3])
         return enter_kernel(number, given);
     WAIT(given[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC,

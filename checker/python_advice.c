@@ -1,0 +1,158 @@
+/* The findings whose reasons or cures are otherwise with mpi4py than in C. */
+#include "checker/python.h"
+
+struct side {
+    struct place *place;
+    const char *method;
+    enum python_style style;
+};
+
+static struct side side_of(struct diagnosis *diagnosis, struct place *place)
+{
+    const struct python_site_record *site = python_site_of(diagnosis, place);
+    return (struct side){place, site ? python_method_of(site) : "",
+                         python_style_of(diagnosis, place)};
+}
+
+static const char *bare(const char *method)
+{
+    return strrchr(method, '.') ? strrchr(method, '.') + 1 : method;
+}
+
+static bool says(const char *phrase_text, const char *english)
+{
+    return strstr(phrase_text, english) != NULL;
+}
+
+static void explain_both_styles(struct finding *finding, const struct side sides[2])
+{
+    const struct side *buffer = &sides[sides[1].style == PYTHON_BUFFER],
+                      *object = &sides[sides[0].style == PYTHON_BUFFER];
+    explain(finding,
+            phrase("%s, in lower case, moves a pickled object; %s, with a capital letter, moves an "
+                   "array's bytes as they are. Neither understands the other.",
+                   object->method, buffer->method),
+            phrase("use the same kind of method on both sides: lower case for any object, or a "
+                   "capital letter for NumPy arrays."));
+}
+
+static void explain_collectives(struct finding *finding, const struct side sides[2])
+{
+    if (strcmp(bare(sides[0].method), bare(sides[1].method)) == 0) {
+        if (says(finding->message, "amount of data") && sides[0].style == PYTHON_BUFFER)
+            finding_advise(
+                finding, phrase("make the arrays' lengths and dtypes agree; in a gather or a "
+                                "scatter, the root's large array holds one share for each rank."));
+        return;
+    }
+    if (!says(finding->message, "where rank"))
+        return;
+    reword(finding, phrase("rank %d calls %s where rank %d calls %s", sides[0].place->rank,
+                           sides[0].method, sides[1].place->rank, sides[1].method));
+    if (g_ascii_strcasecmp(bare(sides[0].method), bare(sides[1].method)) == 0 && sides[0].style &&
+        sides[1].style)
+        explain_both_styles(finding, sides);
+}
+
+/* The first side receives. */
+static void explain_message(struct finding *finding, const struct side sides[2])
+{
+    if (sides[0].style && sides[1].style &&
+        (sides[0].style == PYTHON_BUFFER) != (sides[1].style == PYTHON_BUFFER) &&
+        (finding->kind == FINDING_TYPE_MISMATCH || sides[0].style == PYTHON_BUFFER)) {
+        reword(finding,
+               phrase("a message from %s is received with %s", sides[1].method, sides[0].method));
+        finding->kind = FINDING_TYPE_MISMATCH;
+        explain_both_styles(finding, sides);
+        for (int i = 0; i < 2; i++)
+            if (sides[i].style != PYTHON_BUFFER)
+                g_ptr_array_set_size(sides[i].place->details, 0);
+    } else if (finding->kind == FINDING_TYPE_MISMATCH) {
+        finding_advise(finding, phrase("give the arrays on both sides the same dtype. NumPy makes "
+                                       "int64 of whole numbers, and float64 in zeros and empty."));
+    } else if (sides[0].style == PYTHON_OBJECT) {
+        explain(finding,
+                phrase("%s cannot know the object's size beforehand, so it has a buffer of a fixed "
+                       "size.",
+                       sides[0].method),
+                phrase("give it a larger one, as in comm.irecv(bytearray(1 << 20), source), or use "
+                       "comm.recv."));
+    } else {
+        explain(finding,
+                phrase("a receive takes no more than its array holds, and MPI never splits a "
+                       "message between receives."),
+                phrase("make the array at least as large as the one that is sent, and of the same "
+                       "dtype; or learn the size first with comm.Probe and status.Get_count."));
+    }
+}
+
+/* mpi4py reduces objects by messages of its own, whose tags and sizes say nothing to the user. */
+static void hide_own_messages(struct diagnosis *diagnosis, struct finding *finding)
+{
+    bool is_first = true;
+    FOR_EACH_POINTER (struct place, place, finding->places) {
+        struct side side = side_of(diagnosis, place);
+        if (side.style != PYTHON_OBJECT_COLLECTIVE ||
+            !g_regex_match_simple("^MPI_(Send|Recv)", place->call, G_REGEX_RAW, 0))
+            continue;
+        g_ptr_array_set_size(place->details, 0);
+        if (finding->kind == FINDING_LEAK) {
+            finding->kind = FINDING_COLLECTIVE_MISMATCH;
+            reword(finding, phrase("a collective call is not matched on every rank"));
+        } else {
+            add_detail(place, phrase("waits for another rank to do its part of %s", side.method));
+        }
+        if (is_first && finding->kind != FINDING_TIMEOUT && finding->kind != FINDING_INTERRUPTED)
+            explain(finding,
+                    phrase("%s is collective: it may wait until every rank of its communicator has "
+                           "called it.",
+                           side.method),
+                    phrase("let every rank make the same collective calls in the same order."));
+        is_first = false;
+    }
+}
+
+void python_explain(struct diagnosis *diagnosis, struct finding *finding)
+{
+    struct side sides[2] = {{.method = ""}, {.method = ""}};
+    for (guint i = 0; i < MIN(2, finding->places->len); i++)
+        sides[i] = side_of(diagnosis, finding->places->pdata[i]);
+    if (finding->kind == FINDING_COLLECTIVE_MISMATCH && *sides[0].method && *sides[1].method)
+        explain_collectives(finding, sides);
+    else if ((finding->kind == FINDING_TYPE_MISMATCH || finding->kind == FINDING_TRUNCATION) &&
+             sides[1].place)
+        explain_message(finding, sides);
+    else if (finding->kind == FINDING_LEAK && says(finding->message, "is never completed"))
+        explain(finding,
+                phrase("until a wait or a test says so, the operation may not have happened. "
+                       "Python frees the data of a request that is dropped, even while MPI still "
+                       "uses it."),
+                phrase("keep the request that %s returns, and complete it with MPI_Wait or "
+                       "MPI_Waitall.",
+                       sides[0].method));
+    else if (finding->kind == FINDING_LEAK || finding->kind == FINDING_DEADLOCK ||
+             finding->kind == FINDING_TIMEOUT || finding->kind == FINDING_INTERRUPTED)
+        hide_own_messages(diagnosis, finding);
+}
+
+/* An array that is received as an object cannot be unpickled, which is no second mistake. */
+void python_drop_aftermath(struct diagnosis *diagnosis)
+{
+    GPtrArray *findings = diagnosis->trace->findings;
+    for (guint i = findings->len; i-- > 0;) {
+        const struct finding *crash = findings->pdata[i];
+        const struct place *raised = crash->places->len ? crash->places->pdata[0] : NULL;
+        bool is_aftermath = false;
+        FOR_EACH_POINTER (struct finding, cause, findings) {
+            const struct place *receive = cause->places->len ? cause->places->pdata[0] : NULL;
+            if (crash->kind == FINDING_CRASH && cause->kind == FINDING_TYPE_MISMATCH && raised &&
+                receive && raised->rank == receive->rank && cause->time_ns <= crash->time_ns &&
+                python_style_of(diagnosis, receive) == PYTHON_OBJECT) {
+                cause->severity = SEVERITY_ERROR;
+                is_aftermath = true;
+            }
+        }
+        if (is_aftermath)
+            g_ptr_array_remove_index(findings, i);
+    }
+}
