@@ -65,7 +65,10 @@ static void reword_finding(struct diagnosis *diagnosis, struct finding *finding)
     if (!is_python && finding->places->len > 0)
         return;
     python_explain(diagnosis, finding);
-    rename_in(&finding->message, &vocabulary, false);
+    /* An exception's text and its traceback are the program's own. */
+    bool quotes_program = finding->kind == FINDING_CRASH;
+    if (!quotes_program)
+        rename_in(&finding->message, &vocabulary, false);
     rename_in(&finding->why, &vocabulary, false);
     rename_in(&finding->fix, &vocabulary, true);
     FOR_EACH_POINTER (struct place, place, finding->places) {
@@ -77,7 +80,7 @@ static void reword_finding(struct diagnosis *diagnosis, struct finding *finding)
         if (site)
             g_hash_table_insert(methods, (char *)function_name(site->caller.function),
                                 (char *)call);
-        for (guint i = 0; i < place->details->len && finding->kind != FINDING_CRASH; i++)
+        for (guint i = 0; i < place->details->len && !quotes_program; i++)
             rename_in((char **)&place->details->pdata[i], &vocabulary, false);
         g_free(place->call);
         place->call = g_strdup(call);

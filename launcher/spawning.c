@@ -1,4 +1,5 @@
 /* The launcher's side of MPI_Comm_spawn. */
+#include "launcher/build/python.h"
 #include "launcher/local_job.h"
 
 void spawned_program_free(void *freed)
@@ -77,6 +78,9 @@ static struct phrase prepare_world(struct launch *launch, int *size)
             return phrase("a job may have at most %d processes", job->most_processes);
         if (!*program->executable)
             g_clear_pointer(&program->executable, g_free);
+        else if (python_is_meant(program->executable))
+            python_prepare(program, g_intern_string(program->executable), &launch->request->build,
+                           &launch->problem);
         else if (executable_inspect(program, &launch->problem))
             twin_substitute(program, &launch->request->build);
         if (!program->executable && !build_from_source(launch, program))

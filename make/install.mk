@@ -15,6 +15,15 @@ $(LIB)/bin/%: | $(BUILD)/bin/mpisim
 	@mkdir -p $(@D)
 	ln -sf ../../../bin/mpisim $@
 
+# The library's helper in a Python rank, and what the launcher asks an interpreter beforehand.
+all: $(LIB)/rank.py $(LIB)/probe.py
+
+$(LIB)/rank.py: libmpi_sim/python/rank.py
+	install -D -m 644 $< $@
+
+$(LIB)/probe.py: launcher/build/probe.py
+	install -D -m 644 $< $@
+
 # The argument leads from the file's folder to the top of the installation.
 define write_package_file
 @mkdir -p $(@D)

@@ -39,7 +39,7 @@ TOOLS = [
 INSIDE_LIBRARY = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
     ["bindings", "stand_ins", "stand_ins/redirection"],
     ["init", "verify"],
-    ["io", "dynamic", "mpit"],
+    ["io", "dynamic", "mpit", "python"],
     ["rma"],
     ["comm"],
     ["coll"],

@@ -84,7 +84,7 @@ void execution_diagnose(struct execution *self, const struct launch_request *job
 {
     gint64 since_us = g_get_monotonic_time();
     self->run.facts->sound_buffers = sound_buffers;
-    self->trace = diagnose(self->run.facts, program_at(job, 0)->arguments[0], false, &self->status,
+    self->trace = diagnose(self->run.facts, program_name(program_at(job, 0)), false, &self->status,
                            &self->resolver);
     self->seconds =
         self->run.facts->seconds + (double)(g_get_monotonic_time() - since_us) / G_USEC_PER_SEC;

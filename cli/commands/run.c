@@ -55,7 +55,7 @@ struct outcome execute(struct run_options *options)
     int stop_signal = facts->stop_signal;
     g_autofree char *log_path = g_strdup(facts_log_path(facts));
     struct outcome outcome =
-        judge(facts, program_at(&options->job, 0)->arguments[0], options->is_strict);
+        judge(facts, program_name(program_at(&options->job, 0)), options->is_strict);
     run_clear(&run);
     save_log(log_path, &outcome);
     if (!options->trace_path)

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/run.h"
 #include "cli/commands/view.h"
+#include "launcher/build/python.h"
 #include "tracer/file/trace_file.h"
 #include "visualizer/visualizer.h"
 
@@ -111,14 +112,15 @@ static bool edit_source(struct rerunner *rerunner, const char *source, int line)
     const struct run_options *options = ((struct repeater *)rerunner)->options;
     const char *path = NULL;
     for (guint i = 0; i < options->job.programs->len; i++) {
-        const char *program = program_at(&options->job, i)->arguments[0];
+        const char *program = program_name(program_at(&options->job, i));
+        bool is_source = language_of(program) != LANGUAGE_NONE || is_python_source(program);
         g_autofree char *name = g_path_get_basename(program);
         for (char **other = program_at(&options->job, i)->sources; other && *other; other++)
             if (strcmp(basename(*other), source) == 0)
                 return edit_file(*other, line);
-        if (language_of(program) != LANGUAGE_NONE && strcmp(name, source) == 0)
+        if (is_source && strcmp(name, source) == 0)
             return edit_file(program, line);
-        path = path || language_of(program) == LANGUAGE_NONE ? path : program;
+        path = path || !is_source ? path : program;
     }
     if (!path)
         say(phrase("give mpisim view the source file, and it can be edited here"));
@@ -146,8 +148,8 @@ bool options_name_trace(const struct run_options *options)
     const char *path = program_at(&options->job, 0)->arguments[0];
     return options->repeat->len == 1 &&
            (trace_file_is_trace(path) ||
-            (language_of(path) == LANGUAGE_NONE && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-             access(path, X_OK) != 0));
+            (language_of(path) == LANGUAGE_NONE && !is_python_source(path) &&
+             g_file_test(path, G_FILE_TEST_IS_REGULAR) && access(path, X_OK) != 0));
 }
 
 size_t pane_named(const char *name)

@@ -211,7 +211,7 @@ int command_scale(char **words)
     findings_print(stderr, notes, NULL);
     fputs(notes->findings->len ? "\n" : "", stderr);
     if (status == 0) {
-        g_autofree char *name = g_path_get_basename(program_at(&options->job, 0)->arguments[0]);
+        g_autofree char *name = g_path_get_basename(program_name(program_at(&options->job, 0)));
         g_autofree char *title = text_of((options->is_weak ? phrase("Weak scaling of %s", name)
                                                            : phrase("Strong scaling of %s", name))
                                              .text);

@@ -88,10 +88,9 @@ static int permission_to_write(const char *path)
 
 static bool is_source_file(const char *path)
 {
-    static const char *const header_endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", NULL};
+    static const char *const other_endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".py", NULL};
     const char *ending = strrchr(path, '.');
-    return language_of(path) != LANGUAGE_NONE ||
-           (ending && g_strv_contains(header_endings, ending));
+    return language_of(path) != LANGUAGE_NONE || (ending && g_strv_contains(other_endings, ending));
 }
 
 struct phrase saving_objection(const char *path)

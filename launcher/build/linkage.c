@@ -8,6 +8,7 @@
 #include "base/tools/folder.h"
 #include "job/stand_ins.h"
 #include "launcher/build/advice.h"
+#include "launcher/build/python.h"
 
 struct library {
     char *name, *path; /* the second is NULL if the loader has not found it */
@@ -160,7 +161,7 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
 
 char **linkage_environment(char **environment, const struct program *program)
 {
-    environment = with_our_libraries(environment);
+    environment = python_environment(with_our_libraries(environment), &program->python);
     /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
     if (program->needs_preloading)
         environment =

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/resource_limits.h"
+#include "launcher/build/python.h"
 #include "tracer/file/trace_file.h"
 
 static bool compile(struct program *program, const struct build_request *request,
@@ -37,6 +38,10 @@ bool program_prepare(struct program *program, const struct build_request *reques
         return fail(problem, phrase("%s is a folder, not a program", name));
     if (is_source)
         return compile(program, request, output, problem);
+    if (python_is_meant(path) && !python_prepare(program, path, request, problem))
+        return false;
+    if (program->python.module)
+        return true;
     if (trace_file_is_trace(path))
         return fail(
             problem,
@@ -44,7 +49,8 @@ bool program_prepare(struct program *program, const struct build_request *reques
     if (access(path, X_OK) != 0)
         return fail(
             problem,
-            phrase("%s is not an executable, a trace, or a C, C++ or Fortran source file", name));
+            phrase("%s is not an executable, a trace, or a C, C++, Fortran or Python source file",
+                   name));
     if (!program->executable)
         program->executable = g_canonicalize_filename(name, NULL);
     if (!executable_inspect(program, problem))

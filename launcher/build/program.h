@@ -3,6 +3,13 @@
 
 #include "launcher/build/compiler.h"
 
+/* See python.h. Its texts are interned. */
+struct python_program {
+    const char *module; /* mpi4py's; NULL if the program is not in Python */
+    const char *script; /* may be NULL */
+    bool is_simulated, samples_lines;
+};
+
 /* One program of a job, and how many ranks run it. */
 struct program {
     int ranks;
@@ -18,7 +25,13 @@ struct program {
     bool has_fixed_library_path;     /* which outranks LD_LIBRARY_PATH */
     const struct stand_in *stand_in; /* for the other MPI that it was built for, or NULL */
     bool needs_preloading, needs_redirection; /* see linkage.c */
+    struct python_program python;
 };
+
+static inline const char *program_name(const struct program *program)
+{
+    return program->python.script ? program->python.script : program->arguments[0];
+}
 
 /* The memory accesses that instrumentation misses, in all the source files compiled so far. */
 struct instrumentation_gaps {
@@ -37,6 +50,7 @@ struct build_request {
     bool weighs_instructions;          /* in each block, as the platform asks */
     struct instrumentation_gaps *gaps; /* where to note them, or NULL */
     bool samples_lines; /* where it counts, so that a profile can tell which lines compute */
+    bool is_real;       /* and not for the simulator */
 };
 
 /* What tells one kept build of the same sources and flags from another. The caller frees it. */

@@ -84,7 +84,8 @@ def _source(path: str) -> Source:
 
 
 def _is_library(path: str) -> bool:
-    return path.startswith((LIBRARY_FOLDER, "<frozen ")) or "/site-packages/" in path or "/dist-packages/" in path
+    return (path.startswith((LIBRARY_FOLDER, "<frozen ")) or path.endswith((".pyx", ".pxi")) or
+            "/site-packages/" in path or "/dist-packages/" in path)
 
 
 def _own_frames(frame: FrameType | None) -> Iterator[FrameType]:

@@ -34,7 +34,13 @@ static void start_program(void)
     helper_load();
     python()->offset_name = PyUnicode_InternFromString("f_lasti");
     Py_DecRef(helper_call("prepare", "(i)", python()->imports_early));
+    /* A stand-in has chosen its own already. */
+    int any_source = process->any_source, any_tag = process->any_tag;
     python()->join_job();
+    if (process->other_abi) {
+        process->any_source = any_source;
+        process->any_tag = any_tag;
+    }
     python()->stack_file = memfd_create("stack", MFD_CLOEXEC);
     Py_DecRef(helper_call("begin", "(iiii)", !settings()->real, settings()->is_controlled,
                           python()->stack_file, STOP_SIGNAL));
