@@ -10,6 +10,7 @@ MAKEFLAGS += --no-builtin-rules
 include make/libraries.mk
 include make/product.mk
 include make/instrumentation.mk
+include make/light.mk
 include make/fortran.mk
 include make/stand_ins.mk
 include make/checks.mk

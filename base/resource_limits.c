@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     int resource;
@@ -34,6 +35,17 @@ struct phrase limited_by_memory(struct phrase problem)
 {
     return limited_by(
         problem, resource_limit(RLIMIT_AS) < resource_limit(RLIMIT_DATA) ? RLIMIT_AS : RLIMIT_DATA);
+}
+
+uint64_t resource_memory_bytes(void)
+{
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize(), allowed = bytes;
+    FILE *limit = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (limit && fscanf(limit, "%lu", &allowed) == 1 && allowed < bytes)
+        bytes = allowed;
+    if (limit)
+        fclose(limit);
+    return bytes;
 }
 
 struct phrase failure_cause(int error)

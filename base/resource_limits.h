@@ -13,5 +13,8 @@ struct phrase limited_by(struct phrase problem, int resource);
 /* The same for whichever limit holds for memory. */
 struct phrase limited_by_memory(struct phrase problem);
 
+/* The machine's, or the container's if that is less. */
+uint64_t resource_memory_bytes(void);
+
 /* The text of an error number, with the limit that is the likely cause. */
 struct phrase failure_cause(int error);

@@ -73,6 +73,8 @@ bool report_write(FILE *out, const struct trace *trace, int status)
                   trace->is_real ? json_null() : json_real((double)trace->end_ns / NS_PER_SECOND),
                   "executions", (int)trace->executions, "complete", ran_to_its_end, "repeatable",
                   !trace->is_real && !trace->is_unrepeatable, "findings", findings_to_json(trace));
+    json_object_set_new(report, "rank_kind",
+                        json_string(trace->has_light_ranks ? "light" : "process"));
     if (trace->index && trace->index->slowdown)
         json_object_update_new(report, profile_to_json(trace, trace->index->slowdown));
     if (trace->counts)

@@ -73,8 +73,9 @@ int job_limiting_resource(void)
 
 bool job_create(struct job_memory *memory, int file, const struct job_settings *settings)
 {
+    uint64_t slots = (uint64_t)(settings->is_light ? settings->size : MOST_LOCAL_PROCESSES);
     uint64_t page_bytes =
-        roundup(sizeof(struct job) + MOST_LOCAL_PROCESSES * sizeof(struct job_rank), GUARD_BYTES);
+        roundup(sizeof(struct job) + slots * sizeof(struct job_rank), GUARD_BYTES);
     uint64_t room = MIN(room_under(RLIMIT_AS), room_under(RLIMIT_FSIZE)),
              half = MAX((room - MIN(room, page_bytes)) / 2 & -GUARD_BYTES, GUARD_BYTES);
     uint64_t sizes[] = {LAYOUT, page_bytes, MIN(JOURNAL_BYTES, half),
@@ -84,7 +85,7 @@ bool job_create(struct job_memory *memory, int file, const struct job_settings *
         return false;
     memory->job->settings = *settings;
     memory->job->most_processes =
-        (int32_t)MIN(MOST_LOCAL_PROCESSES, (uint64_t)settings->size + half / ARENA_BYTES_PER_SPAWN);
+        (int32_t)MIN(slots, (uint64_t)settings->size + half / ARENA_BYTES_PER_SPAWN);
     memory->job->usable_bytes = UINT64_MAX;
     memory->job->platform = laptop_platform;
     memory->job->identity = (uint64_t)getpid();
@@ -104,6 +105,11 @@ bool job_attach(struct job_memory *memory, int file)
     memory->journal = map_guarded(file, sizes.page, sizes.journal);
     memory->journal_bytes = sizes.journal;
     memory->arena = sizes.arena ? map_guarded(file, sizes.page + sizes.journal, sizes.arena) : NULL;
+    /* No other process needs it, and private pages come quicker. */
+    if (memory->job && memory->arena && memory->job->settings.is_light &&
+        mmap(memory->arena, sizes.arena, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
+        return false;
     return memory->job && memory->journal && (memory->arena || !sizes.arena);
 }
 
@@ -188,7 +194,7 @@ void job_await_wakeup(struct job_rank *rank, uint32_t seen)
 
 void job_await_forwarded_output(const struct job_rank *own)
 {
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO && !own->is_light; stream++)
         for (int unread; ioctl(stream, FIONREAD, &unread) == 0 && unread > 0 &&
                          lseek(stream, 0, SEEK_CUR) < 0 && !own->stop_now;)
             sched_yield();

@@ -8,6 +8,7 @@
 #include <signal.h>
 
 #include "job/collective_table.h"
+#include "job/light.h"
 #include "job/names.h"
 #include "job/replay.h"
 #include "job/spawn.h"
@@ -49,6 +50,7 @@ struct job_settings {
     int32_t size; /* grows as processes are spawned */
     bool real;
     bool traced;
+    bool is_light;        /* the ranks are coroutines of one process */
     bool is_controlled;   /* by the explorer, which follows the job's replay */
     bool shares_cores;    /* there are more ranks than cores */
     bool output_is_piped; /* through the launcher, which must drain it before the turn passes */
@@ -77,6 +79,7 @@ struct job_rank {                         /* Processors fetch cache lines in pai
     _Atomic uint8_t phase;
     _Atomic bool ended;
     _Atomic bool stop_now;
+    bool is_light, is_gone;
     _Atomic bool requests_turn; /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads;   /* any of which may call MPI while another waits */
     _Atomic uint32_t threads_inside;
@@ -144,6 +147,7 @@ struct job {
     _Atomic bool has_no_events; /* and that is why the turn is vacant */
 
     _Atomic uint64_t calls_entered; /* lets the launcher see that the run is moving */
+    struct light_run light;
     struct collective_table collectives;
     struct spawn_request spawn_request;
     struct name_table names;

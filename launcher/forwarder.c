@@ -3,6 +3,8 @@
 #include <event2/buffer.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "launcher/local_job.h"
@@ -23,6 +25,8 @@ struct forwarder {
     size_t kept_bytes;
     GPtrArray *channels;
     struct evbuffer *ready;
+    struct event *packets;                               /* from light ranks, or NULL */
+    struct channel **light_channels;                     /* by rank and stream, without pipes */
     const struct channel *open_lines[STDERR_FILENO + 1]; /* whose line lacks its end */
 };
 
@@ -44,6 +48,11 @@ static void pass_on(struct channel *channel, bool even_unfinished)
     size_t rest = evbuffer_get_length(channel->held);
     if (rest > 0 && (even_unfinished || rest > LONGEST_HELD_LINE))
         take(channel, rest, false);
+    struct job *job = forwarder->launch->memory.job;
+    size_t bytes = evbuffer_get_length(forwarder->ready);
+    if (job->settings.is_light)
+        stream_tally_add(&job->light.written[channel->stream - STDOUT_FILENO],
+                         (char *)evbuffer_pullup(forwarder->ready, -1), bytes);
     while (evbuffer_get_length(forwarder->ready) > 0) {
         if (evbuffer_write(forwarder->ready, channel->stream) >= 0 || errno == EINTR)
             continue;
@@ -70,6 +79,13 @@ static void keep_for_trace(struct forwarder *forwarder, struct output_record *ou
         writer.journal->output_was_dropped = true;
 }
 
+static void hold(struct channel *channel, struct output_record *output)
+{
+    evbuffer_add(channel->held, output->text, output->bytes);
+    if (channel->forwarder->launch->facts->settings.keeps_output)
+        keep_for_trace(channel->forwarder, output);
+}
+
 /* A rank does not begin its next piece of output until its pipes are empty. */
 static int read_more(struct channel *channel)
 {
@@ -82,9 +98,7 @@ static int read_more(struct channel *channel)
     if (count <= 0)
         return (int)count;
     output->bytes = (uint32_t)count;
-    evbuffer_add(channel->held, output->text, output->bytes);
-    if (launch->facts->settings.keeps_output)
-        keep_for_trace(channel->forwarder, output);
+    hold(channel, output);
     return (int)count;
 }
 
@@ -102,12 +116,14 @@ static void on_readable(evutil_socket_t pipe, short what, void *context)
 static void close_channel(void *closed)
 {
     struct channel *channel = closed;
-    while (read_more(channel) > 0)
+    while (channel->readable && read_more(channel) > 0)
         continue;
     pass_on(channel, true);
-    event_free(channel->readable);
+    if (channel->readable) {
+        event_free(channel->readable);
+        close(channel->pipe);
+    }
     evbuffer_free(channel->held);
-    close(channel->pipe);
     g_free(channel);
 }
 
@@ -135,6 +151,60 @@ int forwarder_open(struct forwarder *forwarder, int rank, int stream)
     return ends[1];
 }
 
+static struct channel *light_channel(struct forwarder *forwarder, int rank, int stream)
+{
+    struct channel **channel = &forwarder->light_channels[2 * rank + stream - STDOUT_FILENO];
+    if (!*channel) {
+        *channel = g_new(struct channel, 1);
+        **channel = (struct channel){forwarder, rank, stream, .held = evbuffer_new()};
+        g_ptr_array_add(forwarder->channels, *channel);
+    }
+    return *channel;
+}
+
+static void on_packets(evutil_socket_t socket, short what, void *context)
+{
+    enum { PACKETS_AT_ONCE = 256 };
+    struct forwarder *forwarder = context;
+    struct output_packet packet;
+    g_autofree struct output_record *output = g_malloc(sizeof *output + MOST_PACKET_BYTES);
+    const struct iovec parts[] = {{&packet, sizeof packet}, {output->text, MOST_PACKET_BYTES}};
+    ssize_t count = -1;
+    for (int i = 0; (i < PACKETS_AT_ONCE || !what) &&
+                    (count = readv(socket, parts, 2)) >= (ssize_t)sizeof packet;
+         i++) {
+        struct channel *channel = light_channel(
+            forwarder, CLAMP(packet.rank, 0, forwarder->launch->facts->first_size - 1),
+            CLAMP(packet.stream, STDOUT_FILENO, STDERR_FILENO));
+        *output = (struct output_record){channel->rank, .piece = packet.piece,
+                                         .bytes = (uint32_t)((size_t)count - sizeof packet)};
+        bool has_ended = output->bytes == 0;
+        if (!has_ended)
+            hold(channel, output);
+        channel->is_quiet = false;
+        pass_on(channel, has_ended);
+    }
+    if (count == 0)
+        event_del(forwarder->packets);
+}
+
+int forwarder_open_packets(struct forwarder *forwarder)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return -1;
+    evutil_make_socket_nonblocking(ends[0]);
+    forwarder->light_channels =
+        g_new0(struct channel *, 2 * (size_t)forwarder->launch->facts->first_size);
+    /* A question of rank 0's is looked for in the first two. */
+    light_channel(forwarder, 0, STDOUT_FILENO);
+    light_channel(forwarder, 0, STDERR_FILENO);
+    forwarder->packets =
+        event_new(forwarder->launch->events, ends[0], EV_READ | EV_PERSIST, on_packets, forwarder);
+    event_add(forwarder->packets, NULL);
+    return ends[1];
+}
+
 bool forwarder_tick(struct forwarder *forwarder)
 {
     for (guint i = 0; i < MIN(2, forwarder->channels->len) && isatty(STDIN_FILENO); i++) {
@@ -147,6 +217,12 @@ bool forwarder_tick(struct forwarder *forwarder)
 
 void forwarder_finish(struct forwarder *forwarder)
 {
+    if (forwarder->packets) {
+        on_packets(event_get_fd(forwarder->packets), 0, forwarder);
+        close(event_get_fd(forwarder->packets));
+        event_free(forwarder->packets);
+    }
+    g_free((void *)forwarder->light_channels);
     g_ptr_array_unref(forwarder->channels);
     evbuffer_free(forwarder->ready);
     g_free(forwarder);

@@ -8,6 +8,7 @@
 #include "base/tools/values.h"
 #include "launcher/handover.h"
 #include "launcher/local_job.h"
+#include "launcher/rank_kind.h"
 
 bool request_place(struct launch_request *request, struct phrase *problem)
 {
@@ -108,10 +109,14 @@ bool launch_job(struct launch_request *request, struct run *run, struct phrase *
     enum launcher_kind launcher = launcher_for(request, problem);
     if (launcher != LAUNCHER_LOCAL)
         return !failed(problem) && launch_elsewhere(request, launcher, run, problem);
-    if (failed(problem) || !request_build(request, problem))
+    if (failed(problem) || !request_build(request, problem) || !rank_kind_choose(request, problem))
         return false;
+    run->facts->settings.is_light = request->settings.is_light;
     run->facts->may_vary = !request->settings.real && request_prints_addresses(request);
-    close(launch_locally(request, run, problem));
+    if (request->settings.is_light)
+        launch_light_ranks(request, run, problem);
+    else
+        close(launch_locally(request, run, problem));
     return !failed(problem);
 }
 

@@ -22,6 +22,8 @@ enum launcher_kind {
 };
 extern const char *const launcher_names[LAUNCHER_COUNT];
 
+enum rank_kind { RANK_KIND_AUTO, RANK_KIND_PROCESS, RANK_KIND_LIGHT, RANK_KIND_COUNT };
+
 struct launch_request {
     struct job_settings settings;
     GArray *programs;
@@ -29,11 +31,13 @@ struct launch_request {
     struct build_request build;
     struct machine_request wanted;
     enum launcher_kind launcher;
+    enum rank_kind rank_kind;
     const char *algorithms, *launcher_flags, *coprocessor_program, *working_folder;
     int debugged_rank; /* or -1 */
     double time_limit; /* in seconds, or 0 */
     bool tags_output, is_unbound, may_oversubscribe;
     bool may_be_plain;           /* a program need not use MPI */
+    bool forbids_bulk_fork;      /* so that no two ranks have the same addresses */
     bool has_keeper;             /* see keeper.h */
     const struct replay *replay; /* of a controlled run */
 

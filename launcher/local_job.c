@@ -15,7 +15,7 @@ enum { MOST_RANKS_WITH_OUTPUT = 256 };
 static void assign_programs(struct launch *launch)
 {
     int rank = 0;
-    launch->programs = g_new(const struct program *, MOST_LOCAL_PROCESSES);
+    launch->programs = g_new(const struct program *, (size_t)launch->memory.job->most_processes);
     launch->spawned_programs = g_ptr_array_new_with_free_func(spawned_program_free);
     for (guint application = 0; application < launch->request->programs->len; application++) {
         const struct program *program = program_at(launch->request, application);
@@ -35,7 +35,7 @@ static void assign_programs(struct launch *launch)
 static bool create_job(struct launch *launch, struct phrase *problem)
 {
     struct job_settings settings = launch->request->settings;
-    if (settings.size > MOST_LOCAL_PROCESSES)
+    if (settings.size > MOST_LOCAL_PROCESSES && !settings.is_light)
         return fail(problem, phrase("%d ranks are too many for one machine: the limit is %d",
                                     settings.size, MOST_LOCAL_PROCESSES));
 
@@ -61,8 +61,10 @@ static bool create_job(struct launch *launch, struct phrase *problem)
     job_use_huge_pages(job, job->ranks, (size_t)settings.size * sizeof *job->ranks);
     job_use_huge_pages(job, launch->memory.journal, sizeof(struct journal));
     assign_programs(launch);
-    launch->pids = g_new(pid_t, MOST_LOCAL_PROCESSES);
+    launch->pids = g_new(pid_t, (size_t)job->most_processes);
     ranks_add_world(launch, 0, settings.size, 0);
+    if (settings.is_light)
+        light_job_prepare(launch);
     return true;
 }
 
@@ -71,7 +73,8 @@ static void await_ranks(struct launch *launch)
 {
     const struct job *job = launch->memory.job;
 
-    facts_resize(launch->facts, MIN(job->settings.size, MOST_LOCAL_PROCESSES));
+    facts_resize(launch->facts,
+                 MIN(job->settings.size, MAX(launch->facts->first_size, MOST_LOCAL_PROCESSES)));
     gint64 deadline_us = g_get_monotonic_time() + G_USEC_PER_SEC;
     for (int rank = 0; rank < launch->facts->settings.size; rank++) {
         keeper_await_end(job->ranks[rank].pid, deadline_us);

@@ -46,6 +46,14 @@ bool ranks_start_next(struct launch *launch);
 char **rank_environment(char **environment, const struct launch_request *request,
                         const struct program *program);
 
+/* light_job.c: `pids[0]` then holds all ranks. */
+void light_job_prepare(struct launch *launch);
+void light_job_stop(struct launch *launch);
+/* So that it is repeated with processes. False if it cannot be. */
+bool light_job_abandon(struct launch *launch, struct phrase reason);
+/* Takes the status from waitpid. */
+void light_job_note_end(struct launch *launch, int status);
+
 /* spawning.c: returns false if the whole job must end, as when a source file does not compile. */
 bool spawning_answer(struct launch *launch);
 void spawned_program_free(void *program);
@@ -54,6 +62,8 @@ void spawned_program_free(void *program);
 struct forwarder *forwarder_new(const struct launch *launch);
 /* Returns the descriptor to which the rank should write, or -1. */
 int forwarder_open(struct forwarder *forwarder, int rank, int stream);
+/* The same for the packets of all light ranks. */
+int forwarder_open_packets(struct forwarder *forwarder);
 /* Shows a question to which rank 0 awaits the answer. False once nobody reads the output. */
 bool forwarder_tick(struct forwarder *forwarder);
 void forwarder_finish(struct forwarder *forwarder);

@@ -206,6 +206,11 @@ static pid_t start_program(struct launch *launch, int rank, int bulk_count)
     if ((bulk_count || launch->request->fork_servers || launch->request->settings.traced) &&
         program->is_built_by_us)
         environment = g_environ_setenv(environment, BINDING_VARIABLE, OUR_BINDING, false);
+    bool is_light = launch->request->settings.is_light;
+    if (is_light) /* such a job preloads nothing else */
+        environment =
+            g_environ_setenv(g_environ_setenv(environment, "LD_PRELOAD", LIGHT_RANKS_FILE, true),
+                             BINDING_VARIABLE, OUR_BINDING, false);
     if (program->is_compiled_here)
         *strrchr(arguments[0], '.') = '\0';
     const char *problem =
@@ -218,9 +223,14 @@ static pid_t start_program(struct launch *launch, int rank, int bulk_count)
                                   .cores = cores_for(launch->request, rank),
                                   .launcher = getpid(),
                                   .confinement = isolation_confinement(launch->request->isolation)};
+    if (is_light && launch->forwarder)
+        launch->memory.job->light.output_socket = setup.also_inherited =
+            forwarder_open_packets(launch->forwarder);
     if (rank == launch->request->debugged_rank)
         put_under_debugger(&setup, &arguments);
     pid_t pid = problem ? -1 : start_with_streams(launch, rank, &setup);
+    if (setup.also_inherited)
+        close(setup.also_inherited);
     if (pid < 0)
         launch->problem =
             phrase("cannot start rank %d: %s", rank, problem ? problem : failure_cause(errno).text);
@@ -231,8 +241,9 @@ static int bulk_fork_from(const struct launch *launch, int first)
 {
     const struct launch_request *request = launch->request;
     int end = first;
-    if (first == 0 || launch->has_failed_bulk_fork || launch->forwarder || request->isolation ||
-        request->debugged_rank >= 0 || !launch->programs[first]->is_linked_with_us)
+    if (first == 0 || launch->has_failed_bulk_fork || request->forbids_bulk_fork ||
+        launch->forwarder || request->isolation || request->debugged_rank >= 0 ||
+        !launch->programs[first]->is_linked_with_us)
         return 0;
     while (end < launch->memory.job->settings.size &&
            launch->programs[end] == launch->programs[first])
@@ -248,6 +259,9 @@ bool ranks_start_next(struct launch *launch)
         return false;
     if (!bulk_count) {
         adopt(launch, launch->started++, pid);
+        for (; launch->request->settings.is_light && launch->started < launch->facts->first_size;
+             launch->started++)
+            launch->facts->ranks[launch->started].executable = launch->facts->ranks[0].executable;
         return true;
     }
     TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));

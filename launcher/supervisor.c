@@ -136,7 +136,10 @@ static void reap(struct supervision *self, pid_t wanted)
             continue;
         launch->pids[rank] = 0;
         launch->running--;
-        if (WIFSIGNALED(status))
+        if (launch->request->settings.is_light &&
+            (!WIFSIGNALED(status) || WTERMSIG(status) != SIGPIPE))
+            light_job_note_end(launch, status);
+        else if (WIFSIGNALED(status))
             note_death(launch, rank, WTERMSIG(status));
         else
             note_exit(self, rank, WEXITSTATUS(status));
@@ -185,7 +188,9 @@ static void review(struct supervision *self, bool is_tick)
     if (!spawning_answer(launch))
         abandon(launch);
     start_others(launch);
-    if (launch->memory.job->stop != JOB_RUNNING)
+    if (launch->memory.job->stop != JOB_RUNNING && launch->request->settings.is_light)
+        light_job_stop(launch);
+    else if (launch->memory.job->stop != JOB_RUNNING)
         go_on_stopping(launch,
                        is_tick && launch->stopping_since_us &&
                            g_get_monotonic_time() > launch->stopping_since_us + ANSWER_US / 4);

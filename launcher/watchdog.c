@@ -95,19 +95,30 @@ static bool all_threads_are_stuck(struct watchdog *watchdog, const struct launch
     return watchdog->still_ticks > 1;
 }
 
+static void lend_turn(struct launch *launch, int rank)
+{
+    if (launch->memory.job->settings.is_light) {
+        light_job_abandon(launch, phrase("rank %d waits outside MPI", rank));
+    } else if (vacate(launch, rank)) {
+        launch->memory.job->unrepeatable = true;
+        fill_vacancy(launch);
+    }
+}
+
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
 {
     struct job *job = launch->memory.job;
     uint32_t turn = job->turn;
-    if (all_threads_are_stuck(watchdog, launch))
+    if (!job->settings.is_light && all_threads_are_stuck(watchdog, launch))
         job_stop(job, JOB_DEADLOCKED);
-    if (!job->has_no_events)
+    if (!job->has_no_events && !job->settings.is_light)
         fill_vacancy(launch);
     if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size ||
-        launch->running < 2)
+        (launch->running < 2 && !job->settings.is_light))
         return;
     int rank = (int)(turn - TURN_IN_PROGRAM);
-    struct activity now = activity_of(launch->pids[rank]);
+    pid_t pid = launch->pids[job->settings.is_light ? 0 : rank];
+    struct activity now = activity_of(pid);
     uint64_t user = now.user_ticks - watchdog->user_ticks,
              system = now.system_ticks - watchdog->system_ticks;
     gint64 held_us = g_get_monotonic_time() - watchdog->since_us;
@@ -118,8 +129,7 @@ void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
     } else if ((is_idle ? held_us > ASLEEP_US
                         : held_us > SPINNING_IN_KERNEL_US &&
                               (now.is_asleep || system > 2 * user + 100)) &&
-               !waits_for_outside(launch->pids[rank]) && vacate(launch, rank)) {
-        job->unrepeatable = true;
-        fill_vacancy(launch);
+               !waits_for_outside(pid)) {
+        lend_turn(launch, rank);
     }
 }

@@ -148,6 +148,7 @@ struct device_host {
     struct job_rank *slot;
     struct journal_writer journal;
     void *arena;
+    uintptr_t stack_top;         /* of the main thread */
     void *device_state;          /* for the device to hang its part of the rank from */
     const char *job_folder;      /* see JOB_FOLDER_VARIABLE; may be NULL */
     const char *first_namespace; /* see SPAWNED_VARIABLE; NULL in the first world */
@@ -180,4 +181,6 @@ typedef const struct device *device_open_function(const struct device_host *host
 #define REAL_DEVICE_SYMBOL "mpisim_open_real_device"
 
 device_open_function sim_open;
+/* For a light rank, whose host is a copy of the one that was opened. */
+const struct device *sim_open_copy(struct device_host *host);
 void sim_await_first_turn(void);

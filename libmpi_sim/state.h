@@ -22,6 +22,7 @@ struct thread_state {
     int number_from_one;
     uint64_t fruitless_polls; /* in a row */
     bool is_ending, holds_device_for_tool;
+    bool is_switching; /* to or from another light rank */
 
     /* verify/'s. */
     bool is_in_heap_table;

@@ -26,7 +26,7 @@ sources_under = $(sort $(shell find $(wildcard $(1)) -name '*.c'))
 SHARED_OBJECTS := $(call objects,base/*.c model/*.c model/algorithms/*.c job/*.c) $(GENERATED)/function_table.o
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o $(call objects,$(filter-out \
-	$(addprefix libmpi_sim/,ucx/% instrumentation/% bindings/fortran/% stand_ins/%),$(call sources_under,libmpi_sim)))
+	$(addprefix libmpi_sim/,ucx/% light/% instrumentation/% bindings/fortran/% stand_ins/%),$(call sources_under,libmpi_sim)))
 SERVER_OBJECTS := $(call objects,launcher/pmix/*.c)
 ASSEMBLER_OBJECTS := $(call objects,launcher/assembler/*.c)
 ARCHIVER_OBJECTS := $(call objects,lessons/engine/grading/libarchive/*.c)

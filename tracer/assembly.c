@@ -7,6 +7,7 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
     struct trace *trace = trace_new();
     trace->program = text_printable(program);
     trace->size = facts->settings.size;
+    trace->has_light_ranks = facts->settings.is_light;
     trace->is_real = facts->settings.real;
     trace->eager_limit = facts->settings.eager_limit;
     trace->system_buffer = facts->settings.system_buffer;

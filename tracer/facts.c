@@ -70,7 +70,7 @@ static void file_record(struct facts *facts, enum record_kind kind, const void *
 static void share_modules(struct facts *facts, int rank, int first_forked)
 {
     GPtrArray **own = &facts->ranks[rank].records[RECORD_MODULE];
-    if (!*own && first_forked > 0 && first_forked < rank &&
+    if (!*own && (first_forked > 0 || facts->settings.is_light) && first_forked < rank &&
         facts->ranks[first_forked].records[RECORD_MODULE])
         *own = g_ptr_array_ref(facts->ranks[first_forked].records[RECORD_MODULE]);
 }

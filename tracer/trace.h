@@ -91,6 +91,7 @@ struct output {
 struct trace {
     char *program;
     int size;
+    bool has_light_ranks; /* not stored, since both kinds write the same file */
     bool is_real;
     uint64_t eager_limit, system_buffer, seed;
     uint64_t end_ns;

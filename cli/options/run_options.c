@@ -45,7 +45,7 @@ static void set_rank_counts(struct given given)
     GArray *counts = options.rank_counts = ARRAY_OF(int);
     g_auto(GStrv) parts = g_strsplit(*given.value ? given.value : ",", ",", -1);
     for (char **part = parts; *part; part++) {
-        int ranks = (int)whole_number(given.name, g_strstrip(*part), 1, MOST_LOCAL_PROCESSES);
+        int ranks = (int)whole_number(given.name, g_strstrip(*part), 1, MOST_LIGHT_RANKS);
         g_array_append_val(counts, ranks);
     }
     g_array_sort(counts, compare_counts);
@@ -70,6 +70,12 @@ static void set_compute(struct given given)
 {
     options.job.settings.compute =
         one_of(given.name, given.value, (const char *[]){"counted", "measured", "free"}, 3);
+}
+
+static void set_rank_kind(struct given given)
+{
+    options.job.rank_kind = one_of(given.name, given.value,
+                                   (const char *[]){"auto", "process", "light"}, RANK_KIND_COUNT);
 }
 
 static void set_launcher(struct given given)
@@ -246,6 +252,9 @@ static const struct option table[] = {
     {"--compute", "CLOCK",
      N_("what computing costs in virtual time: counted, measured or free (counted)"),
      .take = set_compute},
+    {"--rank-kind", "KIND",
+     N_("what a simulated rank is: auto, process or light (auto: light from 16 ranks, if safe)"),
+     .take = set_rank_kind},
     {"--poll-budget", "N",
      N_("fruitless polls before a loop is called endless (20000000; in check, 5000000)"),
      .take = keep_count, .target = &options.job.settings.poll_budget},

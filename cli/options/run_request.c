@@ -51,20 +51,26 @@ static void check_together(const struct run_options *options)
     if (settings->is_controlled && settings->size > MOST_CONTROLLED_RANKS)
         refuse(phrase("%d ranks are too many to check: the limit is %d", settings->size,
                       MOST_CONTROLLED_RANKS));
-    if (settings->size > (settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES))
-        refuse(phrase("%d ranks are too many: the limit is %d", settings->size,
-                      settings->real ? MOST_REAL_RANKS : MOST_LOCAL_PROCESSES));
+    int most_ranks = settings->real                                ? MOST_REAL_RANKS
+                     : options->job.rank_kind == RANK_KIND_PROCESS ? MOST_LOCAL_PROCESSES
+                                                                   : MOST_LIGHT_RANKS;
+    if (settings->size > most_ranks)
+        refuse(phrase("%d ranks are too many: the limit is %d", settings->size, most_ranks));
+    if (options->job.rank_kind == RANK_KIND_LIGHT && options->purpose == FOR_CHECK)
+        refuse(
+            phrase("check uses processes, which show more mistakes: leave out --rank-kind light"));
     if (!settings->real && (options->job.launcher || options->job.launcher_flags))
         refuse(phrase("--launcher is for real runs: add --real"));
     const char *simulated = settings->seed ? "--seed"
                             : settings->system_buffer != default_job_settings.system_buffer
                                 ? "--system-buffer"
-                            : settings->standard_mode          ? "--send-mode"
-                            : settings->picks.count            ? "--pick"
-                            : options->job.wanted.platform     ? "--platform"
-                            : options->job.coprocessor_program ? "--native"
-                            : options->job.debugged_rank >= 0  ? "--gdb"
-                                                               : NULL;
+                            : options->job.rank_kind == RANK_KIND_LIGHT ? "--rank-kind light"
+                            : settings->standard_mode                   ? "--send-mode"
+                            : settings->picks.count                     ? "--pick"
+                            : options->job.wanted.platform              ? "--platform"
+                            : options->job.coprocessor_program          ? "--native"
+                            : options->job.debugged_rank >= 0           ? "--gdb"
+                                                                        : NULL;
     if (settings->real && simulated)
         refuse(phrase("%s is for the simulator: leave out --real", simulated));
     if (options->job.debugged_rank >= 0 &&

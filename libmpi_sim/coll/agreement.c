@@ -167,20 +167,17 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
     struct comm *comm = plan->comm;
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return;
-    process->unentered[process->unentered_count % REMEMBERED_COLLECTIVES] =
-        (struct collective_entry){
-            .key = comm->identity + sequence,
-            .caller = current_call->caller,
-            .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
-            .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
-            .rank = process->host.rank,
-            .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
-            .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
-                             ? object_index(&plan->op->object)
-                             : 0,
-        };
-    const struct collective_entry *own =
-        &process->unentered[process->unentered_count % REMEMBERED_COLLECTIVES];
+    const struct collective_entry *own = &(struct collective_entry){
+        .key = comm->identity + sequence,
+        .caller = current_call->caller,
+        .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
+        .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
+        .rank = process->host.rank,
+        .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
+        .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
+                         ? object_index(&plan->op->object)
+                         : 0,
+    };
     if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE) {
         compare_with_others(own, comm);
         verify_in_place(comm, &plan->call);
@@ -190,7 +187,9 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
      * compare digests instead, and their latest calls one by one only when they have to wait for
      * long. */
     struct comm *counted = comm->lender ? comm->lender : comm;
-    process->unentered_count++;
+    if (!process->unentered)
+        process->unentered = allocate(REMEMBERED_COLLECTIVES, sizeof *own);
+    process->unentered[process->unentered_count++ % REMEMBERED_COLLECTIVES] = *own;
     counted->digest = counted->digest * DIGEST_BASE +
                       (function_plain(own->caller.function) ^ (uint64_t)own->root << 16 ^
                        (uint64_t)own->operation << 48) +

@@ -217,7 +217,7 @@ static void record_starts(const struct collective_request *self)
 
 void executor_record_starts(void)
 {
-    for (uint32_t index = PREDEFINED_HANDLES; index < process->handles.capacity; index++) {
+    for (uint32_t index = 0; index < process->handles.capacity; index++) {
         const struct request *request = (struct request *)process->handles.slots[index].object;
         if (request && request->object.kind == HANDLE_REQUEST && request->persistent &&
             request->class == &collective_class)

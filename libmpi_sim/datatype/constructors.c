@@ -219,7 +219,7 @@ int type_dup(struct datatype *old, MPI_Datatype *created)
     type->committed = old->committed;
     type->number = old->number;
     RETURN_IF_ERROR(type_publish(type, MPI_COMBINER_DUP, old, created));
-    int error = attribute_copy_all(&old->object, &type->object);
+    int error = attribute_copy_all(object_own_part(&old->object), &type->object);
     if (error)
         type_free(created);
     return error;

@@ -175,6 +175,6 @@ struct phrase datatype_amount(uint32_t element, uint64_t bytes)
 /* MPI_Type_get_name */
 int datatype_get_name(const struct datatype *type, char *name, int *length)
 {
-    return type ? object_get_name(datatype_name(type), &type->object, name, length)
+    return type ? object_get_name(datatype_name(type), object_own_part(&type->object), name, length)
                 : object_get_name("MPI_DATATYPE_NULL", NULL, name, length);
 }

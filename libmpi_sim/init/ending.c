@@ -7,6 +7,7 @@
 
 #include "base/threads.h"
 #include "libmpi_sim/coll/executor.h"
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/p2p/p2p.h"
 
 enum {
@@ -94,8 +95,19 @@ static uintptr_t stack_pointer(const ucontext_t *context)
 #endif
 }
 
+/* The others do not run on, since a second crash would take all of them along. */
+static _Noreturn void end_crashed_light_rank(int signal)
+{
+    process->host.slot->killed_by = (uint8_t)signal;
+    job_stop(process->host.job, JOB_FAILED);
+    ending_begin();
+    _exit(STATUS_SIGNALLED + signal);
+}
+
 static void on_crash(int signal, siginfo_t *details, void *context)
 {
+    if (light_ranks)
+        light_ranks->try_repeating(phrase("rank %d crashed", process->host.rank));
     if (own_process_id() == process->pid) {
         struct position_record position = position_here(POSITION_CRASHED);
         uintptr_t address = (uintptr_t)details->si_addr;
@@ -106,8 +118,10 @@ static void on_crash(int signal, siginfo_t *details, void *context)
         /* An access to a frame's own variables can only fail when the stack has run out. */
         position.near_stack_end = position.has_fault_address && thread_number() == 0 &&
                                   address + STACK_OVERFLOW_REACH > stack_pointer(context) &&
-                                  address < process->stack_top;
+                                  address < process->host.stack_top;
         position_record_with_frames(&position);
+        if (light_ranks)
+            end_crashed_light_rank(signal);
         ending_stop_job(STATUS_SIGNALLED + signal);
     }
     raise(signal);
@@ -122,6 +136,9 @@ static void on_stop_signal(int number)
         return;
     }
     job_stop(job, JOB_INTERRUPTED);
+    if (light_ranks &&
+        (this_thread()->is_switching || this_thread()->is_ending || this_thread()->sim.is_inside))
+        return; /* it is asked when it parks, or the launcher sends the signal again */
     process->host.slot->stop_now = true;
     if (!process->calls && !process->shortcut.function && !process->host.slot->ended)
         ending_stop_here();
@@ -169,7 +186,7 @@ void ending_prepare(void)
 {
     static char signal_stack[SIGNAL_STACK_BYTES];
     stack_t present;
-    process->stack_top = (uintptr_t)__builtin_frame_address(0);
+    process->host.stack_top = (uintptr_t)__builtin_frame_address(0);
     thread_number();
     if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);

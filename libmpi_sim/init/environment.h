@@ -18,6 +18,8 @@ void lifecycle_leave(void);
 
 /* Makes the objects that are the same in every job, unless they are there. */
 void lifecycle_predefine(void);
+/* The part that light ranks share. */
+void lifecycle_predefine_shared(void);
 
 /* startup.c */
 void process_open_real_device(void);

@@ -18,14 +18,20 @@ static void enter_phase(enum rank_phase phase)
     process->host.slot->phase = process->phase = phase;
 }
 
-void lifecycle_predefine(void)
+void lifecycle_predefine_shared(void)
 {
     if (process->byte)
         return;
     errhandler_predefine();
     datatype_predefine();
     op_predefine();
-    file_predefine();
+}
+
+void lifecycle_predefine(void)
+{
+    lifecycle_predefine_shared();
+    if (!object_find(MPI_FILE_NULL, HANDLE_FILE))
+        file_predefine();
 }
 
 static int open_library(int device_thread_level)

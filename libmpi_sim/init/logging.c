@@ -19,6 +19,8 @@ HOOK void MPIX_Sim_describe_state(int first, int last, const char *name, const c
 
 static uint64_t key_of_text(const char *text)
 {
+    if (!process->logged_texts)
+        process->logged_texts = allocate(REMEMBERED_TEXTS, sizeof(uint64_t));
     uint64_t *recorded = process->logged_texts;
     uint64_t key = 0;
     for (size_t i = 0; text && i < RECORD_NAME_BYTES && text[i]; i++)

@@ -223,9 +223,9 @@ static void join_job(void)
     }
     host->slot->pid = process->pid = own_process_id();
     host->slot->phase = RANK_LOADED;
-    if (process->launcher == LAUNCHED_BY_MPISIM && host->rank == 0)
+    if (process->launcher == LAUNCHED_BY_MPISIM && host->rank == 0 && !job->settings.is_light)
         kill(job->launcher_pid, HELLO_SIGNAL);
-    if (job->settings.real)
+    if (job->settings.real || job->settings.is_light)
         return;
     sim_await_first_turn();
     verify_open();

@@ -2,6 +2,7 @@
 #include "libmpi_sim/objects/comm.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/hash.h"
@@ -11,19 +12,38 @@
 /* Programs spawn as many workers as MPI_UNIVERSE_SIZE leaves room for. */
 enum { LEAST_UNIVERSE_SIZE = 4 };
 
+/* Of the first pair in use that is not below the context's. */
+static int64_t place_of_context(uint32_t context)
+{
+    int64_t low = 0;
+    for (int64_t high = process->contexts_taken; low < high;) {
+        int64_t middle = (low + high) / 2;
+        if (process->context_pairs[middle] < context / 2)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 bool context_reserve(uint32_t context)
 {
-    if (isset(process->contexts_in_use, context / 2))
+    int64_t place = place_of_context(context), later = process->contexts_taken - place;
+    if (later > 0 && process->context_pairs[place] == context / 2)
         return false;
-    setbit(process->contexts_in_use, context / 2);
-    process->contexts_taken++;
+    uint16_t *pairs = process->context_pairs =
+        enlarge_array(process->context_pairs, process->contexts_taken++, &process->context_capacity,
+                      sizeof *pairs);
+    memmove(pairs + place + 1, pairs + place, (size_t)later * sizeof *pairs);
+    pairs[place] = (uint16_t)(context / 2);
     return true;
 }
 
 void context_release(uint32_t context)
 {
-    clrbit(process->contexts_in_use, context / 2);
-    process->contexts_taken--;
+    int64_t place = place_of_context(context), later = --process->contexts_taken - place;
+    uint16_t *pairs = process->context_pairs;
+    memmove(pairs + place, pairs + place + 1, (size_t)later * sizeof *pairs);
 }
 
 static void destroy(struct object *object)

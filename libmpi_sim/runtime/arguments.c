@@ -56,12 +56,18 @@ int check_found(const char *name, const void *handle, enum handle_kind kind, con
     }
 
 DEFINE_CHECK(check_any_datatype, MPI_Datatype, datatype, HANDLE_DATATYPE)
-DEFINE_CHECK(check_type_object, MPI_Datatype, object, HANDLE_DATATYPE)
 DEFINE_CHECK(check_op, MPI_Op, op, HANDLE_OP)
 DEFINE_CHECK(check_group, MPI_Group, group, HANDLE_GROUP)
 DEFINE_CHECK(check_errhandler, MPI_Errhandler, errhandler, HANDLE_ERRHANDLER)
 DEFINE_CHECK(check_info, MPI_Info, info, HANDLE_INFO)
 DEFINE_CHECK(check_request, MPI_Request, request, HANDLE_REQUEST)
+
+int check_type_object(const char *name, MPI_Datatype handle, struct object **object)
+{
+    *object = object_find(handle, HANDLE_DATATYPE);
+    *object = *object ? object_own_part(*object) : NULL;
+    return check_found(name, handle, HANDLE_DATATYPE, *object);
+}
 
 int check_window_object(const char *name, MPI_Win handle, struct object **object)
 {

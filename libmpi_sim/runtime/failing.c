@@ -32,7 +32,8 @@ void ending_begin(void)
     sigset_t stop_signal;
     sigemptyset(&stop_signal);
     sigaddset(&stop_signal, STOP_SIGNAL);
-    pthread_sigmask(SIG_BLOCK, &stop_signal, NULL);
+    if (!settings()->is_light)
+        pthread_sigmask(SIG_BLOCK, &stop_signal, NULL);
     if (!this_thread()->is_ending && ftrylockfile(stdout) == 0) {
         fflush(stdout);
         funlockfile(stdout);

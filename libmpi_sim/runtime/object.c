@@ -8,6 +8,8 @@
 /* The ABI reserves the integers below this for predefined handles. */
 enum { INDEX_BIAS = 4096 };
 
+static struct object *shared_predefined[PREDEFINED_HANDLES];
+
 static void *require_memory(void *memory)
 {
     if (!memory)
@@ -39,11 +41,13 @@ void *allocate_copy(const void *original, size_t count, size_t size)
     return count ? memcpy(copy, original, count * size) : copy;
 }
 
-static struct handle_slot *slot_at(uint32_t index)
+/* Enlarges the table if need be. */
+static struct handle_slot *slot_at(uint32_t handle_index)
 {
     struct handle_table *table = &process->handles;
+    uint32_t index = handle_index - PREDEFINED_HANDLES;
     if (index >= table->capacity) {
-        uint32_t capacity = table->capacity ? 2 * table->capacity : PREDEFINED_HANDLES + 256;
+        uint32_t capacity = table->capacity ? 2 * table->capacity : 16;
         struct handle_slot *slots = allocate(capacity, sizeof *slots);
         if (table->slots)
             memcpy(slots, table->slots, table->capacity * sizeof *slots);
@@ -61,11 +65,36 @@ void *object_create(enum handle_kind kind, size_t bytes, void (*destroy)(struct 
     return object;
 }
 
+static struct object **predefined_at(uint32_t index)
+{
+    return index - FIRST_OWN_PREDEFINED < OWN_PREDEFINED
+               ? &process->handles.own[index - FIRST_OWN_PREDEFINED]
+               : &shared_predefined[index];
+}
+
+struct own_part {
+    struct own_part *next;
+    struct object object;
+};
+
+struct object *object_own_part(const struct object *object)
+{
+    if (!object_is_predefined(object))
+        return (struct object *)object;
+    struct own_part *part = process->handles.own_parts;
+    while (part && part->object.handle != object->handle)
+        part = part->next;
+    if (!part)
+        part = process->handles.own_parts =
+            allocate_copy(&(struct own_part){process->handles.own_parts, *object}, 1, sizeof *part);
+    return &part->object;
+}
+
 void object_predefine(struct object *object, const void *handle)
 {
     object->handle = (void *)handle;
     object->handles_out = 1;
-    slot_at((uint32_t)(uintptr_t)handle)->object = object;
+    *predefined_at((uint32_t)(uintptr_t)handle) = object;
 }
 
 void *object_hold(void *object)
@@ -81,8 +110,9 @@ static OUT_OF_LINE void dispose_of(struct object *object)
         object->destroy(object);
     if (object->handle) {
         uint32_t index = (uint32_t)(uintptr_t)object->handle;
-        process->handles.slots[index].object = NULL;
-        process->handles.slots[index].next_free = process->handles.first_free;
+        struct handle_slot *slot = &process->handles.slots[index - PREDEFINED_HANDLES];
+        slot->object = NULL;
+        slot->next_free = process->handles.first_free;
         process->handles.first_free = index;
     }
     object_release(object->errhandler);
@@ -131,8 +161,10 @@ void object_revoke(void *revoked)
 
 static struct object *live_object(uint32_t index, enum handle_kind kind)
 {
-    struct object *object =
-        index < process->handles.capacity ? process->handles.slots[index].object : NULL;
+    struct object *object = index < PREDEFINED_HANDLES ? *predefined_at(index)
+                            : index - PREDEFINED_HANDLES < process->handles.capacity
+                                ? process->handles.slots[index - PREDEFINED_HANDLES].object
+                                : NULL;
     return object && object->kind == kind && object->handles_out > 0 ? object : NULL;
 }
 

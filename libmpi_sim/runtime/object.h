@@ -28,6 +28,9 @@ enum handle_kind {
 };
 
 enum { PREDEFINED_HANDLES = 0x300 };
+/* Light ranks share the predefined objects, but for the communicators, MPI_FILE_NULL, MPI_INFO_ENV
+ * and what the ABI puts between them. */
+enum { FIRST_OWN_PREDEFINED = 0x100, OWN_PREDEFINED = 0x32 };
 
 struct object {
     enum handle_kind kind;
@@ -46,8 +49,10 @@ struct handle_table {
         uint32_t generation;
         uint32_t next_free;
         struct call_site created_at;
-    } * slots;
+    } * slots; /* from the index PREDEFINED_HANDLES on */
     uint32_t used, capacity, first_free;
+    struct object *own[OWN_PREDEFINED];
+    struct own_part *own_parts;
 };
 
 /* Zeroed memory. Running out ends the job with a finding. */
@@ -85,6 +90,9 @@ static inline bool object_is_predefined(const struct object *object)
 {
     return (uintptr_t)object->handle - 1 < PREDEFINED_HANDLES;
 }
+
+/* What has the name and the attributes that this rank has given a datatype. */
+struct object *object_own_part(const struct object *object);
 
 int object_set_name(struct object *object, const char *name);
 int object_get_name(const char *fallback, const struct object *object, char *name, int *length);

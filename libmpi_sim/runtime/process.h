@@ -53,7 +53,6 @@ struct process {
     enum launcher launcher;
     int job_file;
     pid_t pid;
-    uintptr_t stack_top;
     enum rank_phase phase;       /* of the library, which MPI_Init or a session starts */
     enum rank_phase world_phase; /* by MPI_Init and MPI_Finalize alone */
     int sessions_open;
@@ -74,8 +73,8 @@ struct process {
     struct comm *world, *self;
     LIST_HEAD(, comm) comms;
     uint64_t comm_serial;
-    int contexts_taken;
-    uint8_t contexts_in_use[CONTEXT_PAIRS / CHAR_BIT];
+    uint16_t *context_pairs; /* that are in use, in order */
+    int64_t contexts_taken, context_capacity;
 
     struct request_list requests;   /* started and not yet concluded */
     struct request_list background; /* advanced by every wait and poll */
@@ -86,7 +85,7 @@ struct process {
     struct attached_buffer *lent;
     int persistent_collectives_recorded;
     struct workspace *spare_workspaces[2];
-    struct collective_entry unentered[REMEMBERED_COLLECTIVES];
+    struct collective_entry *unentered; /* the latest REMEMBERED_COLLECTIVES, in a real run */
     uint64_t unentered_count;
 
     struct added_error *added_errors;
@@ -112,13 +111,13 @@ struct process {
     uint32_t samples_taken;
     void (*look_at_windows)(uint64_t time_ns); /* NULL until there is one to trace */
     bool is_trace_paused;
-    uint64_t logged_texts[REMEMBERED_TEXTS];
+    uint64_t *logged_texts;
 
     struct visits {
-        int sites_seen;
-        struct visit table[VISITED_SITES];
+        int64_t sites_seen, capacity, latest;
+        struct visit *table;
         uint64_t wildcard_count;
-        struct wildcard_match wildcards[KEPT_WILDCARDS];
+        struct wildcard_match *wildcards; /* the latest KEPT_WILDCARDS */
     } visits;
     struct call_site freed_at[HANDLE_KIND_COUNT]; /* the last call that freed such a handle */
     struct call_site left_out_at; /* the last that made a communicator without this rank */
@@ -153,7 +152,7 @@ static inline void process_record(enum record_kind kind, const void *record, siz
 static inline bool is_on_main_stack(uintptr_t address)
 {
     enum { BELOW_TOP = 8 << 20, ABOVE_TOP = 1 << 16 };
-    return process->stack_top + ABOVE_TOP - address < BELOW_TOP;
+    return process->host.stack_top + ABOVE_TOP - address < BELOW_TOP;
 }
 
 static inline void raise_tool_event(enum tool_event event, int first, int second)

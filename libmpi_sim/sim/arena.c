@@ -25,6 +25,15 @@ static void run_out(uint64_t capacity)
     sim.host->give_up(resource < 0 ? problem : limited_by(problem, resource));
 }
 
+void arena_use_huge_pages(uint64_t start, uint64_t bytes)
+{
+    char *page = (char *)sim.shared + start / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (!sim.settings->is_light)
+        job_use_huge_pages(sim.job, (char *)sim.shared + start, bytes);
+    else if (start + bytes > HUGE_PAGE_BYTES / 8)
+        madvise(page, roundup(start % HUGE_PAGE_BYTES + bytes, HUGE_PAGE_BYTES), MADV_HUGEPAGE);
+}
+
 void *arena_take(uint64_t bytes)
 {
     struct shared_state *shared = sim.shared;
@@ -43,7 +52,7 @@ void *arena_take(uint64_t bytes)
         run_out(capacity);
     shared->arena_used = start + block_bytes;
     if (shared->arena_used > shared->arena_in_huge_pages && block_bytes < HUGE_PAGE_BYTES) {
-        job_use_huge_pages(sim.job, (char *)shared + start, block_bytes);
+        arena_use_huge_pages(start, block_bytes);
         shared->arena_in_huge_pages = roundup(shared->arena_used, HUGE_PAGE_BYTES);
     }
     return (char *)shared + start;
@@ -66,7 +75,7 @@ void arena_give(void *object, uint64_t bytes)
     uint64_t block_bytes;
     int class = size_class(bytes, &block_bytes);
     if (bytes >= RETURNED_BYTES)
-        madvise(object, block_bytes, MADV_REMOVE);
+        madvise(object, block_bytes, sim.settings->is_light ? MADV_DONTNEED : MADV_REMOVE);
     *(ref *)object = sim.shared->free_blocks[class];
     sim.shared->free_blocks[class] = arena_ref(object);
 }

@@ -1,4 +1,5 @@
 /* A rank's virtual clock: what computing, reading the time and sleeping add to it. */
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -148,7 +149,8 @@ void clock_note_wait(uint64_t ns)
 void clock_note_file_lookup(uint64_t name)
 {
     struct clock_state *self = &this_rank()->clock;
-    if (!may_take_turn())
+    if (!may_take_turn() ||
+        (!self->names && !(self->names = calloc(REMEMBERED_NAMES, sizeof *self->names))))
         return;
     sim.has_looked_outside = true;
     bool is_repeated = self->names[name % REMEMBERED_NAMES] == name;

@@ -95,7 +95,7 @@ static void measure_if_needed(void)
         start_measuring();
 }
 
-void computing_open(void)
+void computing_prepare(void)
 {
     struct span names = {0};
     if (sim.host->interpreter) {
@@ -106,6 +106,10 @@ void computing_open(void)
         if (imports_timer(names))
             sim.job->settings.needs_times = true;
     }
+}
+
+void computing_open(void)
+{
     if (sim.settings->compute == COMPUTE_MEASURED)
         start_measuring();
     sim_thread()->computed_before_ns = 0;

@@ -1,4 +1,7 @@
 /* The simulator as a device. */
+#include <stdlib.h>
+
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
 /* So many unreceived messages are worth a word when a run is cut short. */
@@ -49,6 +52,11 @@ static void serve_while_away(bool is_wanted)
 
 static int spawn(int count, const struct spawn_command commands[], struct phrase *problem)
 {
+    if (light_ranks) {
+        light_ranks->try_repeating(phrase("a rank starts other processes"));
+        *problem = phrase("light ranks cannot start other processes: use --rank-kind process");
+        return -1;
+    }
     *problem = phrase("a program that was started directly cannot start others: use mpisim run");
     int first = sim.job->launcher_pid
                     ? spawn_ask_launcher(sim.job, sim.rank, count, commands, problem)
@@ -154,7 +162,7 @@ static const struct device device = {
 
 const struct device *sim_open(const struct device_host *host)
 {
-    /* A process holds one rank. Not on the heap, which loops.c takes for the program's state. */
+    /* Not on the heap, which loops.c takes for the program's state. */
     static struct sim_rank only_rank;
     this_host()->device_state = &only_rank;
     only_rank.device = device;
@@ -165,7 +173,18 @@ const struct device *sim_open(const struct device_host *host)
                              .platform = &host->job->platform,
                              .shared = host->arena};
     turn_prepare();
+    computing_prepare();
     return &only_rank.device;
+}
+
+const struct device *sim_open_copy(struct device_host *host)
+{
+    struct sim_rank *copy = malloc(sizeof *copy);
+    if (!copy)
+        abort();
+    host->device_state = memcpy(copy, host->device_state, sizeof *copy);
+    copy->simulator.host = host;
+    return &device;
 }
 
 void sim_await_first_turn(void)

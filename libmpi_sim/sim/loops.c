@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
 enum { LEAST_ROUNDS = 3, MOST_STACK_BYTES_PER_POLL = 4096, PAGES_AT_ONCE = 4096 };
@@ -25,15 +26,27 @@ static const int preserved[] = {19, 20, 21, 22, 23, 24, 25, 26, 27, 28,
 #endif
 enum { PRESERVED_COUNT = sizeof preserved / sizeof *preserved };
 
-extern void *__libc_stack_end; /* NOLINT: the C library chose the name */
+enum { WATCHED_POLLS = 4096, MOST_EXCLUSIONS = 256, MAPS_BYTES = 1 << 18 };
 
-#define loop (this_rank()->loop)
+/* Too large for each light rank to have one. A rank seldom gives way while it is watched. */
+static struct {
+    int rank, polls, period, excluded_count;
+    uintptr_t stack; /* the caller's stack pointer, or 0 */
+    uint64_t fingerprints[WATCHED_POLLS], registers[PRESERVED_COUNT];
+    /* Of all words w at addresses a: the sums of w, a * w and hash(a) * w. If one word has
+     * changed, the first two tell which, and the third confirms it. */
+    struct sums {
+        uint64_t plain, by_address, by_hash;
+    } before;
+    struct span excluded[MOST_EXCLUSIONS];
+    char maps[MAPS_BYTES];
+} loop;
 
 __attribute__((visibility("default"))) void
 MPIX_Sim_hash_comparisons_with(comparisons_function *hash)
 {
     if (is_simulated())
-        loop.hash_comparisons = hash;
+        this_rank()->hash_comparisons = hash;
 }
 
 static _Unwind_Reason_Code note_caller(struct _Unwind_Context *context, void *unused)
@@ -120,8 +133,17 @@ static void add_mapping(struct sums *sums, struct span span)
     }
 }
 
-/* It reads into the rank's state, since stdio would itself change the heap. */
-static bool sum_state(struct sums *sums)
+static void add_light_ranks_span(void *sums, uintptr_t start, uintptr_t end)
+{
+    struct span span = {start & -sizeof(uint32_t), end & -sizeof(uint32_t)};
+    if ((start | end) % (uintptr_t)getpagesize() == 0)
+        add_mapping(sums, span);
+    else
+        add_unless_excluded(sums, span, 0);
+}
+
+/* It reads into a static buffer, since stdio would itself change the heap. */
+static bool add_all_mappings(struct sums *sums)
 {
     char *maps = loop.maps;
     int file = openat(AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
@@ -130,12 +152,8 @@ static bool sum_state(struct sums *sums)
         used += (size_t)bytes;
     close(file);
     maps[used] = '\0';
-    if (used == 0 || used == sizeof loop.maps - 1 || !find_caller())
+    if (used == 0 || used == sizeof loop.maps - 1)
         return false;
-    loop.excluded_count = 0;
-    dl_iterate_phdr(exclude_own, NULL);
-    *sums = (struct sums){0};
-    add_registers(sums);
     for (char *at = maps; *at; at = strchr(at, '\n') + 1) {
         struct span span = {.start = strtoull(at, &at, 16)};
         span.end = strtoull(at + 1, &at, 16);
@@ -145,16 +163,29 @@ static bool sum_state(struct sums *sums)
     return true;
 }
 
+static bool sum_state(struct sums *sums)
+{
+    if (!find_caller())
+        return false;
+    loop.excluded_count = 0;
+    dl_iterate_phdr(exclude_own, NULL);
+    *sums = (struct sums){0};
+    add_registers(sums);
+    if (light_ranks)
+        light_ranks->visit_memory(loop.stack, add_light_ranks_span, sums);
+    return light_ranks || add_all_mappings(sums);
+}
+
 /* What the program has compared since its last poll or, if it does not tell, its nearest state. */
 static uint64_t fingerprint(void)
 {
     uint64_t site = sim.slot->last_call.word;
-    if (loop.hash_comparisons)
-        return site + loop.hash_comparisons();
+    if (this_rank()->hash_comparisons)
+        return site + this_rank()->hash_comparisons();
     struct sums sums = {0};
     if (find_caller()) {
         add_registers(&sums);
-        add_words(&sums, (struct span){loop.stack, MIN((uintptr_t)__libc_stack_end,
+        add_words(&sums, (struct span){loop.stack, MIN(sim.host->stack_top,
                                                        loop.stack + MOST_STACK_BYTES_PER_POLL)});
     }
     return site + sums.by_hash;
@@ -174,7 +205,7 @@ static int shortest_period(void)
 __attribute__((no_sanitize("address"))) static bool only_counts_polls(struct sums now)
 {
     uint64_t increase = now.plain - loop.before.plain;
-    if (!loop.hash_comparisons || increase == 0 || increase > (uint64_t)loop.period)
+    if (!this_rank()->hash_comparisons || increase == 0 || increase > (uint64_t)loop.period)
         return false;
     uintptr_t address = (now.by_address - loop.before.by_address) / increase;
     /* Compilers do not tell of comparing pointers, and a pointer is no count. */
@@ -196,8 +227,9 @@ static enum loop_outlook watch_interpreted_poll(void)
 
 enum loop_outlook loop_watch_poll(bool is_first)
 {
-    if (is_first)
+    if (is_first || loop.rank != sim.rank)
         loop.polls = loop.period = 0;
+    loop.rank = sim.rank;
     if (sim.host->interpreter)
         return watch_interpreted_poll();
     if (loop.polls < WATCHED_POLLS)

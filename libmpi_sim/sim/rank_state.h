@@ -32,12 +32,10 @@ struct simulator {
     uint64_t polls_ever;
 };
 
-enum {
-    REMEMBERED_NAMES = 1024,
-    WATCHED_POLLS = 4096,
-    MOST_REGISTERS = 20,
-    MOST_EXCLUSIONS = 256,
-    MAPS_BYTES = 1 << 18
+enum { REMEMBERED_NAMES = 1024 };
+
+struct span {
+    uintptr_t start, end;
 };
 
 struct sim_rank {
@@ -51,7 +49,7 @@ struct sim_rank {
     struct clock_state {
         uint64_t slept_ns, reads_in_a_row, ids_at_last_read;
         _Atomic uint64_t skewed_reads;
-        uint64_t lookups_in_a_row, ids_at_last_lookup, names[REMEMBERED_NAMES];
+        uint64_t lookups_in_a_row, ids_at_last_lookup, *names;
     } clock;
 
     /* See computing.c. */
@@ -60,22 +58,7 @@ struct sim_rank {
         bool has_counter, is_rewritten, is_sampled, has_called_mpi, is_measured;
     } computing;
 
-    /* See loops.c. */
-    struct loop {
-        comparisons_function *hash_comparisons;
-        int polls, period, excluded_count;
-        uintptr_t stack; /* the caller's stack pointer, or 0 */
-        uint64_t fingerprints[WATCHED_POLLS], registers[MOST_REGISTERS];
-        /* Of all words w at addresses a: the sums of w, a * w and hash(a) * w. If one word has
-         * changed, the first two tell which, and the third confirms it. */
-        struct sums {
-            uint64_t plain, by_address, by_hash;
-        } before;
-        struct span {
-            uintptr_t start, end;
-        } excluded[MOST_EXCLUSIONS];
-        char maps[MAPS_BYTES];
-    } loop;
+    comparisons_function *hash_comparisons; /* see loops.c */
 };
 
 /* NULL before the library's constructor, and in a real run. */

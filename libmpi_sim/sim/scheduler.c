@@ -10,8 +10,7 @@ void scheduler_open(void)
     shared->arena_used = sizeof *shared + (size_t)sim.job->most_processes * sizeof(struct mailbox);
     shared->hosts =
         arena_ref(arena_take((size_t)platform_host_count(sim.platform) * sizeof(struct host_load)));
-    job_use_huge_pages(sim.job, shared,
-                       sizeof *shared + (size_t)sim.settings->size * sizeof(struct mailbox));
+    arena_use_huge_pages(0, sizeof *shared + (size_t)sim.settings->size * sizeof(struct mailbox));
     shared->next_wakeup = WAKEUP_FIRST_WAITER;
     for (int rank = 0; rank < sim.slot->world_size; rank++)
         event_queue_add(chooser_noise_ns(), rank, ACTION_RESUME, WAKEUP_FOR_REQUESTER);

@@ -29,6 +29,7 @@ static inline ref arena_ref(const void *object)
 {
     return (ref)(((const char *)object - (const char *)sim.shared) / ARENA_UNIT);
 }
+void arena_use_huge_pages(uint64_t start, uint64_t bytes);
 void *arena_take(uint64_t bytes);
 void *arena_take_zeroed(uint64_t bytes);
 void arena_give(void *object, uint64_t bytes);
@@ -202,6 +203,8 @@ enum loop_outlook { LOOP_UNDECIDED, LOOP_ENDLESS, LOOP_MAY_END };
 enum loop_outlook loop_watch_poll(bool is_first);
 
 /* computing.c */
+/* Once for all the ranks that are copies of this process, and then in each. */
+void computing_prepare(void);
 void computing_open(void);
 /* What the thread has computed since it was last asked, or resumed. */
 uint64_t computing_take_ns(void);

@@ -1,4 +1,5 @@
 /* A rank's side of sending and receiving: it starts transfers and later collects them. */
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
 /* Bounds the event queue when a rank sends without ever waiting. */
@@ -219,6 +220,9 @@ bool sim_collect_finished(void)
                 transfer->scattered(transfer, 0, arena_at(message->payload), bytes);
             else if (bytes)
                 memcpy(transfer->data, arena_at(message->payload), bytes);
+            if (light_ranks && message->from != sim.rank && !transfer->is_hidden)
+                light_ranks->note_received(arena_at(message->payload), bytes,
+                                           message->arrival.caller.word);
             transfer->arrival = message->arrival;
             join_clock(transfer->vector_clock, message->vector_clock);
             discard(message);

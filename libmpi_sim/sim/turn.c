@@ -14,6 +14,7 @@
 #include "base/single_threaded.h"
 #include "base/threads.h"
 #include "job/sample_record.h"
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
 enum { SPINS_BEFORE_SLEEP = 150000, LARGEST_PENALTY = 1023 };
@@ -76,7 +77,10 @@ static uint32_t next_wakeup(uint32_t seen)
         return sim.slot->wakeup;
     if (sim.slot->stop_now)
         sim.host->stop();
-    job_await_wakeup(sim.slot, seen);
+    if (light_ranks)
+        light_ranks_park();
+    else
+        job_await_wakeup(sim.slot, seen);
     return sim.slot->wakeup;
 }
 
@@ -202,6 +206,7 @@ void turn_note_what_may_vary(void)
     struct rusage children;
     if (!is_single_threaded())
         sim.job->has_threads = true;
-    if (syscall(SYS_getrusage, RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt > 0)
+    if (!light_ranks && syscall(SYS_getrusage, RUSAGE_CHILDREN, &children) == 0 &&
+        children.ru_minflt > 0)
         sim.job->may_vary = true;
 }

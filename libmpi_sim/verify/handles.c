@@ -30,8 +30,7 @@ static void report_handle(const struct object *object, struct call_site created_
 
 void verify_handles_are_freed(void)
 {
-    for (uint32_t index = PREDEFINED_HANDLES; verifier() && index < process->handles.capacity;
-         index++) {
+    for (uint32_t index = 0; verifier() && index < process->handles.capacity; index++) {
         const struct handle_slot *slot = &process->handles.slots[index];
         const struct object *object = slot->object;
         if (!object || object->handles_out == 0 ||
