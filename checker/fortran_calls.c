@@ -5,7 +5,7 @@
 #include "checker/misfit.h"
 #include "checker/statements.h"
 
-enum { MOST_FORMALS = 14, DEFAULT_BYTES = 4, WIDE_BYTES = 8, STATUS_BYTES = 32 };
+enum { MOST_FORMALS = 14, DEFAULT_BYTES = 4, WIDE_BYTES = 8 };
 
 static const struct signature {
     int count;
@@ -134,17 +134,32 @@ static bool has_all_arguments(const struct written_call *self, const struct sign
     return false;
 }
 
+static bool is_linked(const struct written_call *self, const char *symbol)
+{
+    return symbol_is_linked(self->diagnosis->resolver, self->made.rank,
+                            self->made.caller.return_address - 1, symbol);
+}
+
+/* Each library's mpif.h is known by a common block: ours, Open MPI's, or else MPICH's. */
+static int status_bytes(const struct written_call *self)
+{
+    return is_linked(self, "mpisim_status_ignore_")        ? 32
+           : is_linked(self, "mpi_fortran_status_ignore_") ? 24
+                                                           : 20;
+}
+
 /* A dummy argument may stand for more than it declares. */
 static bool has_room_for_status(const struct written_call *self, const char *argument)
 {
+    int bytes = status_bytes(self);
     struct variable variable;
     if (!variable_of(self, argument, &variable) || variable.is_indirect || variable.bytes == 0 ||
-        variable.bytes >= STATUS_BYTES || type_is_descriptor(&variable.type))
+        variable.bytes >= (unsigned)bytes || type_is_descriptor(&variable.type))
         return true;
     explain(add(self, FINDING_BUFFER_OVERRUN, CAUSE_FORTRAN_STATUS_SIZE,
                 phrase("the variable %s is too small to hold a status", variable.name)),
             phrase("a status takes %d bytes, and %s has %lu, so MPI writes over what follows it.",
-                   STATUS_BYTES, variable.name, variable.bytes),
+                   bytes, variable.name, variable.bytes),
             phrase("declare it as integer :: %s(MPI_STATUS_SIZE), with a second dimension where "
                    "the call gives several.",
                    variable.name));
@@ -173,12 +188,12 @@ static bool is_of_right_kind(const struct written_call *self, const struct forma
 }
 
 /* There the compiler has checked the call, and ierror is optional. The module may come by way of
- * another, so the source alone does not tell. */
+ * another, so the source alone does not tell. Another MPI's bindings are not part of the program.
+ */
 static bool may_use_mpi_f08(const struct written_call *self, uint32_t site)
 {
     return !source_matches(self->diagnosis->trace, site, "(?i)include\\s*.mpif\\.h", "") &&
-           symbol_is_linked(self->diagnosis->resolver, self->made.rank,
-                            self->made.caller.return_address - 1, "pmpi_init_f08_");
+           (is_linked(self, "pmpi_init_f08_") || !is_linked(self, "mpisim_status_ignore_"));
 }
 
 static bool is_sound(struct diagnosis *diagnosis, struct fortran_call_record made)

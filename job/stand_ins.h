@@ -15,8 +15,10 @@ struct stand_in {
 static inline const struct stand_in *stand_in_for(const char *library)
 {
     static const struct stand_in stand_ins[] = {
-        {"Open MPI", "libmpisim_open_mpi.so", "libmpi.so.40"},
-        {"MPICH", "libmpisim_mpich.so", "libmpi.so.12 libmpich.so.12"},
+        {"Open MPI", "libmpisim_open_mpi.so",
+         "libmpi.so.40 libmpi_mpifh.so.40 libmpi_usempi_ignore_tkr.so.40 libmpi_usempif08.so.40"},
+        {"MPICH", "libmpisim_mpich.so",
+         "libmpi.so.12 libmpich.so.12 libmpifort.so.12 libmpichfort.so.12"},
     };
     for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++)
         for (const char *name = stand_ins[i].libraries; *name; name += *name == ' ') {

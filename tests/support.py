@@ -87,6 +87,9 @@ def lack_of(name):
             return f"Open MPI's {lack}"
         folders = subprocess.run(["mpicc.openmpi", "--showme:incdirs"], capture_output=True, text=True).stdout.split()
         return None if any(Path(folder, "mpi.h").exists() for folder in folders) else "libopenmpi-dev is not installed"
+    if name == "Debian's MPICH":
+        return lack_of("mpicc.mpich") or (None if list(Path("/usr/include").glob("*/mpich/mpi.h"))
+                                          else "libmpich-dev is not installed")
     return None if shutil.which(name) else f"{name} is not on PATH"
 
 

@@ -12,7 +12,7 @@ HEADERS = HERE.parent / "include"
 IN_C_ONLY = re.compile(r"^T_|_(c2f|f2c|toint|fromint|c2f08|f082c|f2f08|f082f)$")
 FUNCTIONS = [function for function in read_functions()
              if function.name == function.plain_name and not IN_C_ONLY.search(function.name)]
-# The common blocks are defined in libmpi_sim/bindings/fortran/conversions.c.
+# The common blocks are defined in libmpi_sim/bindings/fortran/special_values.c.
 SENTINELS = {"BOTTOM": "integer {}", "IN_PLACE": "integer {}", "STATUS_IGNORE": "integer {}(8)",
              "STATUSES_IGNORE": "integer {}(8,1)", "ERRCODES_IGNORE": "integer {}(1)", "UNWEIGHTED": "integer {}(1)",
              "WEIGHTS_EMPTY": "integer {}(1)", "ARGV_NULL": "character {}(1)", "ARGVS_NULL": "character {}(1,1)",

@@ -6,20 +6,16 @@ import sys
 from dataclasses import dataclass, field, replace
 from typing import Callable, Iterator
 
+from fortran_arguments import CHANGES_HANDLE, HANDLES
 from generate_bindings import HERE, Function, Parameter, read_functions, table_lines
 
 ABIS = ["open_mpi", "mpich"]
-HANDLE_TYPES = {f"MPI_{name}" for name in
-                "Comm Datatype Errhandler File Group Info Message Op Request Session Win".split()}
-# These take a handle that they may change. Any other pointer to a handle only gives one.
-CHANGES_HANDLE = re.compile(r".*_free|Wait.*|Test.*|Start.*|Cancel|Type_commit|File_close|Comm_disconnect|"
-                            r"Session_finalize|[IM]m?recv(_c)? message")
 # The conversion of each integer that is not a plain number, by the pattern "function parameter".
 CONVERSIONS = {
     r"\w+ (dest|source|root|target_rank|rank_source|rank_dest|ranks[12])|Win_\w+ rank": "rank",
     r"\w+ (required|provided)": "thread_level", r"\w+_compare result": "comparison", r"Topo_test status": "topology",
     r"\w+ split_type": "split_type", r"\w+ order": "order", r"\w+ distribs": "distribution",
-    r"\w+ combiner": "combiner", r"\w+ typeclass": "type_class", r"\w+ keyval": "keyval",
+    r"\w+ combiner": "combiner", r"\w+ typeclass": "type_class", r"\w+ keyval": "key",
     r"\w+ assertion": "assertion", r"\w+ lock_type": "lock_type", r"\w+ amode": "access_mode",
     r"\w+ whence": "whence", r"File_set_view disp": "displacement",
     r"(?!Abort)\w+ (errorcode|errorclass|err)": "error", r"\w+ verbosity": "verbosity", r"\w+ bind": "binding",
@@ -34,7 +30,7 @@ STRINGS = {"Error_string string": "ERROR_STRING", "Info_get_nthkey key": "INFO_K
 AFTERWARDS = {r"(Comm_get_attr|Attr_get|Win_get_attr)": "attribute_out(keyval, attribute_val, *flag)",
               r"\w*(Buffer_detach|detach_buffer)(_c)?": "detached_out(buffer_addr)",
               r"Type_get_contents(_c)?": "contents_out(handle_in(datatype), integers)"}
-BY_HAND = re.compile(r"Status_(c|f|f08)2(c|f|f08)|Get_version")
+BY_HAND = re.compile(r"Status_(c|f|f08)2(c|f|f08)|Get_version|Abi_get_version")
 
 
 @dataclass
@@ -108,7 +104,7 @@ class Argument:
 
 
 def their_type(c_type: str) -> str:
-    return "their_file" if c_type == "MPI_File" else "their_handle" if c_type in HANDLE_TYPES else \
+    return "their_file" if c_type == "MPI_File" else "their_handle" if c_type in HANDLES else \
         "struct their_status" if c_type == "MPI_Status" else c_type
 
 
@@ -137,8 +133,8 @@ def converted(function: Function, parameter: Parameter, plain: Argument, c_type:
     name, declaration = parameter.name, parameter.declaration
     inward = "message_in" if c_type == "MPI_Message" else f"{kind}_in"
     is_input = declaration.startswith("const")
-    is_read = is_input or any(CHANGES_HANDLE.fullmatch(text) for text in (function.name, f"{function.name} {name}")) \
-        or function.name.lower().endswith(("free_keyval", "keyval_free"))
+    is_read = is_input or CHANGES_HANDLE.fullmatch(function.name) or (name == "message" and "recv" in function.name) \
+        or function.name.endswith("free_keyval")
     unset = "UNSET_HANDLE" if kind == "handle" else f"({c_type})UNSET"
     if "[]" in declaration:
         first = f"{inward}({name}[i])" if is_read else unset
@@ -178,7 +174,7 @@ def argument_for(function: Function, parameter: Parameter) -> Argument:
     c_type = parameter.declaration.removeprefix("const ").split()[0]
     plain = Argument(parameter.declaration.replace(c_type, their_type(c_type), 1), name)
     kind = next((kind for pattern, kind in CONVERSIONS.items() if re.fullmatch(pattern, place)), "")
-    if c_type in HANDLE_TYPES:
+    if c_type in HANDLES:
         return converted(function, parameter, plain, c_type, "handle")
     if c_type == "MPI_Status":
         return status(function, parameter, plain)
@@ -187,7 +183,7 @@ def argument_for(function: Function, parameter: Parameter) -> Argument:
     if name == "extra_state":
         procedures = ", ".join(p.name for p in function.parameters if "_function" in p.declaration)
         keeper = "callbacks_for_request" if function.name == "Grequest_start" else "callbacks_for_good"
-        return replace(plain, value=f"{keeper}((struct callbacks){{{{{procedures}}}, extra_state, NULL}})")
+        return replace(plain, value=f"{keeper}((struct their_callbacks){{{{{procedures}}}, extra_state, NULL}})")
     if name == "errcodes":
         processes = "1, &maxprocs" if function.name == "Comm_spawn" else "count, maxprocs"
         return replace(plain, after=[f"if (error && is_root(comm, root)) spawn_errors_out(error, {name}, "
@@ -220,6 +216,13 @@ def body_of(function: Function, arguments: list[Argument]) -> Iterator[str]:
     yield "return error ? error_out(error) : MPI_SUCCESS;"
 
 
+def name_as_extension(abi: str, function: Function) -> str:
+    """What follows MPIX_ in the name under which the library had a function before the standard did."""
+    if abi == "open_mpi":
+        return function.name * ("persists" in function.flags and function.name == function.plain_name)
+    return function.name.replace("Remove", "Delete") * function.name.startswith("Remove_error")
+
+
 def entry_points(abi: str) -> Iterator[str]:
     yield '#include "libmpi_sim/stand_ins/stand_in.h"\n'
     for function in read_functions():
@@ -232,8 +235,8 @@ def entry_points(abi: str) -> Iterator[str]:
         yield f"{'HOT ' * ('hot' in function.flags)}ENTRY({result}, MPI_{function.name}, {declarations})\n{{"
         yield from (f"    {line}" for line in body_of(function, arguments))
         yield "}"
-        if abi == "open_mpi" and "persists" in function.flags and function.name == function.plain_name:
-            yield f"ALIAS(MPIX_{function.name}, MPI_{function.name});"
+        if extension := name_as_extension(abi, function):
+            yield f"ALIAS(MPIX_{extension}, MPI_{function.name});"
 
 
 def renaming(abi: str) -> Iterator[str]:

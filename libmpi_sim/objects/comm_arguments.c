@@ -9,7 +9,9 @@ int check_comm(const char *name, MPI_Comm handle, struct comm **comm)
     RETURN_IF_ERROR(check_found(name, handle, HANDLE_COMM, *comm));
     if (!current_call->error_target)
         current_call->error_target = &(*comm)->object;
-    if ((*comm)->is_forming)
+    /* mpi4py sets the handler at once, which Open MPI and MPICH allow. */
+    if ((*comm)->is_forming &&
+        !(process->other_abi && current_call->caller.function == FUNCTION_COMM_SET_ERRHANDLER))
         return fail(MPI_ERR_COMM, "%s is used before its MPI_Comm_idup has completed", name);
     return MPI_SUCCESS;
 }

@@ -76,13 +76,14 @@ void attribute_out(int keyval, void *value, bool is_found)
     const int **number = value;
     if (!is_found)
         return;
-    if (keyval == THEIR_HOST) {
+    keyval = key_in(keyval);
+    if (keyval == MPI_HOST) {
         *number = &nobody;
-    } else if (keyval == THEIR_WIN_MODEL) {
+    } else if (keyval == MPI_WIN_MODEL) {
         *number = &unified;
-    } else if (keyval == THEIR_WIN_CREATE_FLAVOR) {
+    } else if (keyval == MPI_WIN_CREATE_FLAVOR) {
         *number = &flavors[**number - MPI_WIN_FLAVOR_CREATE];
-    } else if (keyval == THEIR_LASTUSEDCODE) {
+    } else if (keyval == MPI_LASTUSEDCODE) {
         last_error = error_out(**number);
         *number = &last_error;
     }

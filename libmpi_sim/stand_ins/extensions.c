@@ -1,4 +1,4 @@
-/* What both libraries have besides the standard's functions. */
+/* Where both libraries differ from one with the standard ABI, and what they have besides. */
 #include "libmpi_sim/stand_ins/stand_in.h"
 
 _Noreturn void stand_in_give_up(struct phrase problem)
@@ -13,6 +13,16 @@ _Noreturn void extension_refuse(const char *name)
     stand_in_give_up(phrase("the program uses %s, which is %s's own and is not part of MPI, so "
                             "mpisim does not have it",
                             name, THEIR_NAME));
+}
+
+OURS(Abi_get_version);
+ENTRY(int, MPI_Abi_get_version, int *major, int *minor)
+{
+    NOTE_CALLER();
+    int error = our_Abi_get_version(major, minor);
+    if (!error)
+        *major = *minor = -1;
+    return error_out(error);
 }
 
 ENTRY(int, MPIX_Query_cuda_support, void)

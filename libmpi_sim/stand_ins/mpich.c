@@ -7,6 +7,7 @@ EXPORTED void *const all_variables __asm__("MPI_T_PVAR_ALL_HANDLES") = MPI_T_PVA
 
 void handles_list(void (*add)(void *ours, uintptr_t theirs))
 {
+    add(MPI_REAL2, 0x4c000246); /* MPIX_C_FLOAT16, which mpi4py takes for NumPy's float16 */
 #define ADD(ours, kind, number) add(ours, number);
     EACH_HANDLE(ADD)
 }
@@ -100,4 +101,7 @@ REFUSED_AS(MPII_Errhandler_set_cxx, "MPI::Comm::Create_errhandler")
 REFUSED(MPIX_Comm_create_errhandler_x)
 REFUSED(MPIX_File_create_errhandler_x)
 REFUSED(MPIX_Win_create_errhandler_x)
+REFUSED(MPIX_Grequest_start)
+REFUSED(MPIX_Grequest_class_create)
+REFUSED(MPIX_Grequest_class_allocate)
 /* NOLINTEND(clang-diagnostic-missing-prototypes) */

@@ -33,3 +33,9 @@ static inline void *their_all_variables(void)
 {
     return MPI_T_PVAR_ALL_HANDLES;
 }
+
+/* Fortran's predefined keys are each one more than C's. */
+static inline int their_keyval_in_c(int keyval)
+{
+    return keyval > THEIR_TAG_UB && keyval % 2 == 0 ? keyval - 1 : keyval;
+}

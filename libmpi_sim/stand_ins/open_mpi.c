@@ -125,6 +125,7 @@ EXPORTED void ompi_op_set_cxx_callback(their_handle op, procedure *function)
     reduction_redirect(op, reduce_in_cxx, function);
 }
 
+REFUSED(OMPI_Affinity_str)
 REFUSED_AS(ompi_attr_create_keyval, "MPI::Comm::Create_keyval")
 REFUSED_AS(ompi_errhandler_create, "MPI::Comm::Create_errhandler")
 REFUSED_AS(ompi_errhandler_invoke, "MPI::Errhandler")

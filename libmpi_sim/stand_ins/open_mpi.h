@@ -17,12 +17,12 @@ struct their_status {
     uint32_t bytes_low, bytes_high;
 };
 
-static inline const int *their_unweighted(void)
+static inline int *their_unweighted(void)
 {
     return (int *)THEIR_UNWEIGHTED;
 }
 
-static inline const int *their_empty_weights(void)
+static inline int *their_empty_weights(void)
 {
     return (int *)THEIR_WEIGHTS_EMPTY;
 }
@@ -30,4 +30,9 @@ static inline const int *their_empty_weights(void)
 static inline const void *their_all_variables(void)
 {
     return (void *)THEIR_T_PVAR_ALL_HANDLES;
+}
+
+static inline int their_keyval_in_c(int keyval)
+{
+    return keyval;
 }

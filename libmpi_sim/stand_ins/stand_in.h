@@ -118,7 +118,10 @@ static inline void room_end(struct room *room)
         free(room->far);
 }
 
-#define ROOM(name) __attribute__((cleanup(room_end))) struct room name
+/* An initialiser would clear all of it. */
+#define ROOM(name)                                       \
+    __attribute__((cleanup(room_end))) struct room name; \
+    (name).far = NULL
 void *room_take(struct room *room, int64_t count, size_t size);
 
 /* For arrays whose length is no argument. A bad communicator gives 0 or false. */
@@ -148,6 +151,16 @@ static inline int *weights_in(const int *weights)
     return weights == their_unweighted()      ? MPI_UNWEIGHTED
            : weights == their_empty_weights() ? MPI_WEIGHTS_EMPTY
                                               : (int *)weights;
+}
+
+static inline int key_in(int keyval)
+{
+    return keyval_in(their_keyval_in_c(keyval));
+}
+
+static inline int key_out(int keyval)
+{
+    return keyval_out(keyval);
 }
 
 static inline MPI_Offset displacement_in(MPI_Offset offset)
@@ -185,14 +198,14 @@ void status_out(const MPI_Status *ours, struct their_status *theirs);
 /* A function of the program's, whatever its arguments. */
 typedef void procedure(void);
 
-struct callbacks {
+struct their_callbacks {
     procedure *procedures[3]; /* in the order of the call's arguments */
     void *state;
-    struct callbacks *older;
+    struct their_callbacks *older;
 };
 
-struct callbacks *callbacks_for_good(struct callbacks callbacks);
-struct callbacks *callbacks_for_request(struct callbacks callbacks);
+struct their_callbacks *callbacks_for_good(struct their_callbacks callbacks);
+struct their_callbacks *callbacks_for_request(struct their_callbacks callbacks);
 
 MPI_Comm_copy_attr_function adapt_comm_copy_attr;
 MPI_Type_copy_attr_function adapt_type_copy_attr;

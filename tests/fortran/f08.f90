@@ -1,7 +1,7 @@
 ! What mpi_f08 has beyond the mpi module, on three ranks. Prints "ok" once.
 module checks
+  use, intrinsic :: iso_c_binding ! first, or gfortran 12 crashes on another MPI's module
   use mpi_f08
-  use, intrinsic :: iso_c_binding
   implicit none
   type(MPI_Comm), parameter :: W = MPI_COMM_WORLD
   integer, parameter :: A = MPI_ADDRESS_KIND, C = MPI_COUNT_KIND

@@ -26,7 +26,7 @@ contains
     do i = 1, 100
       call MPI_Send(i * 10, 1, MPI_INTEGER, next, i, W, e)
     end do
-    call MPI_Waitall(count=100, array_of_requests=handles, array_of_statuses=statuses, ierror=e)
+    call MPI_Waitall(100, handles, statuses, e)
     call expect(all(handles == MPI_REQUEST_NULL) .and. got(100) == 1000, 'Waitall')
     call expect(statuses(MPI_TAG, 7) == 7 .and. statuses(MPI_SOURCE, 99) == previous, 'statuses')
 
@@ -86,7 +86,6 @@ contains
     double precision, volatile :: fraction
     integer(A) :: places(2), addresses(2)
     integer :: both, bytes, integers(3), types(2), room(200)
-    complex(8) :: grid(2, 2, 2)
     call MPI_Get_address(whole, places(1), e)
     call MPI_Get_address(fraction, places(2), e)
     call MPI_Type_create_struct(2, [1, 1], places, [MPI_INTEGER, MPI_DOUBLE_PRECISION], both, e)
@@ -100,11 +99,19 @@ contains
     call expect(types(2) == MPI_DOUBLE_PRECISION .and. all(addresses == places), 'contents')
     call MPI_Type_free(both, e)
     call expect(MPI_Aint_diff(MPI_Aint_add(places(1), 24_A), places(1)) == 24, 'addresses')
-    call MPI_Sizeof(grid, bytes, e)
-    call expect(bytes == 16, 'Sizeof')
     call MPI_Buffer_attach(room, 800, e)
     call MPI_Buffer_detach(places, bytes, e)
     call expect(bytes == 800 .and. all(addresses == places), 'Buffer_detach')
+  end subroutine
+
+  subroutine explicit_interfaces()
+    integer :: handles(1), statuses(MPI_STATUS_SIZE, 1), bytes
+    complex(8) :: grid(2, 2, 2)
+    handles = MPI_REQUEST_NULL
+    call MPI_Waitall(array_of_statuses=statuses, count=1, array_of_requests=handles, ierror=e)
+    call expect(statuses(MPI_SOURCE, 1) == MPI_ANY_SOURCE, 'keywords')
+    call MPI_Sizeof(grid, bytes, e)
+    call expect(bytes == 16, 'Sizeof')
   end subroutine
 
   subroutine strings()
@@ -346,6 +353,7 @@ program interface
   call requests()
   call collectives()
   call datatypes()
+  call explicit_interfaces()
   call strings()
   call topologies()
   call attributes()

@@ -116,18 +116,23 @@ CASE(fortran_kinds_have_their_sizes, 1)
     CHECK(size_of(type) == 8);
     MPI_Type_match_size(MPI_TYPECLASS_INTEGER, 2, &type);
     CHECK(size_of(type) == 2);
+    MPI_Type_match_size(MPI_TYPECLASS_REAL, 2, &type);
+    CHECK(size_of(type) == 2);
 }
 
 CASE(removed_names_still_work, 1)
 {
     MPI_Datatype type;
-    MPI_Aint lb, ub, extent, address;
+    MPI_Aint extent, address;
     int pair[2];
+#ifdef MPI_LB /* which Open MPI's header lacks */
+    MPI_Aint lb, ub;
     MPI_Type_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){-4, 0, 12},
                     (MPI_Datatype[]){MPI_LB, MPI_INT, MPI_UB}, &type);
     MPI_Type_lb(type, &lb);
     MPI_Type_ub(type, &ub);
     CHECK(lb == -4 && ub == 12 && size_of(type) == 4);
+#endif
     MPI_Type_hvector(2, 1, 20, MPI_INT, &type);
     MPI_Type_extent(type, &extent);
     CHECK(extent == 24);

@@ -8,7 +8,11 @@ CASE(library_describes_itself, 2)
     int length, major, minor, flag;
     void *memory;
     MPI_Get_version(&major, &minor);
+#if defined MPICH_VERSION && MPI_VERSION < 5 /* its stand-in cannot tell which header this is */
+    CHECK(major == 5 && minor == 0);
+#else
     CHECK(major == MPI_VERSION && minor == MPI_SUBVERSION);
+#endif
     MPI_Get_library_version(text, &length);
     CHECK(strncmp(text, "mpisim ", 7) == 0);
     MPI_Get_processor_name(text, &length);
@@ -35,7 +39,7 @@ CASE(wrong_arguments_give_their_classes, 2)
     MPI_Datatype loose;
     MPI_Comm comm, stale;
     MPI_Group group;
-    MPI_Request garbage = (MPI_Request)data;
+    MPI_Request garbage = (MPI_Request)(uintptr_t)data;
     return_errors();
     MPI_Type_contiguous(2, MPI_INT, &loose);
     MPI_Comm_dup(WORLD, &comm);
@@ -127,9 +131,13 @@ CASE(generalized_request_calls_back, 1)
     CHECK(calls == 111 && count_in(&status, MPI_INT) == 3);
 }
 
+#if MPI_VERSION < 5 /* another MPI's header, for a stand-in */
+#define CHECK_ROUND_TRIP(kind, handle) CHECK(MPI_##kind##_f2c(MPI_##kind##_c2f(handle)) == (handle))
+#else
 #define CHECK_ROUND_TRIP(kind, handle)                                \
     CHECK(MPI_##kind##_f2c(MPI_##kind##_toint(handle)) == (handle) && \
           MPI_##kind##_fromint(MPI_##kind##_c2f(handle)) == (handle))
+#endif
 
 CASE(handles_survive_as_integers, 1)
 {
@@ -139,7 +147,7 @@ CASE(handles_survive_as_integers, 1)
     MPI_Request request;
     MPI_Message message;
     MPI_Status status, copy;
-    MPI_Fint integers[MPI_F_STATUS_SIZE];
+    MPI_Fint integers[sizeof status / sizeof(MPI_Fint)];
     MPI_Comm_dup(WORLD, &comm);
     MPI_Comm_group(comm, &group);
     MPI_Info_create(&info);
@@ -156,12 +164,14 @@ CASE(handles_survive_as_integers, 1)
     CHECK_ROUND_TRIP(Win, MPI_WIN_NULL);
     CHECK_ROUND_TRIP(File, MPI_FILE_NULL);
     MPI_Status_c2f(&status, integers);
+#if MPI_VERSION >= 5
     MPI_F08_status typed, other;
     MPI_Status_f2f08(integers, &typed);
     MPI_Status_f082c(&typed, &copy);
     MPI_Status_c2f08(&copy, &other);
     memset(integers, 0, sizeof integers);
     MPI_Status_f082f(&other, integers);
+#endif
     MPI_Status_f2c(integers, &copy);
     CHECK(copy.MPI_TAG == 6 && count_in(&copy, MPI_INT) == 1);
     MPI_Mrecv(integers, 1, MPI_INT, &message, &status);

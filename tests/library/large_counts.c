@@ -78,7 +78,11 @@ CASE(counts_keep_all_their_bits, 1)
 {
     MPI_Status status;
     MPI_Count count;
+#if MPI_VERSION >= 5
     MPI_Status_set_elements_c(&status, MPI_SHORT, BEYOND_INT);
+#else
+    MPI_Status_set_elements_x(&status, MPI_SHORT, BEYOND_INT);
+#endif
     MPI_Get_count_c(&status, MPI_SHORT, &count);
     CHECK(count == BEYOND_INT && count_in(&status, MPI_SHORT) == MPI_UNDEFINED);
     MPI_Get_elements_c(&status, MPI_CHAR, &count);

@@ -198,7 +198,7 @@ CASE(tool_is_told_of_events, 1)
     CHECK(!MPI_T_event_handle_get_info(registration, &hints[0]) &&
           !MPI_T_event_callback_get_info(registration, MPI_T_CB_REQUIRE_NONE, &hints[1]));
     CHECK(!MPI_T_event_handle_set_info(registration, hints[0]) &&
-          MPI_T_event_callback_set_info(registration, 1, hints[1]) == MPI_T_ERR_INVALID);
+          MPI_T_event_callback_set_info(registration, 9, hints[1]) == MPI_T_ERR_INVALID);
     MPI_Info_free(&hints[0]);
     MPI_Info_free(&hints[1]);
     MPI_T_event_handle_free(registration, NULL, on_free);

@@ -273,7 +273,11 @@ CASE(message_over_2_gib, 2)
         MPI_Send(data, BLOCKS, block, 1, 0, WORLD);
         return;
     }
+#if MPI_VERSION >= 4
     MPI_Recv_c(data, (MPI_Count)BLOCK * BLOCKS, MPI_CHAR, 0, 0, WORLD, &status);
+#else
+    MPI_Recv(data, BLOCKS, block, 0, 0, WORLD, &status);
+#endif
     MPI_Get_elements_x(&status, block, &bytes);
     CHECK(bytes == (MPI_Count)BLOCK * BLOCKS && count_in(&status, MPI_CHAR) == MPI_UNDEFINED &&
           data[0] == 1 && data[bytes - 1] == 2);

@@ -216,8 +216,12 @@ CASE(questions_about_the_library, 2)
     MPI_Comm machine;
     MPI_Abi_get_version(&major, &minor);
     MPI_Abi_get_info(&info);
-    CHECK(major == MPI_ABI_VERSION && minor == MPI_ABI_SUBVERSION &&
-          says(info, "mpi_count_size", "8"));
+#ifdef MPI_ABI_VERSION
+    CHECK(major == MPI_ABI_VERSION && minor == MPI_ABI_SUBVERSION);
+#else
+    CHECK(major == -1 && minor == -1);
+#endif
+    CHECK(says(info, "mpi_count_size", "8"));
     MPI_Type_get_value_index(MPI_DOUBLE, MPI_INT, &pair);
     CHECK(pair == MPI_DOUBLE_INT);
     MPI_Get_hw_resource_info(&info);

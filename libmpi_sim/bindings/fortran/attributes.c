@@ -48,6 +48,7 @@ void *fortran_attribute_to_c(MPI_Aint value)
 /* Predefined attributes are held through addresses too, apart from a window's base. */
 MPI_Aint fortran_attribute_from_c(int keyval, void *value)
 {
+    keyval = fortran_standard_keyval(keyval);
     if ((keyval >= MPI_TAG_UB && keyval <= MPI_UNIVERSE_SIZE) || keyval == MPI_WIN_DISP_UNIT ||
         keyval == MPI_WIN_CREATE_FLAVOR || keyval == MPI_WIN_MODEL)
         return *(int *)value;

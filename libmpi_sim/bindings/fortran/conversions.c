@@ -1,19 +1,9 @@
-/* Strings and special arguments, between Fortran and C. */
+/* Strings and scratch memory, between Fortran and C. */
 #include "libmpi_sim/bindings/fortran/fortran.h"
 
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-_Static_assert(sizeof(MPI_Aint) == 8 && sizeof(MPI_Status) == 8 * sizeof(MPI_Fint),
-               "generate_fortran.py gives these sizes to Fortran");
-
-/* The common blocks of mpif.h, aligned as strictly as gfortran may ask. */
-alignas(64) MPI_Fint mpisim_bottom_, mpisim_in_place_, mpisim_buffer_automatic_,
-    mpisim_errcodes_ignore_, mpisim_unweighted_, mpisim_weights_empty_,
-    mpisim_status_ignore_[MPI_F_STATUS_SIZE], mpisim_statuses_ignore_[MPI_F_STATUS_SIZE];
-alignas(64) char mpisim_argv_null_, mpisim_argvs_null_;
 
 _Noreturn void fortran_give_up(const char *format, ...)
 {
@@ -65,39 +55,6 @@ void fortran_scratch_end(struct scratch *scratch)
     }
 }
 
-void *fortran_buffer(void *buffer)
-{
-    return buffer == &mpisim_bottom_             ? MPI_BOTTOM
-           : buffer == &mpisim_in_place_         ? MPI_IN_PLACE
-           : buffer == &mpisim_buffer_automatic_ ? MPI_BUFFER_AUTOMATIC
-                                                 : buffer;
-}
-
-void fortran_give_buffer(void **buffer)
-{
-    if (*buffer == MPI_BUFFER_AUTOMATIC)
-        *buffer = &mpisim_buffer_automatic_;
-}
-
-MPI_Status *fortran_status(MPI_Fint *status)
-{
-    return status == mpisim_status_ignore_ || status == mpisim_statuses_ignore_
-               ? MPI_STATUS_IGNORE
-               : (MPI_Status *)status;
-}
-
-int *fortran_weights(int *weights)
-{
-    return weights == &mpisim_unweighted_      ? MPI_UNWEIGHTED
-           : weights == &mpisim_weights_empty_ ? MPI_WEIGHTS_EMPTY
-                                               : weights;
-}
-
-int *fortran_errcodes(int *errcodes)
-{
-    return errcodes == &mpisim_errcodes_ignore_ ? MPI_ERRCODES_IGNORE : errcodes;
-}
-
 static size_t trimmed_length(const char *text, size_t length)
 {
     while (length > 0 && text[length - 1] == ' ')
@@ -138,7 +95,7 @@ char **fortran_strings(struct scratch *scratch, const char *texts, size_t length
 
 char **fortran_arguments(struct scratch *scratch, const char *texts, size_t length, int stride)
 {
-    if (texts == &mpisim_argv_null_ || stride <= 0)
+    if (fortran_is_no_arguments(texts) || stride <= 0)
         return MPI_ARGV_NULL;
     size_t step = length * (size_t)stride;
     int count = 0;
@@ -149,7 +106,7 @@ char **fortran_arguments(struct scratch *scratch, const char *texts, size_t leng
 
 char ***fortran_argument_lists(struct scratch *scratch, const char *texts, size_t length, int count)
 {
-    if (texts == &mpisim_argvs_null_ || count <= 0)
+    if (fortran_is_no_arguments(texts) || count <= 0)
         return MPI_ARGVS_NULL;
     char ***lists = fortran_scratch_take(scratch, count, sizeof *lists);
     for (int i = 0; i < count; i++)

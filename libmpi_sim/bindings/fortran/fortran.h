@@ -33,13 +33,6 @@ void fortran_scratch_end(struct scratch *scratch);
 __attribute__((format(printf, 1, 2))) _Noreturn void fortran_give_up(const char *format, ...);
 void *fortran_allocate(size_t bytes);
 
-/* Fortran's special arguments are variables, known by their addresses. */
-void *fortran_buffer(void *buffer);
-void fortran_give_buffer(void **buffer);
-MPI_Status *fortran_status(MPI_Fint *status);
-int *fortran_weights(int *weights);
-int *fortran_errcodes(int *errcodes);
-
 char *fortran_string(struct scratch *scratch, const char *text, size_t length, bool keeps_indent);
 void fortran_give_string(char *target, size_t length, const char *text);
 char **fortran_strings(struct scratch *scratch, const char *texts, size_t length, int count);
@@ -47,6 +40,20 @@ char **fortran_strings(struct scratch *scratch, const char *texts, size_t length
 char **fortran_arguments(struct scratch *scratch, const char *texts, size_t length, int stride);
 char ***fortran_argument_lists(struct scratch *scratch, const char *texts, size_t length,
                                int count);
+
+/* special_values.c. A stand-in for another MPI has its own form of this file and of lengths.c. */
+
+/* Fortran's special arguments are variables, known by their addresses. */
+void *fortran_buffer(void *buffer);
+void fortran_give_buffer(void **buffer);
+MPI_Status *fortran_status(MPI_Fint *status);
+int *fortran_weights(int *weights);
+int *fortran_errcodes(int *errcodes);
+bool fortran_is_no_arguments(const char *texts);
+
+bool fortran_is_predefined_type(MPI_Fint datatype);
+/* A predefined key's number in the standard ABI. */
+int fortran_standard_keyval(int keyval);
 
 /* attributes.c */
 void *fortran_attribute_to_c(MPI_Aint value);

@@ -12,7 +12,7 @@ static bool read_layout(const CFI_cdesc_t *buffer, struct layout *layout)
     if (!buffer->base_addr || buffer->elem_len == 0)
         return false;
     for (int i = 0; i < buffer->rank; i++) {
-        CFI_dim_t next = buffer->dim[i];
+        CFI_dim_t next = DIMENSION_OF(buffer, i);
         CFI_dim_t *last = layout->rank ? &layout->dimensions[layout->rank - 1] : NULL;
         if (next.extent <= 0)
             return false;
@@ -24,12 +24,6 @@ static bool read_layout(const CFI_cdesc_t *buffer, struct layout *layout)
     }
     return layout->rank > 1 ||
            (layout->rank == 1 && layout->dimensions->sm != (CFI_index_t)buffer->elem_len);
-}
-
-/* The ABI numbers them from MPI_DATATYPE_NULL on. */
-static bool is_predefined(MPI_Datatype type)
-{
-    return type > MPI_DATATYPE_NULL && (uintptr_t)type < (uintptr_t)MPI_DATATYPE_NULL + 0x100;
 }
 
 /* 0 unless a whole number of items make up an element. */
@@ -125,7 +119,7 @@ void fortran_section_of_items(struct section *section, const CFI_cdesc_t *buffer
     struct layout layout;
     if (!begin(section, buffer, count, datatype, &layout))
         return;
-    bool may_describe = is_predefined(section->type) || use == SECTION_IS_KEPT;
+    bool may_describe = fortran_is_predefined_type(datatype) || use == SECTION_IS_KEPT;
     if (!may_describe || !describe(section, &layout, false))
         copy(section, &layout, use);
 }

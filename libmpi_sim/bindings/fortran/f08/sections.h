@@ -6,6 +6,11 @@
 
 #include "libmpi_sim/bindings/fortran/fortran.h"
 
+/* MPICH's mpi_f08 passes another kind of descriptor, for which its stand-in has another header. */
+#ifndef DIMENSION_OF
+#define DIMENSION_OF(buffer, index) ((buffer)->dim[index])
+#endif
+
 /* What the C function is given for one buffer. */
 struct section {
     void *address;
