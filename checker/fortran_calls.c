@@ -188,12 +188,17 @@ static bool is_of_right_kind(const struct written_call *self, const struct forma
 }
 
 /* There the compiler has checked the call, and ierror is optional. The module may come by way of
- * another, so the source alone does not tell. Another MPI's bindings are not part of the program.
- */
+ * another, so the source alone does not tell. Of another MPI's bindings, a program names only those
+ * that it calls. */
 static bool may_use_mpi_f08(const struct written_call *self, uint32_t site)
 {
+    g_autofree char *name = g_ascii_strdown(function_name(self->made.caller.function), -1),
+                    *usual = g_strconcat(name, "_", NULL),
+                    *typed = g_strconcat(name, "_f08_", NULL),
+                    *described = g_strconcat(name, "_f08ts_", NULL);
     return !source_matches(self->diagnosis->trace, site, "(?i)include\\s*.mpif\\.h", "") &&
-           (is_linked(self, "pmpi_init_f08_") || !is_linked(self, "mpisim_status_ignore_"));
+           (is_linked(self, "pmpi_init_f08_") || !is_linked(self, usual) ||
+            is_linked(self, typed) || is_linked(self, described));
 }
 
 static bool is_sound(struct diagnosis *diagnosis, struct fortran_call_record made)

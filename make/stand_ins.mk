@@ -3,7 +3,8 @@
 STAND_INS := open_mpi mpich
 STAND_IN_GENERATOR := $(addprefix libmpi_sim/bindings/,generate_stand_ins.py generate_bindings.py functions.def roles.def abis.def \
 	fortran_arguments.py) libmpi_sim/include/mpi_constants.h
-STAND_IN_SOURCES := $(filter-out $(STAND_INS:%=libmpi_sim/stand_ins/%.c),$(wildcard libmpi_sim/stand_ins/*.c))
+STAND_IN_SOURCES := $(filter-out $(STAND_INS:%=libmpi_sim/stand_ins/%.c),$(wildcard libmpi_sim/stand_ins/*.c)) \
+	libmpi_sim/stand_ins/fortran/values.c
 open_mpi_FORTRAN := calls adapters attributes callbacks conversions
 mpich_FORTRAN := $(open_mpi_FORTRAN) f08/copies f08/sections
 names_of_stand_in = $(shell tr -d '\n"' <job/stand_ins.h | sed 's/.*libmpisim_$(1)\.so,\([^}]*\)}.*/\1/')
@@ -37,6 +38,7 @@ $(addprefix $(GENERATED)/$(1)/,their_constants.h entry_points.c renaming): $(STA
 $$($(1)_OBJECTS): | $(GENERATED)/$(1)/their_constants.h $(GENERATED_HEADERS)
 $$($(1)_OBJECTS): private TUNING := $(call flags_of_stand_in,$(1)) $(filter-out -flto%,$(LATENCY_FLAGS))
 $(GENERATED)/$(1)/%.o: libmpi_sim/stand_ins/%.c
+	@mkdir -p $$(@D)
 	$$(COMPILE) -c -o $$@ $$<
 
 $(addprefix $(GENERATED)/$(1)/fortran/,mpi.h calls.c): libmpi_sim/bindings/generate_fortran_stand_ins.py \
@@ -45,7 +47,7 @@ $(addprefix $(GENERATED)/$(1)/fortran/,mpi.h calls.c): libmpi_sim/bindings/gener
 	$(PYTHON) -B $$< $(1) $$(@F) >$$@
 
 $$($(1)_FORTRAN_OBJECTS): $(GENERATED)/$(1)/fortran/mpi.h $(GENERATED_HEADERS)
-$$($(1)_FORTRAN_OBJECTS): private COMPILE_INSTRUMENTATION += -I$(GENERATED)/$(1)/fortran -Ilibmpi_sim/stand_ins/descriptors -MMD -MP
+$$($(1)_FORTRAN_OBJECTS): private COMPILE_INSTRUMENTATION += -I$(GENERATED)/$(1)/fortran -Ilibmpi_sim/stand_ins/fortran -MMD -MP
 # It only passes arguments on, and optimising it fully would take long.
 $(GENERATED)/$(1)/fortran/calls.o: $(GENERATED)/$(1)/fortran/calls.c
 	$$(COMPILE_BINDINGS) -Og
@@ -54,10 +56,11 @@ $(GENERATED)/$(1)/fortran/%.o: libmpi_sim/bindings/fortran/%.c
 	$$(COMPILE_BINDINGS)
 
 # Its own calls of the clocks must reach its own, even if it is loaded after the C library.
-$(LIB)/libmpisim_$(1).so: $(GENERATED)/library.o $$($(1)_OBJECTS) $$($(1)_FORTRAN_OBJECTS)
+$(LIB)/libmpisim_$(1).so: $(GENERATED)/library.o $$($(1)_OBJECTS) $$($(1)_FORTRAN_OBJECTS) \
+		libmpi_sim/stand_ins/hidden.map
 	@mkdir -p $$(@D)
 	$$(LINK) -shared -static-libgcc -Wl,-soname,$$(firstword $$($(1)_NAMES)),-z,nodelete,-z,now,-Bsymbolic-functions \
-		-Wl,--version-script,libmpi_sim/stand_ins/hidden.map -o $$@ $$^ $(SYSTEM_LIBRARIES)
+		-Wl,--version-script,$$(lastword $$^) -o $$@ $$(filter %.o,$$^) $(SYSTEM_LIBRARIES)
 
 $$(addprefix $(LIB)/,$$($(1)_NAMES)): $(LIB)/libmpisim_$(1).so
 	ln -sf $$(<F) $$@
@@ -65,6 +68,6 @@ endef
 $(foreach name,$(STAND_INS),$(eval $(call stand_in_rules,$(name))))
 
 # The linter sees the shared files as Open MPI's.
-STAND_IN_LINTS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(wildcard libmpi_sim/stand_ins/*.c))
+STAND_IN_LINTS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(STAND_IN_SOURCES) $(STAND_INS:%=libmpi_sim/stand_ins/%.c))
 $(STAND_IN_LINTS): $(STAND_INS:%=$(GENERATED)/%/their_constants.h)
 $(STAND_IN_LINTS): private LANGUAGE_FLAGS += $(call flags_of_stand_in,$(if $(filter %/mpich.ok,$@),mpich,open_mpi))

@@ -98,17 +98,46 @@ bool executable_holds_an_mpi(const char *path)
            executable_holds(path, ".rodata", "mpi_init:startup:internal-failure");
 }
 
+/* A library's variable of which an executable holds a copy looks as if the executable defined it.
+ * Only such a symbol is relocated at its own address. */
+static void list_copied(const struct reader *self, bool (*is_chosen)(const char *name),
+                        GHashTable *copied)
+{
+    GElf_Rela entry;
+    GElf_Sym symbol;
+    GElf_Shdr header;
+    Elf_Scn *symbols = elf_getscn(self->elf, self->header.sh_link);
+    if (!gelf_getshdr(symbols, &header) || header.sh_type != SHT_DYNSYM)
+        return;
+    for (int i = 0; gelf_getrela(elf_getdata(self->section, NULL), i, &entry); i++) {
+        const char *name =
+            gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(entry.r_info), &symbol) &&
+                    symbol.st_value == entry.r_offset
+                ? elf_strptr(self->elf, header.sh_link, symbol.st_name)
+                : NULL;
+        if (name && is_chosen(name))
+            g_hash_table_add(copied, (char *)g_intern_string(name));
+    }
+}
+
 void executable_list_symbols(const char *path, bool (*is_chosen)(const char *name),
                              GHashTable *wanted, GHashTable *defined)
 {
     GElf_Sym symbol;
+    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
+    for (struct reader at = reader_open(path); next_section(&at);)
+        if (at.header.sh_type == SHT_RELA)
+            list_copied(&at, is_chosen, copied);
     for (struct reader at = reader_open(path); next_section(&at);) {
         Elf_Data *data = at.header.sh_type == SHT_DYNSYM ? elf_getdata(at.section, NULL) : NULL;
         for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
             const char *name = string_at(&at, symbol.st_name);
-            bool is_defined = symbol.st_shndx != SHN_UNDEF;
-            if ((is_defined || GELF_ST_BIND(symbol.st_info) != STB_WEAK) && is_chosen(name))
-                g_hash_table_add(is_defined ? defined : wanted, (char *)g_intern_string(name));
+            if (!is_chosen(name))
+                continue;
+            char *key = (char *)g_intern_string(name);
+            bool is_defined = symbol.st_shndx != SHN_UNDEF && !g_hash_table_contains(copied, key);
+            if (is_defined || GELF_ST_BIND(symbol.st_info) != STB_WEAK)
+                g_hash_table_add(is_defined ? defined : wanted, key);
         }
     }
 }

@@ -55,6 +55,14 @@ def comparisons(equal: list[str], unequal: list[str]) -> Iterator[str]:
         yield from (alias(pattern.format(handle[4:].lower()), target) for pattern in patterns for handle in HANDLES)
 
 
+def status_copies(names: list[str]) -> Iterator[str]:
+    """`{}` stands for each direction. Both forms of a status are C's."""
+    yield ("static void copy_status(const MPI_Status *from, MPI_Status *to, int *ierror)\n"
+           "{\n    *to = *from;\n    if (ierror) *ierror = MPI_SUCCESS;\n}")
+    yield from (alias(name.format(f"{prefix}mpi_status_{way}"), "copy_status")
+                for name in names for prefix in ("", "p") for way in ("f2f08", "f082f"))
+
+
 def open_mpi_f08() -> Iterator[str]:
     """Its procedures take the same bytes as those of mpif.h, apart from the address of a detached buffer."""
     for function in FUNCTIONS:
@@ -64,6 +72,7 @@ def open_mpi_f08() -> Iterator[str]:
         else:
             yield alias(f"p{name}f08_", f"p{name}")
         yield alias(f"{name}f08_", f"p{name}f08_")
+    yield from status_copies(["{}_", "{}_f08_"])
     modules = ["__mpi_f08_types_MOD_", "__mpi_types_MOD_"]
     yield from comparisons(*([f"{module}ompi_{{}}_op_{operator}" for module in modules] for operator in ("eq", "ne")))
     yield from sizeof_routines({f"{prefix}mpi_sizeof_{name}_{f'r{rank}' if rank else 'scalar'}_": size
@@ -86,9 +95,11 @@ def mpich_f08() -> Iterator[str]:
             yield from c_function(function, f"pmpir_{stem}", arguments)
         # MPICH 4.0 names the large-count forms in another way than its successors.
         older = [f"{function.plain_name.lower()}{ending}large_"] * (function.name != function.plain_name)
-        yield from (alias(name, f"pmpir_{stem}") for name in
-                    [f"mpi_{stem}", f"pmpi_{stem}", *(prefix + name for name in older for prefix in ("mpi_", "pmpir_"))])
-    forms = ["__mpi_constants_MOD_{}#", *(f"__mpi_f08_types_MOD_mpi_{{}}_{form}" for form in ("#", "f08_#_f", "f_#_f08"))]
+        yield from (alias(prefix + stem, f"pmpir_{stem}") for prefix in ("mpi_", "pmpi_"))
+        yield from (alias(prefix + name, f"pmpir_{stem}") for name in older for prefix in ("mpi_", "pmpir_"))
+    yield from status_copies(["__mpi_f08_types_MOD_{}"])
+    forms = ["__mpi_constants_MOD_{}#",
+             *(f"__mpi_f08_types_MOD_mpi_{{}}_{form}" for form in ("#", "f08_#_f", "f_#_f08"))]
     yield from comparisons(*([form.replace("#", operator) for form in forms] for operator in ("eq", "neq")))
     described = {f"x{name}": size for name, size in SIZES.items()} | {"character": 1, "logical": 4}
     yield from sizeof_routines(

@@ -26,10 +26,11 @@ CONVERSIONS = {
 # The program's room for these strings may be smaller than ours.
 STRINGS = {"Error_string string": "ERROR_STRING", "Info_get_nthkey key": "INFO_KEY",
            **{f"{owner}_get_name {owner.lower()}_name": "OBJECT_NAME" for owner in ("Comm", "Type", "Win")}}
-# What mends a result whose meaning depends on other arguments.
+# What follows a call that has succeeded, mostly to mend a result whose meaning depends on other arguments.
 AFTERWARDS = {r"(Comm_get_attr|Attr_get|Win_get_attr)": "attribute_out(keyval, attribute_val, *flag)",
               r"\w*(Buffer_detach|detach_buffer)(_c)?": "detached_out(buffer_addr)",
-              r"Type_get_contents(_c)?": "contents_out(handle_in(datatype), integers)"}
+              r"Type_get_contents(_c)?": "contents_out(handle_in(datatype), integers)",
+              r"Init(_thread)?": "loading_note_lateness()"}
 BY_HAND = re.compile(r"Status_(c|f|f08)2(c|f|f08)|Get_version|Abi_get_version")
 
 

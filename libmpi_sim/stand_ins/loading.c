@@ -1,4 +1,7 @@
 /* What a stand-in adds to a rank's start. */
+#include <dlfcn.h>
+#include <link.h>
+
 #include "libmpi_sim/stand_ins/stand_in.h"
 
 /* The programs that a rank starts are no ranks, and must not be loaded with this library. */
@@ -17,6 +20,30 @@ static void stop_preloading(void)
     else
         unsetenv("LD_PRELOAD");
     free(rest);
+}
+
+/* Ends the walk through the modules at this one with 1, or at the C library with 2. */
+static int find_first(struct dl_phdr_info *module, size_t size, void *own)
+{
+    (void)size;
+    return module->dlpi_addr == (uintptr_t)own ? 1 : strstr(module->dlpi_name, "/libc.so") ? 2 : 0;
+}
+
+void loading_note_lateness(void)
+{
+    Dl_info own;
+    if (settings()->real || !dladdr(&predefined_handles, &own) ||
+        dl_iterate_phdr(find_first, own.dli_fbase) == 1)
+        return;
+    struct call call;
+    call_begin(&call, process->initialized_at.function, CALL_ANYTIME, NULL);
+    struct finding_record finding =
+        finding_here(FINDING_LIMIT, SEVERITY_NOTE,
+                     phrase("the program's sleeps and clocks are real, apart from MPI_Wtime"));
+    finding.why = phrase("MPI was loaded after the C library, whose clocks it must replace.");
+    finding.fix = phrase("give mpisim the option -x LD_PRELOAD=%s.", STAND_IN_FILE);
+    report(&finding);
+    call_end(&call, MPI_SUCCESS);
 }
 
 /* The build puts this after the constructor that joins the job. */

@@ -7,9 +7,9 @@ EXPORTED void *const all_variables __asm__("MPI_T_PVAR_ALL_HANDLES") = MPI_T_PVA
 
 void handles_list(void (*add)(void *ours, uintptr_t theirs))
 {
-    add(MPI_REAL2, 0x4c000246); /* MPIX_C_FLOAT16, which mpi4py takes for NumPy's float16 */
 #define ADD(ours, kind, number) add(ours, number);
     EACH_HANDLE(ADD)
+    add(MPI_REAL2, 0x4c000246); /* MPIX_C_FLOAT16, which mpi4py takes for NumPy's float16 */
 }
 
 const char *handle_private_name(uintptr_t handle)

@@ -92,6 +92,9 @@ const char *handle_private_name(uintptr_t handle);
 int handle_to_fortran(uintptr_t handle);
 uintptr_t handle_from_fortran(enum handle_kind kind, int number);
 
+/* loading.c: after MPI_Init. */
+void loading_note_lateness(void);
+
 /* extensions.c */
 _Noreturn void stand_in_give_up(struct phrase problem);
 _Noreturn void extension_refuse(const char *name);

@@ -118,6 +118,9 @@ static void cancel_send(struct transfer *send)
             send->done = false;
             send->completions_left++;
             send_control(send->process, asked);
+            /* Other libraries settle this one at once, and programs have come to rely on it. */
+            if (send->process == ucx.host->rank)
+                worker_drain();
             return;
         }
         asked.later_twins += past->id && past->tag == asked.tag && past->process == send->process;

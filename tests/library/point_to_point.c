@@ -217,6 +217,11 @@ CASE(cancel_works_until_the_match, 2)
     MPI_Recv(&value, 1, MPI_INT, 1 - rank, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE);
     MPI_Barrier(WORLD);
     CHECK(!cancel(&request) && value == 9);
+    MPI_Issend(NULL, 0, MPI_INT, rank, 3, WORLD, &request);
+    MPI_Probe(rank, 3, WORLD, MPI_STATUS_IGNORE);
+    MPI_Cancel(&request);
+    MPI_Test(&request, &value, MPI_STATUS_IGNORE);
+    CHECK(value); /* a send to oneself is withdrawn at once */
 }
 
 CASE(shifts_in_a_ring_and_a_line, 5)
