@@ -147,6 +147,19 @@ def test_the_timeline_names_epochs_and_the_ranks_that_it_lacks(run, page):
     assert page.texts(".lane") == ["rank 0", "rank 2"] and page.texts(".label.current") == ["RTS tag 8\u21921"]
 
 
+def test_the_timeline_keeps_nothing_of_earlier_steps(run, page):
+    shapes = """return [...document.querySelectorAll(".lanes svg *")].map(each => [each.tagName, each.textContent,
+        Object.fromEntries([...each.attributes].map(({name, value}) => [name, value]))])"""
+    page.open(run.page, "#step=0&lang=ru&detail=collectives")
+    wait_until(lambda: len(page.run(shapes)) > 30)
+    fresh = page.run(shapes)
+    page.press("v")
+    for language in "ja", "ru":
+        page.find(f"#languages [value={language}]").click()
+    page.press("v", *["PAGE_DOWN", "d"] * 4, "END", "HOME")
+    wait_until(lambda: page.run(shapes) == fresh)
+
+
 def test_play_runs_to_the_end_and_stops(run, page):
     page.open(run.page, f"#step={len(run.steps) - 5}")
     page.find("#speed").click()

@@ -15,7 +15,7 @@ const ICONS = {
 
 /** @param {string} name */
 function icon(name) {
-    return svg("svg", {class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true"}, svg("path", {d: ICONS[name]}));
+    return svg("svg", {class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true"}, shapeOf("path", {d: ICONS[name]}));
 }
 
 /**
@@ -142,11 +142,13 @@ class Controls {
     show() {
         const {position, player, speed} = this.page;
         this.slider.value = this.number.value = String(position.step);
-        this.time.textContent = this.edition.times[position.index];
+        setText(this.time, this.edition.times[position.index]);
         this.link.href = position.link;
-        this.speed.textContent = `${speed}\u00d7`;
-        this.play.setAttribute("aria-pressed", String(player !== 0));
-        this.play.replaceChildren(icon(player ? "pause" : "play"));
+        setText(this.speed, `${speed}\u00d7`);
+        if (this.play.getAttribute("aria-pressed") !== String(player !== 0)) {
+            this.play.setAttribute("aria-pressed", String(player !== 0));
+            this.play.replaceChildren(icon(player ? "pause" : "play"));
+        }
         press(this.levels, position.run.levels[position.level].name);
         press(this.tabs, position.pane);
     }

@@ -38,6 +38,17 @@ function drawItem([kindNumber, styleNumber, column, columns, contents], isAlone)
         style: `--column:${column + contents.length - text.length}`}, text);
 }
 
+/**
+ * A row of known size, which nothing leaves, need not be laid out until it comes into sight.
+ * @param {Item[]} items
+ */
+function drawRow(items) {
+    const drawn = items.map(item => drawItem(item, items.length === 1));
+    const end = Math.max(0, ...items.map(([, , column, columns]) => column + columns));
+    return html("div", drawn.some(each => each.matches(".sentence, .lone, .path")) ? {class: "row"}
+        : {class: "row fixed", style: `--end:${end}`}, ...drawn);
+}
+
 /** A step changes few rows, so the others are left in place. */
 class DocumentView {
     constructor() {
@@ -52,7 +63,7 @@ class DocumentView {
         rows.forEach((items, i) => {
             if (items === this.shown[i])
                 return;
-            const row = html("div", {class: "row"}, ...items.map(item => drawItem(item, items.length === 1)));
+            const row = drawRow(items);
             if (drawn[i])
                 drawn[i].replaceWith(row);
             else

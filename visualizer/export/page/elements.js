@@ -3,6 +3,11 @@
 /** @typedef {Record<string, string | number>} Attributes */
 
 /**
+ * What an SVG element is to be.
+ * @typedef {{tag: keyof SVGElementTagNameMap, attributes: Attributes, children: (Shape | string)[]}} Shape
+ */
+
+/**
  * @template {Element} Made
  * @param {Made} made
  * @param {Attributes} attributes
@@ -28,10 +33,65 @@ function html(tag, attributes = {}, ...children) {
 /**
  * @param {keyof SVGElementTagNameMap} tag
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {(Shape | string)[]} children
+ * @returns {Shape}
+ */
+function shapeOf(tag, attributes = {}, ...children) {
+    return {tag, attributes, children};
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {(Shape | string)[]} children
+ * @returns {SVGElement}
  */
 function svg(tag, attributes = {}, ...children) {
-    return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+    return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children.map(nodeOf));
+}
+
+/** @param {Shape | string} shape */
+function nodeOf(shape) {
+    return typeof shape === "string" ? new Text(shape) : svg(shape.tag, shape.attributes, ...shape.children);
+}
+
+/**
+ * Changes only what differs, since a browser takes long to style, lay out and collect new elements.
+ * @param {Element} parent
+ * @param {(Shape | string)[]} shown  what it holds now
+ * @param {(Shape | string)[]} wanted
+ */
+function redraw(parent, shown, wanted) {
+    const nodes = [...parent.childNodes];
+    wanted.forEach((shape, i) => {
+        const old = shown[i], node = nodes[i];
+        if (!node) {
+            parent.append(nodeOf(shape));
+        } else if (typeof shape === "string" || typeof old === "string" || shape.tag !== old.tag) {
+            if (shape !== old)
+                node.replaceWith(nodeOf(shape));
+        } else {
+            const element = /** @type {Element} */ (node);
+            for (const name in old.attributes)
+                if (!(name in shape.attributes))
+                    element.removeAttribute(name);
+            for (const name in shape.attributes)
+                if (shape.attributes[name] !== old.attributes[name])
+                    element.setAttribute(name, String(shape.attributes[name]));
+            redraw(element, old.children, shape.children);
+        }
+    });
+    nodes.slice(wanted.length).forEach(node => node.remove());
+}
+
+/**
+ * Setting the same text again would have it laid out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+function setText(element, text) {
+    if (element.textContent !== text)
+        element.textContent = text;
 }
 
 /**
@@ -56,8 +116,8 @@ function polyline(points, headLength, classes) {
     const shaft = [...points.slice(0, -1), [x - 0.8 * alongX, y - 0.8 * alongY]];
     const head = [[x, y], ...[0.42, -0.42].map(
         side => [x - alongX + side * alongY, y - alongY - side * alongX])];
-    return svg("g", {class: classes}, svg("polyline", {points: shaft.join(" ")}),
-        svg("polygon", {points: head.join(" ")}));
+    return shapeOf("g", {class: classes}, shapeOf("polyline", {points: shaft.join(" ")}),
+        shapeOf("polygon", {points: head.join(" ")}));
 }
 
 /**

@@ -48,7 +48,7 @@ class SourceListing {
     show(site, classes, whenUnknown) {
         for (const line of this.lines.querySelectorAll("div[class]"))
             line.removeAttribute("class");
-        this.caption.textContent = site ? `${this.sources[site.source].name}:${site.line}` : whenUnknown;
+        setText(this.caption, site ? `${this.sources[site.source].name}:${site.line}` : whenUnknown);
         if (!site)
             return null;
         if (site.source !== this.shown)

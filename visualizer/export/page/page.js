@@ -24,6 +24,13 @@ class Page {
         listenToKeys(this);
         listenToGestures(this);
         addEventListener("hashchange", () => this.change(() => this.position.follow(location.hash)));
+        // In a frame that is hidden at first, nothing can be scrolled into sight until it has a size.
+        let width = innerWidth;
+        addEventListener("resize", () => {
+            if (width !== innerWidth)
+                this.show();
+            width = innerWidth;
+        });
     }
 
     arrange() {
@@ -67,8 +74,8 @@ class Page {
         }
         this.controls.show();
         this.narration.className = colour;
-        this.sentence.textContent = edition.sentences[position.index];
-        this.note.textContent = position.step === 0 ? edition.words.hint : "";
+        setText(this.sentence, edition.sentences[position.index]);
+        setText(this.note, position.step === 0 ? edition.words.hint : "");
         if (this.explainedLevel !== position.level)
             this.legend.replaceChildren(...drawLegend(position));
         this.explainedLevel = position.level;

@@ -1,6 +1,6 @@
 // The timeline's shapes. A veil lies over what has not happened yet, between the two layers.
 
-/** @typedef {{past: SVGElement, present: SVGElement}} Layers */
+/** @typedef {{past: Shape, present: Shape}} Layers */
 
 const LABEL_SIZE = 0.9, HEAD_LENGTH = 0.65, MOST_BOLD_ARROWS = 8;
 
@@ -23,8 +23,8 @@ const BANDS = {state: [-0.8, 0.56], epoch: [0.83, 0.6], lock: [0.83, 0.6], criti
  */
 function drawBox(shape, x1, x2, y, height) {
     return ["computing", "overlapping", "untraced"].includes(shape)
-        ? svg("line", {class: shape, x1, x2, y1: y, y2: y})
-        : svg("rect", {class: shape, x: x1, y: y - height / 2, width: Math.max(2, x2 - x1), height, rx: 3});
+        ? shapeOf("line", {class: shape, x1, x2, y1: y, y2: y})
+        : shapeOf("rect", {class: shape, x: x1, y: y - height / 2, width: Math.max(2, x2 - x1), height, rx: 3});
 }
 
 /**
@@ -41,7 +41,7 @@ function drawBoxes(view, layers) {
         const y = view.yOf(box.lane) + drop * view.boxHeight, height = share * view.boxHeight;
         const x1 = Math.max(view.xOf(box.begin), view.gutter - view.em);
         const x2 = Math.min(view.xOf(box.begin + box.length), 2 * view.width);
-        layers.past.append(drawBox(shape, x1, x2, y, height));
+        layers.past.children.push(drawBox(shape, x1, x2, y, height));
 
         // The name of a long box stays in sight.
         const size = Math.min(LABEL_SIZE * view.em, 0.8 * height), x = Math.max(x1, view.gutter) + 0.6 * size;
@@ -49,7 +49,7 @@ function drawBoxes(view, layers) {
         const whole = edition.levels[level].boxes[i], isLeaving = x1 < view.gutter && room < lettersIn(whole) + 8;
         const label = isLeaving ? "" : shortened(whole, room + 1);
         if (label && size >= 0.5 * view.em)
-            layers.present.append(svg("text",
+            layers.present.children.push(shapeOf("text",
                 {class: box.begin > step ? "name future" : "name", x, y, "font-size": size}, label));
     });
 }
@@ -63,7 +63,7 @@ function drawMarks(view, layers) {
     for (let step = view.firstInSight; step <= view.lastInSight; step++) {
         const {lane, mark} = steps[step - run.first], sign = SIGNS[STEP_MARKS[mark]];
         if (sign !== undefined && lane >= 0 && view.scene.places[step - run.first].isStop)
-            layers.past.append(drawSign(sign, view.xOf(step), view.yOf(lane), view.boxHeight));
+            layers.past.children.push(drawSign(sign, view.xOf(step), view.yOf(lane), view.boxHeight));
     }
 }
 
@@ -74,9 +74,9 @@ function drawMarks(view, layers) {
  * @param {number} height  of a call
  */
 function drawSign(sign, x, y, height) {
-    return !sign ? svg("circle", {class: "mark", cx: x, cy: y, r: 0.1 * height})
-        : svg("g", {class: "sign"}, svg("circle", {cx: x, cy: y, r: 0.33 * height}),
-            svg("text", {x, y, "font-size": 0.5 * height}, sign));
+    return !sign ? shapeOf("circle", {class: "mark", cx: x, cy: y, r: 0.1 * height})
+        : shapeOf("g", {class: "sign"}, shapeOf("circle", {cx: x, cy: y, r: 0.33 * height}),
+            shapeOf("text", {x, y, "font-size": 0.5 * height}, sign));
 }
 
 /**
@@ -130,44 +130,45 @@ function drawArrows(view, layers) {
                 isCurrent: arrow.begin === step || arrow.begin + arrow.length === step}] : []);
     /** @type {{x: number, y: number, width: number}[]} */
     const taken = [];
-    const labels = svg("g", {"font-size": LABEL_SIZE * view.em});
+    const labels = shapeOf("g", {"font-size": LABEL_SIZE * view.em});
     const isCrowded = !view.isRoomy || shown.length > MOST_BOLD_ARROWS;
     shown.sort((one, other) => Number(other.isCurrent) - Number(one.isCurrent));
     for (const {arrow, label, isCurrent} of shown) {
         const points = pointsOfArrow(view, arrow);
         const classes = ARROW_SHAPES[arrow.shape] + (isCurrent ? " current" : isCrowded ? " thin" : "");
         const head = HEAD_LENGTH * view.em * (isCurrent ? 1.4 : isCrowded ? 0.8 : 1);
-        layers[isCurrent ? "present" : "past"].append(polyline(points, head, `arrow ${classes}`));
+        layers[isCurrent ? "present" : "past"].children.push(polyline(points, head, `arrow ${classes}`));
         const place = label && (isCurrent || view.isRoomy) &&
             placeLabel(view, points, lettersIn(label) * LETTER_WIDTH * view.em, taken);
         if (place) {
             taken.push(place);
             const {x, y, width} = place;
-            labels.append(svg("g", {class: `label ${classes}`},
-                svg("rect", {x, y: y - 0.55 * view.em, width, height: 1.1 * view.em, rx: 4}),
-                svg("text", {class: arrow.begin > step ? "future" : "", x: x + width / 2, y}, label)));
+            labels.children.push(shapeOf("g", {class: `label ${classes}`},
+                shapeOf("rect", {x, y: y - 0.55 * view.em, width, height: 1.1 * view.em, rx: 4}),
+                shapeOf("text", {class: arrow.begin > step ? "future" : "", x: x + width / 2, y}, label)));
         }
     }
-    layers.present.append(labels);
+    layers.present.children.push(labels);
 }
 
 /** @param {Timeline} view */
 function drawCursor(view) {
     const {step, steps, index} = view.position, lane = steps[index].lane;
     return lane < 0 ? ""
-        : svg("circle", {class: "cursor", cx: view.xOf(step), cy: view.yOf(lane), r: 0.2 * view.boxHeight + 1});
+        : shapeOf("circle", {class: "cursor", cx: view.xOf(step), cy: view.yOf(lane), r: 0.2 * view.boxHeight + 1});
 }
 
 /** @param {Timeline} view */
 function drawLaneNames(view) {
     const {edition, steps, index} = view.position;
-    const names = svg("g", {}, svg("rect", {class: "gutter", width: view.gutter, height: view.height}));
+    const names = shapeOf("g", {}, shapeOf("rect", {class: "gutter", width: view.gutter, height: view.height}));
     view.lanes.forEach(({lane, rank}, row) => {
         const y = view.yOf(lane), height = Math.min(1.1 * view.boxHeight, 0.95 * view.laneHeight);
+        const chosen = lane === steps[index].lane ? " chosen" : "", width = view.gutter - 0.7 * view.em;
         if (y > -height && y < view.height + height)
-            names.append(svg("g", {class: `lane ${colourOfRank(rank)}${lane === steps[index].lane ? " chosen" : ""}`},
-                svg("rect", {x: 0.4 * view.em, y: y - height / 2, width: view.gutter - 0.7 * view.em, height, rx: 5}),
-                svg("text", {x: view.gutter / 2, y}, edition.laneNames[row])));
+            names.children.push(shapeOf("g", {class: `lane ${colourOfRank(rank)}${chosen}`},
+                shapeOf("rect", {x: 0.4 * view.em, y: y - height / 2, width, height, rx: 5}),
+                shapeOf("text", {x: view.gutter / 2, y}, edition.laneNames[row])));
     });
     return names;
 }
@@ -180,7 +181,7 @@ function drawLegend({levels, level, steps, edition}) {
     const {boxes, arrows, places} = levels[level];
     /**
      * @param {string[]} names
-     * @param {(name: string) => Element} draw
+     * @param {(name: string) => Shape} draw
      */
     const explain = (names, draw) => [...new Set(names)].filter(name => name in edition.words).map(
         name => html("span", {}, svg("svg", {viewBox: "0 0 32 16"}, draw(name)), edition.words[name]));

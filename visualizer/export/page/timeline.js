@@ -28,6 +28,8 @@ class Timeline {
         this.lanes = recordsOf(position.run.lanes);
         this.rows = new Map(this.lanes.map(({lane}, row) => [lane, row]));
         this.picture = svg("svg", {role: "img"});
+        /** @type {(Shape | string)[]} */
+        this.shapes = [];
         this.hasBands = position.levels.some(({boxes}) => boxes.some(({shape}) => BOX_SHAPES[shape] in BANDS));
         this.element = html("div", {class: this.hasBands ? "lanes banded" : "lanes",
             style: `--lanes:${this.lanes.length}`}, this.picture);
@@ -180,16 +182,18 @@ class Timeline {
     }
 
     draw() {
-        const layers = {past: svg("g"), present: svg("g")};
+        const layers = {past: shapeOf("g"), present: shapeOf("g")};
         const {step, run} = this.position, now = step === run.end ? this.width + 1 : this.xOf(step);
         this.firstInSight = this.stepFrom(this.gutter);
         this.lastInSight = this.stepFrom(this.width) - 1;
         drawBoxes(this, layers);
         drawMarks(this, layers);
         drawArrows(this, layers);
-        this.picture.replaceChildren(layers.past,
-            svg("rect", {class: "veil", x: now + 1, width: Math.max(0, this.width - now), height: this.height}),
-            svg("line", {class: "now", x1: now, x2: now, y2: this.height}),
-            layers.present, drawCursor(this), drawLaneNames(this));
+        const shapes = [layers.past,
+            shapeOf("rect", {class: "veil", x: now + 1, width: Math.max(0, this.width - now), height: this.height}),
+            shapeOf("line", {class: "now", x1: now, x2: now, y2: this.height}),
+            layers.present, drawCursor(this), drawLaneNames(this)];
+        redraw(this.picture, this.shapes, shapes);
+        this.shapes = shapes;
     }
 }
