@@ -112,6 +112,9 @@ struct device {
     int (*spawn)(int count, const struct spawn_command commands[], struct phrase *problem);
     enum name_outcome (*use_name)(enum name_action action, const char *name,
                                   char value[NAMED_VALUE_BYTES]);
+    /* Zeroed memory, the same for the `users` ranks that give this key. May be NULL. */
+    void *(*share)(uint64_t key, uint64_t bytes, int users);
+    void (*unshare)(void *memory);
     uint32_t (*choose)(enum choice choice, uint32_t alternatives);
     /* For stamping events; reading it takes no time. */
     uint64_t (*now_ns)(void);

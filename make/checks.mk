@@ -9,7 +9,7 @@ PRODUCT_SOURCES := $(sort $(shell find base checker cli job launcher lessons/eng
 	visualizer -name '*.[ch]'))
 # The programs in tests/cases are wrong on purpose, and their line numbers matter.
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c lessons/*/*.c lessons/reference/*/*.c tests/library/*.[ch] tests/search/*.c \
-	tests/random/*.c tests/files/*.c tests/cluster/*.c tests/projects/student.c bench/workloads/*.c)
+	tests/light/*.c tests/random/*.c tests/files/*.c tests/cluster/*.c tests/projects/student.c bench/workloads/*.c)
 BENCHMARKS := $(wildcard bench/time-* bench/compare-*)
 PYTHON_SOURCES := $(wildcard libmpi_sim/bindings/*.py packaging/*.py) tests/score-cases $(BENCHMARKS)
 PYTHON_FILES := $(PYTHON_SOURCES) $(sort $(shell find tests -name '*.py'))

@@ -60,50 +60,6 @@ void comm_meet_at_finalize(void)
     free(barriers);
 }
 
-struct split_entry {
-    int color, key, rank;
-};
-
-static int compare_entries(const void *left, const void *right)
-{
-    const struct split_entry *first = left, *second = right;
-    return first->key != second->key ? (first->key > second->key) - (first->key < second->key)
-                                     : first->rank - second->rank;
-}
-
-/* Those of the sorted entries that come from members of `side`. */
-static struct group *group_of_entries(const struct split_entry entries[], int count,
-                                      const struct group *everyone, struct group *side)
-{
-    int size = 0, *processes = allocate((size_t)count, sizeof *processes);
-    for (int i = 0; i < count; i++)
-        if (group_rank_of(side, group_process(everyone, entries[i].rank)) != MPI_UNDEFINED)
-            processes[size++] = group_process(everyone, entries[i].rank);
-    return group_of_list(size, processes);
-}
-
-struct comm *comm_part(struct team *team, const struct comm *parent, int color, int key)
-{
-    const struct group *everyone = team->comm->group;
-    struct split_entry own = {color, key, team->comm->rank},
-                       *entries = allocate((size_t)everyone->size, sizeof *entries);
-    coll_even(COLLECTIVE_ALLGATHER, &own, 3, MPI_INT, entries, 3, MPI_INT, team_next(team), NULL);
-    int count = 0;
-    for (int rank = 0; rank < everyone->size && color != MPI_UNDEFINED; rank++)
-        if (entries[rank].color == color)
-            entries[count++] = entries[rank];
-    qsort(entries, (size_t)count, sizeof *entries, compare_entries);
-    struct group *group = group_of_entries(entries, count, everyone, parent->group);
-    struct group *peers = comm_is_inter(parent)
-                              ? group_of_entries(entries, count, everyone, parent->peers)
-                              : object_hold(group);
-    struct comm *part = peers->size > 0 ? comm_new(parent, group, peers) : NULL;
-    object_release(group);
-    object_release(peers);
-    free(entries);
-    return part;
-}
-
 /* MPI_Comm_split */
 int comm_split(struct comm *comm, int color, int key, MPI_Comm *created)
 {
@@ -165,9 +121,7 @@ static int check_subgroup(const struct comm *comm, const struct group *group)
 /* Groups may differ, but each member of one must pass that same one. Its two ends stand for all. */
 static void agree_on_group(const struct comm *comm, const struct group *group)
 {
-    uint64_t digest = 0;
-    for (int rank = 0; rank < group->size; rank++)
-        digest = hash_pair(digest + 1, (uint64_t)group_process(group, rank));
+    uint64_t digest = group_digest(group);
     agreement_check_argument(comm, "group", process->host.rank, digest);
     if (group->size == 0)
         return;

@@ -26,13 +26,14 @@ struct comm *team_next(struct team *team);
 int team_create_comm(struct team team, struct comm *created, MPI_Comm *handle,
                      MPI_Request *request);
 
+/* split.c: the ranks of this colour, by key and then by rank; NULL for MPI_UNDEFINED. */
+struct comm *comm_part(struct team *team, const struct comm *parent, int color, int key);
+
 /* constructors.c */
 /* What MPI_Get_hw_resource_info calls the one kind of resource that the library knows. */
 #define MACHINE_RESOURCE "mpisim://Machine"
 /* The same on ranks that can share memory. */
 int comm_machine_number(void);
-/* The ranks of this colour, by key and then by rank; NULL for MPI_UNDEFINED. */
-struct comm *comm_part(struct team *team, const struct comm *parent, int color, int key);
 
 /* A duplicate for the library's own use, called `name` in findings. */
 int comm_dup_private(struct comm *comm, struct phrase name, struct comm **created);

@@ -1,7 +1,9 @@
 /* Graphs of which a rank knows only its own edges. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/coll/table.h"
 #include "libmpi_sim/comm/topology.h"
 #include "libmpi_sim/runtime/notation.h"
 
@@ -61,20 +63,26 @@ static int add_up(int ranks, const int counts[], int displacements[])
     return total;
 }
 
-/* Sends each edge to one of its ends. Returns the other ends of the edges that arrive here. */
-static int *deliver(struct team *team, const struct edge edges[], int count, bool to_source,
-                    int *arrived, int **weights)
+static int end_of(struct edge edge, bool is_source)
+{
+    return is_source ? edge.source : edge.destination;
+}
+
+/* Each of these two sends every edge to one of its ends, and returns those that arrive here, in the
+ * order of their senders. */
+static struct edge *deliver_by_messages(struct team *team, const struct edge edges[], int count,
+                                        bool to_source, int *arrived)
 {
     size_t ranks = (size_t)team->comm->group->size;
     int *out_counts = allocate(5 * ranks, sizeof(int)), *out_starts = out_counts + ranks,
         *filled = out_starts + ranks;
     int *in_counts = filled + ranks, *in_starts = in_counts + ranks;
     for (int i = 0; i < count; i++)
-        out_counts[to_source ? edges[i].source : edges[i].destination] += EDGE_INTS;
+        out_counts[end_of(edges[i], to_source)] += EDGE_INTS;
     add_up((int)ranks, out_counts, out_starts);
     struct edge *out = allocate((size_t)count, sizeof *out);
     for (int i = 0; i < count; i++) {
-        int rank = to_source ? edges[i].source : edges[i].destination;
+        int rank = end_of(edges[i], to_source);
         out[out_starts[rank] / EDGE_INTS + filled[rank]++] = edges[i];
     }
     coll_even(COLLECTIVE_ALLTOALL, out_counts, 1, MPI_INT, in_counts, 1, MPI_INT, team_next(team),
@@ -83,16 +91,57 @@ static int *deliver(struct team *team, const struct edge edges[], int count, boo
     struct edge *in = allocate((size_t)*arrived, sizeof *in);
     coll_alltoallv(COLLECTIVE_ALLTOALL, out, NUMBERS(out_counts), NUMBERS(out_starts), MPI_INT, in,
                    NUMBERS(in_counts), NUMBERS(in_starts), MPI_INT, team_next(team), NULL);
+    free(out);
+    free(out_counts);
+    return in;
+}
 
+static struct edge *deliver_by_table(struct team *team, const struct edge edges[], int count,
+                                     bool to_source, int *arrived)
+{
+    int ranks = team->comm->group->size, own = team->comm->rank;
+    struct table *counts =
+        table_gather(team_next(team), &count, 1, MPI_INT, ((size_t)ranks + 1) * sizeof(int));
+    int *starts = counts->derived;
+    if (table_is_first_to_derive(counts))
+        starts[ranks] = add_up(ranks, counts->rows, starts);
+    int total = starts[ranks];
+    /* For each rank and then each edge: 1 more than the number of the next edge with that end. */
+    struct table *all = table_new(team_next(team), 1, (size_t)total * sizeof *edges,
+                                  ((size_t)ranks + (size_t)total) * sizeof(int));
+    struct edge *rows = all->rows;
+    int *firsts = all->derived, *nexts = firsts + ranks;
+    memcpy(&rows[starts[own]], edges, (size_t)count * sizeof *edges);
+    table_await_rows(team_next(team), 0);
+    for (int i = table_is_first_to_derive(all) ? total - 1 : -1; i >= 0; i--) {
+        nexts[i] = firsts[end_of(rows[i], to_source)];
+        firsts[end_of(rows[i], to_source)] = i + 1;
+    }
+    struct edge *in = NULL;
+    int64_t capacity = 0;
+    *arrived = 0;
+    for (int next = firsts[own]; next > 0; next = nexts[next - 1]) {
+        in = enlarge_array(in, *arrived, &capacity, sizeof *in);
+        in[(*arrived)++] = rows[next - 1];
+    }
+    object_release(all);
+    object_release(counts);
+    return in;
+}
+
+/* Returns the other ends of the edges of which this rank is the source, or the destination. */
+static int *deliver(struct team *team, const struct edge edges[], int count, bool to_source,
+                    int *arrived, int **weights)
+{
+    struct edge *in = (table_is_shared_in(team->comm) ? deliver_by_table : deliver_by_messages)(
+        team, edges, count, to_source, arrived);
     int *ends = allocate((size_t)*arrived, sizeof *ends);
     *weights = allocate((size_t)*arrived, sizeof **weights);
     for (int i = 0; i < *arrived; i++) {
-        ends[i] = to_source ? in[i].destination : in[i].source;
+        ends[i] = end_of(in[i], !to_source);
         (*weights)[i] = in[i].weight;
     }
     free(in);
-    free(out);
-    free(out_counts);
     return ends;
 }
 

@@ -8,11 +8,13 @@
 
 /* What a leader learns of the other group, and tells its own. */
 struct introduction {
-    int size;
+    int range_count;
     int mark; /* tells this call from one that other threads make with the same tag */
 
-    int *processes;
+    struct range *ranges;
 };
+
+enum { RANGE_INTS = sizeof(struct range) / sizeof(int) };
 
 struct comm *bridge_to(int other_process, int *other_rank)
 {
@@ -40,37 +42,35 @@ static int meet_other_leader(const struct group *own, struct comm *bridge, int l
                              struct introduction *other)
 {
     struct datatype *integer = object_find(MPI_INT, HANDLE_DATATYPE);
-    int heading[] = {own->size,
+    int heading[] = {own->range_count,
                      (int)(hash_pair((uint64_t)process->host.rank, process->comm_serial++) &
                            INT_MAX)},
         answer[2];
     RETURN_IF_ERROR(p2p_exchange(heading, 2, integer, leader, tag, answer, 2, integer, leader, tag,
                                  bridge, NULL));
-    other->size = answer[0];
+    other->range_count = answer[0];
     other->mark = heading[1] ^ answer[1];
-    RETURN_IF_ERROR(
-        check_rank_in(phrase("the size of the other group").text, other->size, 1 << SOURCE_BITS));
-    int *processes = allocate((size_t)own->size, sizeof *processes);
-    for (int rank = 0; rank < own->size; rank++)
-        processes[rank] = group_process(own, rank);
-    other->processes = allocate((size_t)other->size, sizeof(int));
-    int error = p2p_exchange(processes, own->size, integer, leader, tag, other->processes,
-                             other->size, integer, leader, tag, bridge, NULL);
-    free(processes);
-    return error;
+    RETURN_IF_ERROR(check_rank_in(phrase("the size of the other group").text, other->range_count,
+                                  1 << SOURCE_BITS));
+    other->ranges = allocate((size_t)other->range_count, sizeof *other->ranges);
+    return p2p_exchange(own->ranges, (MPI_Count)own->range_count * RANGE_INTS, integer, leader, tag,
+                        other->ranges, (MPI_Count)other->range_count * RANGE_INTS, integer, leader,
+                        tag, bridge, NULL);
 }
 
 static struct group *learn_other_group(struct comm *local, int leader, struct introduction *other)
 {
     struct team team = team_of(local);
-    int heading[] = {other->size, other->mark};
+    int heading[] = {other->range_count, other->mark};
     coll_bcast(heading, 2, MPI_INT, leader, team_next(&team), NULL);
-    if (!other->processes)
+    if (!other->ranges)
         *other = (struct introduction){heading[0], heading[1],
-                                       allocate((size_t)heading[0], sizeof(int))};
-    coll_bcast(other->processes, other->size, MPI_INT, leader, team_next(&team), NULL);
+                                       allocate((size_t)heading[0], sizeof *other->ranges)};
+    coll_bcast(other->ranges, (MPI_Count)other->range_count * RANGE_INTS, MPI_INT, leader,
+               team_next(&team), NULL);
     object_release(team.comm);
-    return group_of_list(other->size, other->processes);
+    return group_of_ranges(
+        (struct range_list){other->ranges, other->range_count, other->range_count});
 }
 
 int intercomm_build(struct comm *local, int leader, struct comm *bridge, int remote_leader, int tag,

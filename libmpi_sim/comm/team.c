@@ -52,9 +52,7 @@ struct team team_of(struct comm *parent)
 struct team team_of_group(const struct comm *parent, struct group *group, int tag)
 {
     uint64_t sequence = hash_pair(parent ? parent->identity : 0, (uint64_t)tag);
-    for (int rank = 0; rank < group->size; rank++)
-        sequence = hash_pair(sequence, (uint64_t)group_process(group, rank));
-    return new_team(parent, group, CONTEXT_BOOTSTRAP, sequence);
+    return new_team(parent, group, CONTEXT_BOOTSTRAP, hash_pair(sequence, group_digest(group)));
 }
 
 int team_by_name(struct group *group, const char *tag, struct errhandler *errhandler,

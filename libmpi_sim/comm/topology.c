@@ -31,10 +31,10 @@ struct comm *topology_comm(struct comm *parent, int size, int kind)
 {
     if (parent->rank >= size)
         return NULL;
-    const struct group *all = parent->group;
-    struct group *group =
-        all->listed ? group_of_list(size, allocate_copy(all->listed, (size_t)size, sizeof(int)))
-                    : group_of_range(size, all->first, all->stride);
+    struct range_list kept = {0};
+    if (size < parent->group->size)
+        ranges_add_ranks(&kept, parent->group, 0, 1, size);
+    struct group *group = kept.items ? group_of_ranges(kept) : object_hold(parent->group);
     struct comm *comm = comm_new(parent, group, NULL);
     object_release(group);
     comm->topology = topology_new(kind);

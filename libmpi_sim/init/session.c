@@ -118,7 +118,7 @@ int process_set_get_group(struct session *session, const char *name, MPI_Group *
         process->freed_at[HANDLE_GROUP].word = 0; /* a null handle may now come from this call */
         return MPI_SUCCESS;
     }
-    struct group *group = group_of_range(members->size, members->first, members->stride);
+    struct group *group = group_of_range(members->size, members->head.first, members->head.stride);
     group->session = object_hold(session);
     *created = object_export(group);
     return MPI_SUCCESS;

@@ -8,7 +8,8 @@
 
 enum {
     LEAST_SHARE_BYTES = 1 << 20, /* an extent this long gains nothing from being gathered, either */
-    MOST_GATHERED_BYTES = 1 << 30
+    MOST_GATHERED_BYTES = 1 << 30,
+    MOST_GATHERING_RANKS = 1024 /* each keeps counts for every other */
 };
 
 enum stage { SURVEYING, COUNTING, TRADING_EXTENTS, TRADING_DATA, AGREEING_ON_ERRORS, FINISHED };
@@ -188,7 +189,7 @@ static enum stage next_stage(struct file_access *access)
     switch (self->stage) {
     case SURVEYING:
         if (self->survey.must_go_alone || !self->survey.has_small_extents ||
-            self->survey.load > MOST_GATHERED_BYTES / size) {
+            self->survey.load > MOST_GATHERED_BYTES / size || size > MOST_GATHERING_RANKS) {
             access->bytes_done = disk_transfer(access->file, writes, &access->extents, access->data,
                                                &access->system_error);
             return FINISHED;

@@ -47,99 +47,73 @@ int group_compare(const struct group *first, struct group *second, int *result)
     return MPI_SUCCESS;
 }
 
-/* The members of `group` that are, or are not, also in `other`. */
-static struct group *filtered(const struct group *group, struct group *other, bool shared)
-{
-    int size = 0, *processes = allocate((size_t)group->size, sizeof *processes);
-    for (int rank = 0; rank < group->size; rank++)
-        if ((group_rank_of(other, group_process(group, rank)) != MPI_UNDEFINED) == shared)
-            processes[size++] = group_process(group, rank);
-    return group_derived(group_of_list(size, processes), group);
-}
-
 /* MPI_Group_union, MPI_Group_intersection, MPI_Group_difference */
 int group_combine(enum group_combination combination, struct group *first, struct group *second,
                   MPI_Group *created)
 {
     if (combination == GROUP_UNION) {
-        struct group *rest = filtered(second, first, false);
+        struct group *rest = group_filtered(second, first, false);
         *created = object_export(
             group_derived(group_joined(first, rest), first->size > 0 ? first : second));
         object_release(rest);
     } else {
-        *created = object_export(filtered(first, second, combination == GROUP_INTERSECTION));
+        *created = object_export(group_filtered(first, second, combination == GROUP_INTERSECTION));
     }
     return MPI_SUCCESS;
 }
 
-/* The ranks named so far, in order and by number. */
-struct picking {
-    const struct group *group;
-    int count, *processes;
-    bool *is_picked;
-};
-
-static struct picking picking_from(const struct group *group)
+static int finish_selection(enum group_selection selection, struct group *group,
+                            struct range_list list, int error, MPI_Group *created)
 {
-    return (struct picking){group, 0, allocate((size_t)group->size, sizeof(int)),
-                            allocate((size_t)group->size, sizeof(bool))};
-}
-
-static int pick(struct picking *picking, const char *array, int index, int rank)
-{
-    RETURN_IF_ERROR(check_listed_rank(array, index, rank, picking->group->size));
-    if (picking->is_picked[rank])
-        return fail(MPI_ERR_RANK, "rank %d is listed twice", rank);
-    picking->is_picked[rank] = true;
-    picking->processes[picking->count++] = group_process(picking->group, rank);
-    return MPI_SUCCESS;
-}
-
-static int picking_end(struct picking *picking, enum group_selection selection, int error,
-                       MPI_Group *created)
-{
-    if (selection == GROUP_EXCLUDE) {
-        picking->count = 0;
-        for (int rank = 0; rank < picking->group->size; rank++)
-            if (!picking->is_picked[rank])
-                picking->processes[picking->count++] = group_process(picking->group, rank);
-    }
-    free(picking->is_picked);
-    struct group *picked = group_of_list(error ? 0 : picking->count, picking->processes);
-    *created = object_export(group_derived(picked, picking->group));
+    struct group *picked = group_derived(group_of_ranges(list), group);
+    int repeated = group_repeated_process(picked);
+    if (!error && repeated != MPI_UNDEFINED)
+        error = fail(MPI_ERR_RANK, "rank %d is listed twice", group_rank_of(group, repeated));
+    *created = object_export(error                        ? group_of_range(0, 0, 1)
+                             : selection == GROUP_INCLUDE ? object_hold(picked)
+                                                          : group_filtered(group, picked, false));
+    object_release(picked);
     return error;
 }
 
 /* MPI_Group_incl, MPI_Group_excl */
-int group_select(enum group_selection selection, const struct group *group, int count,
-                 const int ranks[], MPI_Group *created)
+int group_select(enum group_selection selection, struct group *group, int count, const int ranks[],
+                 MPI_Group *created)
 {
-    struct picking picking = picking_from(group);
+    struct range_list list = {0};
     int error = MPI_SUCCESS;
-    for (int i = 0; i < count && !error; i++)
-        error = pick(&picking, "ranks", i, ranks[i]);
-    return picking_end(&picking, selection, error, created);
+    for (int i = 0; i < count && !(error = check_listed_rank("ranks", i, ranks[i], group->size));
+         i++)
+        ranges_add(&list, group_process(group, ranks[i]), 1, 1);
+    return finish_selection(selection, group, list, error, created);
 }
 
-static int pick_range(struct picking *picking, int index, long first, long last, long stride)
+static int pick_range(struct range_list *list, const struct group *group, int index, long first,
+                      long last, long stride)
 {
     if (stride == 0 || (last - first) * stride < 0)
         return fail(MPI_ERR_ARG, "in %s, a stride of %ld never leads from %ld to %ld",
                     entry_name("ranges", index).text, stride, first, last);
-    for (long rank = first; (last - rank) * stride >= 0; rank += stride)
-        RETURN_IF_ERROR(pick(picking, "ranges", index, (int)rank));
+    RETURN_IF_ERROR(check_listed_rank("ranges", index, (int)first, group->size));
+    long wanted = (last - first) / stride + 1,
+         there = (stride > 0 ? group->size - 1 - first : first) / labs(stride) + 1;
+    if (wanted > there)
+        return check_listed_rank("ranges", index, (int)(first + there * stride), group->size);
+    if (list->count > 0 && list->items[list->count - 1].rank > group->size)
+        return MPI_SUCCESS; /* there is a repetition already, and counts must not overflow */
+    ranges_add_ranks(list, group, (int)first, wanted > 1 ? (int)stride : 1, (int)wanted);
     return MPI_SUCCESS;
 }
 
 /* MPI_Group_range_incl, MPI_Group_range_excl */
-int group_select_ranges(enum group_selection selection, const struct group *group, int count,
+int group_select_ranges(enum group_selection selection, struct group *group, int count,
                         int ranges[][3], MPI_Group *created)
 {
-    struct picking picking = picking_from(group);
+    struct range_list list = {0};
     int error = MPI_SUCCESS;
     for (int i = 0; i < count && !error; i++)
-        error = pick_range(&picking, i, ranges[i][0], ranges[i][1], ranges[i][2]);
-    return picking_end(&picking, selection, error, created);
+        error = pick_range(&list, group, i, ranges[i][0], ranges[i][1], ranges[i][2]);
+    return finish_selection(selection, group, list, error, created);
 }
 
 /* MPI_Group_free */

@@ -52,7 +52,7 @@ static void sample_origin(const struct access *self, enum sample_role role,
 static void send(struct access *self)
 {
     const struct access_call *call = &self->call;
-    struct member_state *member = &self->window->members[call->rank];
+    struct member_state *member = window_member(self->window, call->rank);
     struct packet *packet = packet_new(call->rank, self->control);
     size_t layout_bytes = (size_t)self->stretches.count * sizeof(struct stretch);
     MPI_Count bytes = bytes_in(call->source);
@@ -78,7 +78,7 @@ static void send(struct access *self)
 
 void access_send_all(struct window *window, int rank)
 {
-    struct access_list *unsent = &window->members[rank].unsent;
+    struct access_list *unsent = &window_member(window, rank)->unsent;
     for (struct access *self; (self = STAILQ_FIRST(unsent));) {
         STAILQ_REMOVE_HEAD(unsent, link);
         send(self);
@@ -87,7 +87,7 @@ void access_send_all(struct window *window, int rank)
 
 bool access_is_fetching(struct window *window, int rank)
 {
-    struct access_list *fetching = &window->members[rank].fetching;
+    struct access_list *fetching = &window_member(window, rank)->fetching;
     for (struct access *self; (self = STAILQ_FIRST(fetching)); complete(self)) {
         const struct control_message *control = &self->control;
         if (!self->reply.transfer.done)
@@ -135,7 +135,7 @@ static int enqueue(struct access *self)
 {
     struct window *window = self->window;
     int rank = self->call.rank;
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     uint64_t serial = ++process->one_sided_serial;
     /* A controlled atomic operation has had its place in the order, and must keep it. */
     bool has_place =
@@ -176,6 +176,7 @@ static int enqueue(struct access *self)
 static int issue(struct window *window, struct access_call call, MPI_Request *request)
 {
     RETURN_IF_ERROR(epoch_check_covers(window, call.rank, request != NULL));
+    epoch_lock_if_put_off(window, call.rank);
     struct access *self = object_create(HANDLE_REQUEST, sizeof *self, destroy);
     self->window = window;
     self->call = call;
@@ -190,7 +191,7 @@ static int issue(struct window *window, struct access_call call, MPI_Request *re
     if (!self->is_complete) {
         verify_access_issued(window, &call, self->control.unit, &self->stretches,
                              request ? &self->request : NULL);
-        self->issued_at = window->members[call.rank].last_issued_at;
+        self->issued_at = window_member(window, call.rank)->last_issued_at;
         self->window_handle = window->object.handle;
         error = enqueue(self);
     }

@@ -127,7 +127,7 @@ static RARELY void explain_range(const struct member_state *member, const struct
 static int locate(const struct window *window, const struct access_call *call, int64_t bytes,
                   struct stretch_list *stretches)
 {
-    const struct member_state *member = &window->members[call->rank];
+    const struct member_state *member = window_member(window, call->rank);
     bool is_dynamic = window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
     if (bytes > 0 &&
         (call->displacement < 0 || call->displacement > INT64_MAX / 4 / member->unit_bytes))

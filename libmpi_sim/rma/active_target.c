@@ -20,7 +20,7 @@ int epoch_fence(int assertion, struct window *window)
     RETURN_IF_ERROR(epoch_check_none_open(window, false, false));
     verify_fence(window, assertion);
     window->no_put_asserted_at[(window->fences + 1) % 2] = no_put_site_in(assertion);
-    for (int rank = 0; rank < window_member_count(window); rank++)
+    FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window))
         window_send_through(window, rank, CONTROL_FLUSH);
     int error = window_await_answers(window, 0, window_member_count(window));
     verify_accesses_complete(window, REACH_TARGET, 0, window_member_count(window));
@@ -75,7 +75,7 @@ int epoch_post(struct group *group, int assertion, struct window *window)
     window_wait_begin(&window->exposure, window, AWAIT_COMPLETES, 0, window_member_count(window));
     for (int i = 0; i < group->size; i++) {
         int rank = rank_in(window, group, i);
-        window->members[rank].is_exposed_to = true;
+        window_member(window, rank)->is_exposed_to = true;
         epoch_trace(window, EPOCH_EXPOSURE_OPENS, rank);
         verify_release(window, window->comm->rank, SIGNAL_FIRST_POST + rank);
         send_post(window, rank, assertion);
@@ -95,12 +95,12 @@ int epoch_start(struct group *group, int assertion, struct window *window)
     window->fence_is_open = false;
     window->epoch_opened_at = current_call->caller;
     for (int i = 0; i < group->size; i++)
-        window->members[rank_in(window, group, i)].is_started = true;
+        window_member(window, rank_in(window, group, i))->is_started = true;
     window_await(window, AWAIT_POSTS, 0, window_member_count(window));
     verify_window_synchronised(window);
     for (int i = 0; i < group->size; i++) {
         int rank = rank_in(window, group, i);
-        window->members[rank].posts_unused--;
+        window_member(window, rank)->posts_unused--;
         assertion_check_no_check(window, rank, assertion);
         verify_acquire(window, rank, SIGNAL_FIRST_POST + window->comm->rank);
         epoch_trace(window, EPOCH_ACCESS_OPENS, rank);
@@ -120,13 +120,13 @@ static int check_epoch_from(const char *opener, bool is_open)
 int epoch_complete(struct window *window)
 {
     RETURN_IF_ERROR(check_epoch_from("MPI_Win_start", window->is_started));
-    for (int rank = 0; rank < window_member_count(window); rank++) {
-        if (window->members[rank].is_started) {
+    FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window)) {
+        if (window_member(window, rank)->is_started) {
             verify_accesses_complete(window, REACH_TARGET, rank, rank + 1);
             verify_release(window, rank, SIGNAL_COMPLETE);
             window_send_through(window, rank, CONTROL_COMPLETE);
         }
-        window->members[rank].is_started = false;
+        window_member(window, rank)->is_started = false;
     }
     window->is_started = false;
     int error = window_await_answers(window, 0, window_member_count(window));

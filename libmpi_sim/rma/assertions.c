@@ -9,7 +9,7 @@ static struct place_record given_at(struct call_site caller)
 void assertion_check_no_put(const struct window *window, const struct packet *packet)
 {
     const struct control_message *control = &packet->control;
-    if (!control->is_fenced && !window->members[packet->rank].is_exposed_to)
+    if (!control->is_fenced && !window_member(window, packet->rank)->is_exposed_to)
         return;
     struct call_site asserted_at = control->is_fenced
                                        ? window->no_put_asserted_at[control->fences % 2]
@@ -29,7 +29,7 @@ void assertion_check_no_put(const struct window *window, const struct packet *pa
 
 void assertion_check_no_check(const struct window *window, int rank, int assertion)
 {
-    const struct post *post = &window->members[rank].post;
+    const struct post *post = &window_member(window, rank)->post;
     int poster = group_process(window->comm->group, rank);
     bool is_given = assertion & MPI_MODE_NOCHECK;
     if (is_given != post->is_unchecked) {

@@ -34,7 +34,7 @@ int epoch_check_assertion(int assertion, int allowed)
 
 int epoch_check_covers(const struct window *window, int rank, bool has_request)
 {
-    if (rank == MPI_PROC_NULL || window->members[rank].lock)
+    if (rank == MPI_PROC_NULL || window->is_locked_whole || window_member(window, rank)->lock)
         return MPI_SUCCESS;
     if (window->locks_held > 0)
         return epoch_fail(phrase("this rank holds no lock on rank %d's window", rank),
@@ -49,7 +49,7 @@ int epoch_check_covers(const struct window *window, int rank, bool has_request)
     if (has_request)
         return epoch_fail(phrase("the calls that give a request may be used only under a lock"),
                           phrase("use the form without a request, or MPI_Win_lock."));
-    if (window->is_started && !window->members[rank].is_started)
+    if (window->is_started && !window_member(window, rank)->is_started)
         return epoch_fail(phrase("rank %d is not in the group given to MPI_Win_start", rank),
                           phrase("put every target in that group."));
     return MPI_SUCCESS;
@@ -76,14 +76,15 @@ static struct open_epoch open_epoch_of(const struct window *window, bool allows_
         return (struct open_epoch){phrase("the epoch from MPI_Win_post is still open"),
                                    phrase("close it first with %s.", "MPI_Win_wait"), opened,
                                    window->exposure.request.caller};
-    int rank = 0;
-    while (!window->members[rank].lock && rank + 1 < window_member_count(window))
-        rank++;
-    return (struct open_epoch){phrase("this rank still holds a lock on rank %d's window", rank),
-                               phrase("close it first with %s.", window->is_locked_whole
-                                                                     ? "MPI_Win_unlock_all"
-                                                                     : "MPI_Win_unlock"),
-                               phrase("took the lock here"), window->members[rank].locked_at};
+    int rank = members_next_known(window, 0);
+    while (!window_member(window, rank)->lock &&
+           members_next_known(window, rank + 1) < window_member_count(window))
+        rank = members_next_known(window, rank + 1);
+    return (struct open_epoch){
+        phrase("this rank still holds a lock on rank %d's window", rank),
+        phrase("close it first with %s.",
+               window->is_locked_whole ? "MPI_Win_unlock_all" : "MPI_Win_unlock"),
+        phrase("took the lock here"), window_member(window, rank)->locked_at};
 }
 
 static bool has_open_epoch(const struct window *window, bool allows_locks, bool allows_exposure)

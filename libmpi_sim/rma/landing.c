@@ -110,7 +110,7 @@ static void land(struct window *window, struct packet *packet)
     if (is_valid)
         landing_trace_before(window, packet);
     else
-        window->members[packet->rank].stray_transfer = packet->control.caller;
+        window_member(window, packet->rank)->stray_transfer = packet->control.caller;
     if (!only_writes(packet)) {
         fetch(window, packet, is_valid);
     } else if (is_valid) {

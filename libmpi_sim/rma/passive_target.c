@@ -1,5 +1,35 @@
 /* Epochs in which the target makes no call: locks and flushes. */
+#include "libmpi_sim/coll/table.h"
 #include "libmpi_sim/rma/verify_windows.h"
+
+static void ask_for_lock(struct window *window, int rank, int kind, bool is_unchecked,
+                         struct call_site caller)
+{
+    struct member_state *member = window_member(window, rank);
+    if (!is_unchecked)
+        verify_lock_wanted(window, rank, kind == MPI_LOCK_EXCLUSIVE);
+    member->lock = kind;
+    member->locked_at = caller;
+    member->lock_is_unchecked = is_unchecked;
+    member->awaits_grant = !is_unchecked;
+    window->locks_held++;
+    struct control_message request = {.kind = kind == MPI_LOCK_SHARED ? CONTROL_LOCK_SHARED
+                                                                      : CONTROL_LOCK_EXCLUSIVE,
+                                      .caller = caller};
+    if (member->awaits_grant)
+        packet_send(window, packet_new(rank, request));
+}
+
+void epoch_lock_if_put_off(struct window *window, int rank)
+{
+    if (!window->is_locked_whole || rank == MPI_PROC_NULL)
+        return;
+    const struct member_state *own = window_member(window, window->comm->rank);
+    if (!window_member(window, rank)->lock)
+        ask_for_lock(window, rank, MPI_LOCK_SHARED, own->lock_is_unchecked, own->locked_at);
+    if (window_member(window, rank)->awaits_grant)
+        window_await(window, AWAIT_GRANTS, rank, rank + 1);
+}
 
 static void lock_members(struct window *window, int kind, int assertion, int first, int end)
 {
@@ -12,23 +42,10 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
                           window->is_locked_whole ? ANY_RANK
                                                   : group_process(window->comm->group, first),
                           ANY_TAG);
-    struct control_message request = {.kind = kind == MPI_LOCK_SHARED ? CONTROL_LOCK_SHARED
-                                                                      : CONTROL_LOCK_EXCLUSIVE,
-                                      .caller = current_call->caller};
     if (assertion & MPI_MODE_NOCHECK && !window->is_internal)
         verify_note_unchecked(UNCHECKED_LOCK_PROMISES);
-    for (int rank = first; rank < end; rank++) {
-        struct member_state *member = &window->members[rank];
-        if (!(assertion & MPI_MODE_NOCHECK))
-            verify_lock_wanted(window, rank, kind == MPI_LOCK_EXCLUSIVE);
-        member->lock = kind;
-        member->locked_at = current_call->caller;
-        member->lock_is_unchecked = assertion & MPI_MODE_NOCHECK;
-        member->awaits_grant = !member->lock_is_unchecked;
-        window->locks_held++;
-        if (member->awaits_grant)
-            packet_send(window, packet_new(rank, request));
-    }
+    for (int rank = first; rank < end; rank++)
+        ask_for_lock(window, rank, kind, assertion & MPI_MODE_NOCHECK, current_call->caller);
     if (assertion & MPI_MODE_NOCHECK)
         progress_poll();
     else
@@ -42,8 +59,10 @@ static void lock_members(struct window *window, int kind, int assertion, int fir
 static int unlock_members(struct window *window, int first, int end)
 {
     verify_accesses_complete(window, REACH_TARGET, first, end);
-    for (int rank = first; rank < end; rank++) {
-        const struct member_state *member = &window->members[rank];
+    FOR_EACH_KNOWN_MEMBER (rank, window, first, end) {
+        const struct member_state *member = window_member(window, rank);
+        if (!member->lock)
+            continue;
         verify_release(window, rank,
                        member->lock == MPI_LOCK_SHARED ? SIGNAL_UNLOCK_SHARED
                                                        : SIGNAL_UNLOCK_EXCLUSIVE);
@@ -51,9 +70,10 @@ static int unlock_members(struct window *window, int first, int end)
                             member->lock_is_unchecked ? CONTROL_FLUSH : CONTROL_UNLOCK);
     }
     int error = window_await_answers(window, first, end);
-    for (int rank = first; rank < end; rank++)
-        window->members[rank].lock = 0;
-    window->locks_held -= end - first;
+    FOR_EACH_KNOWN_MEMBER (rank, window, first, end) {
+        window->locks_held -= window_member(window, rank)->lock != 0;
+        window_member(window, rank)->lock = 0;
+    }
     verify_window_synchronised(window);
     epoch_trace(window, EPOCH_UNLOCKED, window->is_locked_whole ? ANY_RANK : first);
     window->is_locked_whole = false;
@@ -70,10 +90,10 @@ int epoch_lock(int kind, int rank, int assertion, struct window *window)
     if (rank == MPI_PROC_NULL)
         return MPI_SUCCESS;
     RETURN_IF_ERROR(epoch_check_none_open(window, true, true));
-    if (window->members[rank].lock) {
+    if (window_member(window, rank)->lock) {
         epoch_fail(phrase("this rank still holds a lock on rank %d's window", rank),
                    phrase("close it first with %s.", "MPI_Win_unlock"));
-        finding_add_place(failure(), process->host.rank, window->members[rank].locked_at,
+        finding_add_place(failure(), process->host.rank, window_member(window, rank)->locked_at,
                           phrase("took the lock here"));
         return MPI_ERR_RMA_SYNC;
     }
@@ -83,7 +103,7 @@ int epoch_lock(int kind, int rank, int assertion, struct window *window)
 
 static int check_locked(const struct window *window, int rank)
 {
-    return window->members[rank].lock
+    return window->is_locked_whole || window_member(window, rank)->lock
                ? MPI_SUCCESS
                : epoch_fail(phrase("this rank holds no lock on rank %d's window", rank),
                             phrase("take one first with MPI_Win_lock, giving the target's rank."));
@@ -107,7 +127,12 @@ int epoch_lock_all(int assertion, struct window *window)
     RETURN_IF_ERROR(epoch_check_assertion(assertion, MPI_MODE_NOCHECK));
     RETURN_IF_ERROR(epoch_check_none_open(window, false, true));
     window->is_locked_whole = true;
-    lock_members(window, MPI_LOCK_SHARED, assertion, 0, window_member_count(window));
+    /* MPI lets a lock on memory that the caller cannot reach itself wait for the first transfer. */
+    int own = window->comm->rank, count = window_member_count(window);
+    bool puts_off = count > MOST_RANKS_WITH_OWN_TABLES && !verify_is_on() &&
+                    (!window->shared_segment || assertion & MPI_MODE_NOCHECK);
+    lock_members(window, MPI_LOCK_SHARED, assertion, puts_off ? own : 0,
+                 puts_off ? own + 1 : count);
     return MPI_SUCCESS;
 }
 
@@ -129,8 +154,8 @@ static void let_others_in(void)
 static int flush_members(struct window *window, enum reach reach, int first, int end)
 {
     bool has_work = false;
-    for (int rank = first; rank < end; rank++) {
-        const struct member_state *member = &window->members[rank];
+    FOR_EACH_KNOWN_MEMBER (rank, window, first, end) {
+        const struct member_state *member = window_member(window, rank);
         has_work |= !STAILQ_EMPTY(&member->unsent) || member->needs_flush;
         if (reach == REACH_TARGET)
             window_send_through(window, rank, CONTROL_FLUSH);

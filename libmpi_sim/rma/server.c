@@ -15,7 +15,7 @@ static void grant_locks(struct window *window)
 {
     for (int *link = &window->first_in_line; *link != NOBODY && !window->lock_is_exclusive;) {
         int rank = *link;
-        struct member_state *member = &window->members[rank];
+        struct member_state *member = window_member(window, rank);
         bool is_first = link == &window->first_in_line,
              wants_all = member->lock_wanted == MPI_LOCK_EXCLUSIVE;
         if (wants_all ? window->lock_holders > 0
@@ -35,16 +35,16 @@ static void join_line(struct window *window, int rank, int kind)
 {
     int *link = &window->first_in_line;
     while (*link != NOBODY)
-        link = &window->members[*link].next_in_line;
+        link = &window_member(window, *link)->next_in_line;
     *link = rank;
-    window->members[rank].next_in_line = NOBODY;
-    window->members[rank].lock_wanted = kind;
+    window_member(window, rank)->next_in_line = NOBODY;
+    window_member(window, rank)->lock_wanted = kind;
     grant_locks(window);
 }
 
 static void answer(struct window *window, int rank, enum control_kind kind)
 {
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     packet_send(window,
                 packet_new(rank, (struct control_message){.kind = CONTROL_ANSWER,
                                                           .caller = member->stray_transfer}));
@@ -89,7 +89,7 @@ static void take_transfer(struct window *window, int rank, const struct control_
 
 static void take_control(struct window *window, int rank, const struct control_message *control)
 {
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     switch (control->kind) {
     case CONTROL_FLUSH:
     case CONTROL_UNLOCK:
@@ -150,8 +150,8 @@ static int serve(struct request *server)
 static void describe_locks(struct request *server, struct operation_record record)
 {
     const struct window *window = window_of(server);
-    for (int rank = 0; rank < window_member_count(window) && window->locks_held > 0; rank++) {
-        const struct member_state *member = &window->members[rank];
+    FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window)) {
+        const struct member_state *member = window_member(window, rank);
         if (!member->lock || member->awaits_grant || member->lock_is_unchecked)
             continue;
         record.kind = OPERATION_LOCK_HELD;

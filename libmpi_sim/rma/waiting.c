@@ -3,7 +3,7 @@
 
 static bool is_awaited(struct window *window, enum window_condition condition, int rank)
 {
-    const struct member_state *member = &window->members[rank];
+    const struct member_state *member = window_member(window, rank);
     switch (condition) {
     case AWAIT_GRANTS:
         return member->awaits_grant;
@@ -20,9 +20,11 @@ static bool is_awaited(struct window *window, enum window_condition condition, i
 static int outstanding(struct request *request)
 {
     struct window_wait *self = (struct window_wait *)request;
-    while (self->first < self->end && !is_awaited(self->window, self->condition, self->first))
-        self->first++;
-    return self->first < self->end;
+    FOR_EACH_KNOWN_MEMBER (rank, self->window, self->first, self->end)
+        if (is_awaited(self->window, self->condition, self->first = rank))
+            return true;
+    self->first = self->end;
+    return false;
 }
 
 static int conclude(struct request *request, MPI_Status *status)
@@ -38,7 +40,7 @@ static void describe(struct request *request, struct operation_record record)
     const struct window_wait *self = (struct window_wait *)request;
     record.kind = kinds[self->condition];
     record.envelope.context = request->comm->context;
-    for (int rank = self->first; rank < self->end; rank++) {
+    FOR_EACH_KNOWN_MEMBER (rank, self->window, self->first, self->end) {
         record.peer = group_process(request->comm->group, rank);
         if (is_awaited(self->window, self->condition, rank))
             process_record(RECORD_OPERATION, &record, sizeof record);
@@ -65,7 +67,7 @@ void window_await(struct window *window, enum window_condition condition, int fi
 
 void window_send_through(struct window *window, int rank, enum control_kind closing)
 {
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     access_send_all(window, rank);
     if (closing != CONTROL_FLUSH || member->needs_flush) {
         member->answers_due++;

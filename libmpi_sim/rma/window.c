@@ -2,6 +2,7 @@
 #include "libmpi_sim/rma/window.h"
 
 #include "libmpi_sim/coll/collectives.h"
+#include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/objects/attribute.h"
 #include "libmpi_sim/rma/verify_windows.h"
 
@@ -46,7 +47,7 @@ static void destroy(struct object *object)
         window->attachments = attachment->next;
     object_release(window->hints);
     object_release(window->comm);
-    free(window->members);
+    members_free(window);
 }
 
 struct window *window_open(struct comm *comm, int flavor, void *base, MPI_Aint size,
@@ -63,18 +64,7 @@ struct window *window_open(struct comm *comm, int flavor, void *base, MPI_Aint s
     for (size_t i = 0; i < sizeof default_hints / sizeof *default_hints; i++)
         info_set(window->hints, default_hints[i][0], default_hints[i][1]);
 
-    size_t count = (size_t)comm->group->size;
-    MPI_Aint own[] = {size, unit_bytes}, (*shapes)[2] = allocate(count, sizeof own);
-    coll_even(COLLECTIVE_ALLGATHER, own, 2, MPI_AINT, shapes, 2, MPI_AINT, comm, NULL);
-    window->members = allocate(count, sizeof *window->members);
-    for (size_t rank = 0; rank < count; rank++) {
-        struct member_state *member = &window->members[rank];
-        member->size = shapes[rank][0];
-        member->unit_bytes = shapes[rank][1];
-        STAILQ_INIT(&member->unsent);
-        STAILQ_INIT(&member->fetching);
-    }
-    free(shapes);
+    members_gather(window, (struct window_shape){size, unit_bytes});
     /* A rank that never frees the window must still answer until the others are done. */
     comm->meets_at_finalize = true;
     server_start(window);
@@ -135,24 +125,23 @@ int window_create(int flavor, void *base, MPI_Aint size, MPI_Aint unit_bytes, st
 static int attach_segment(struct window *window, int segment)
 {
     void *start = shmat(segment, NULL, 0);
+    if ((intptr_t)start == -1 && light_ranks)
+        light_ranks->try_repeating(phrase("the system allows no more mappings of memory"));
     if ((intptr_t)start == -1)
         return errno;
     window->shared_segment = start;
-    for (int rank = 0; rank < window_member_count(window); rank++) {
-        window->members[rank].shared_base = start;
-        start = (char *)start + window->members[rank].size;
-    }
-    window->base = window->members[window->comm->rank].shared_base;
+    FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window))
+        window_member(window, rank)->shared_base =
+            (char *)start + members_bytes_before(window, rank);
+    window->base = window_member(window, window->comm->rank)->shared_base;
     return 0;
 }
 
 /* Linux lets others attach a segment that is marked for removal, so none is ever left behind. */
 static int share_memory(struct window *window)
 {
-    size_t total = 0;
+    size_t total = members_bytes_before(window, window_member_count(window));
     int error = 0, segment = -1, machine = comm_machine_number();
-    for (int rank = 0; rank < window_member_count(window); rank++)
-        total += (size_t)window->members[rank].size;
     if (window->comm->rank == 0) {
         segment = shmget(IPC_PRIVATE, MAX(total, 1), 0600);
         error = segment < 0 ? errno : attach_segment(window, segment);
@@ -258,13 +247,11 @@ int window_shared_query(struct window *window, int rank, MPI_Aint *size, struct 
 {
     if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
         return check_flavor(window, MPI_WIN_FLAVOR_SHARED, "MPI_Win_allocate_shared");
-    const struct member_state *member = &window->members[MAX(rank, 0)];
-    while (rank == MPI_PROC_NULL && member->size == 0 &&
-           member + 1 < window->members + window_member_count(window))
-        member++;
+    if (rank == MPI_PROC_NULL)
+        rank = members_first_with_memory(window);
+    const struct member_state *member = window_member(window, rank);
     /* Of a window that is not shared, a rank can reach only its own part. */
-    void *start =
-        member == &window->members[window->comm->rank] ? window->base : member->shared_base;
+    void *start = rank == window->comm->rank ? window->base : member->shared_base;
     *size = start ? member->size : 0;
     number_store(unit_bytes, member->unit_bytes);
     *(void **)base = *size > 0 ? start : NULL;

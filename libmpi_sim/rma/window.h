@@ -82,6 +82,7 @@ struct post {
 
 /* What this rank knows of another member of the window. */
 struct member_state {
+    int rank;
     MPI_Aint size;
     MPI_Aint unit_bytes;
     char *shared_base;
@@ -128,7 +129,9 @@ struct window {
     MPI_Aint size;
     struct attachment *attachments;
     struct info *hints;
-    struct member_state *members;
+    struct table *shapes;
+    struct member_state **members; /* that this rank has had to do with, in order */
+    int64_t members_known, members_capacity;
     bool is_internal; /* the library's own, and so in no trace */
     LIST_ENTRY(window) link;
     enum {
@@ -166,6 +169,34 @@ static inline int window_member_count(const struct window *window)
 {
     return window->comm->group->size;
 }
+
+/* members.c */
+struct window_shape {
+    MPI_Aint size, unit_bytes;
+};
+/* Collective. */
+void members_gather(struct window *window, struct window_shape own);
+void members_free(struct window *window);
+/* Where the member's part of a shared window starts. */
+size_t members_bytes_before(const struct window *window, int rank);
+/* The last, if none has any. */
+int members_first_with_memory(const struct window *window);
+struct member_state *members_find_or_add(struct window *window, int rank);
+/* The first from `rank` on, or the number of members. */
+int members_next_known(const struct window *window, int rank);
+
+/* In a large window, a member has no state until this asks for it. */
+static inline struct member_state *window_member(const struct window *window, int rank)
+{
+    return window->members_known == window_member_count(window)
+               ? window->members[rank]
+               : members_find_or_add((struct window *)window, rank);
+}
+
+/* Leaves out only members with which nothing is going on. */
+#define FOR_EACH_KNOWN_MEMBER(rank, window, first, end)              \
+    for (int rank = members_next_known(window, first); rank < (end); \
+         rank = members_next_known(window, rank + 1))
 
 /* window.c */
 int check_window(const char *name, MPI_Win handle, struct window **window);
@@ -273,6 +304,8 @@ int epoch_wait(struct window *window);
 int epoch_test(struct window *window, int *flag);
 
 /* passive_target.c */
+/* Takes the lock that MPI_Win_lock_all has put off, if it did. */
+void epoch_lock_if_put_off(struct window *window, int rank);
 int epoch_lock(int kind, int rank, int assertion, struct window *window);
 int epoch_unlock(int rank, struct window *window);
 int epoch_lock_all(int assertion, struct window *window);

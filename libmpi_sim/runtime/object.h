@@ -11,7 +11,8 @@
 #include "mpi.h"
 
 enum handle_kind {
-    HANDLE_COMM = 1,
+    HANDLE_NONE,
+    HANDLE_COMM,
     HANDLE_DATATYPE,
     HANDLE_ERRHANDLER,
     HANDLE_GROUP,

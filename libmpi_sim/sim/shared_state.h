@@ -128,6 +128,7 @@ struct shared_state {
     uint32_t next_wakeup;
     struct chooser chooser;
     struct queue delayed;  /* messages: see delayed_delivery.c */
+    struct queue offered;  /* memory: see sharing.c */
     uint64_t vain_polling; /* since a message last did anything: see polling.c */
     int32_t stuck_pollers;
     uint64_t last_alarm_ns; /* when the longest sleep so far ends */

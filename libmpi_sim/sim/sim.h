@@ -186,6 +186,10 @@ bool sim_collect_finished(void);
 void sim_wait_and_serve(int transfers);
 struct backlog sim_backlog(void);
 
+/* sharing.c: the device's `share` and `unshare`. */
+void *sharing_take(uint64_t key, uint64_t bytes, int users);
+void sharing_give(void *memory);
+
 /* polling.c */
 void sim_poll(void);
 void polling_note_activity(void);

@@ -330,7 +330,7 @@ void verify_target(const struct window *window, const struct access_call *call, 
     if (!verifier() || window->is_internal || window->flavor == MPI_WIN_FLAVOR_DYNAMIC ||
         bytes == 0)
         return;
-    MPI_Aint unit_bytes = window->members[call->rank].unit_bytes;
+    MPI_Aint unit_bytes = window_member(window, call->rank)->unit_bytes;
     struct stream stream = {(uintptr_t)(call->displacement * unit_bytes), call->target.type, 0};
     struct buffer_record record = record_of("", stream.base, stream, bytes);
     record.window = window->comm->identity;

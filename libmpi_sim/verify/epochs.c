@@ -39,8 +39,8 @@ void verify_not_locked_and_exposed(const struct window *window)
     int locker = -1;
     bool awaits_origins = false;
     for (int rank = 0; rank < window_member_count(window); rank++) {
-        locker = window->members[rank].lock_asked_at.function ? rank : locker;
-        awaits_origins |= window->members[rank].is_exposed_to;
+        locker = window_member(window, rank)->lock_asked_at.function ? rank : locker;
+        awaits_origins |= window_member(window, rank)->is_exposed_to;
     }
     if (locker < 0 || !awaits_origins)
         return;
@@ -49,7 +49,7 @@ void verify_not_locked_and_exposed(const struct window *window)
         phrase("from MPI_Win_post to MPI_Win_wait, MPI allows no lock on that window."),
         phrase("end one kind of epoch before the other begins, and put a barrier between them."),
         {process->host.rank, window->exposure.request.caller, phrase("posts here")},
-        {group_process(window->comm->group, locker), window->members[locker].lock_asked_at,
+        {group_process(window->comm->group, locker), window_member(window, locker)->lock_asked_at,
          phrase("took the lock here")}});
 }
 

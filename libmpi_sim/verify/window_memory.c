@@ -11,7 +11,7 @@ void verify_window_memory(const struct window *window, uintptr_t start, MPI_Aint
         return;
     window_flush_own_accesses();
     if (window->shared_segment) {
-        const struct member_state *last = &window->members[window_member_count(window) - 1];
+        const struct member_state *last = window_member(window, window_member_count(window) - 1);
         start = (uintptr_t)window->shared_segment;
         bytes = (MPI_Aint)((uintptr_t)last->shared_base - start) + last->size;
     }
@@ -99,7 +99,7 @@ void window_note_own_access(const struct byte_runs *runs, bool is_store, struct 
     LIST_FOREACH (window, &process->windows, link) {
         int own = window->comm->rank;
         for (int rank = 0; window->shared_segment && rank < window_member_count(window); rank++) {
-            const struct member_state *member = &window->members[rank];
+            const struct member_state *member = window_member(window, rank);
             if (rank != own && overlaps(runs, (uintptr_t)member->shared_base, member->size))
                 note_access(window, rank, counted_from(member->shared_base, *runs), is_store,
                             caller);

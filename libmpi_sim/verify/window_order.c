@@ -52,15 +52,15 @@ void verify_lock_wanted(const struct window *window, int rank, bool is_exclusive
 
 static void join_earlier_holders(uint32_t *clock, const struct window *window, int rank)
 {
-    int first = window->members[rank].lock == MPI_LOCK_EXCLUSIVE ? SIGNAL_UNLOCK_SHARED
-                                                                 : SIGNAL_UNLOCK_EXCLUSIVE;
+    int first = window_member(window, rank)->lock == MPI_LOCK_EXCLUSIVE ? SIGNAL_UNLOCK_SHARED
+                                                                        : SIGNAL_UNLOCK_EXCLUSIVE;
     for (int signal = first; signal <= SIGNAL_UNLOCK_EXCLUSIVE; signal++)
         clock_join(clock, signal_clock(window, rank, signal), explorer()->width);
 }
 
 static void prove_lock(struct window *window, int rank)
 {
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     if (!member->lock_is_unproven)
         return;
     member->lock_is_unproven = false;
@@ -75,7 +75,7 @@ void verify_lock_granted(struct window *window, int rank)
 {
     if (!is_followed(window))
         return;
-    struct member_state *member = &window->members[rank];
+    struct member_state *member = window_member(window, rank);
     verifier()->locks_begun++;
     member->lock_is_unproven = true;
     if (rank == window->comm->rank || window->flavor == MPI_WIN_FLAVOR_SHARED)
@@ -101,7 +101,8 @@ void window_record_access(const struct window *window, int rank, struct access_r
     record.target = group_process(window->comm->group, rank);
     record.window = window->comm->identity;
     record.time_ns = process->device->now_ns();
-    const struct member_state *member = &window->members[rank], *other = verifier()->unproven_lock;
+    const struct member_state *member = window_member(window, rank),
+                              *other = verifier()->unproven_lock;
     record.is_under_lock = member->lock != 0;
     record.locks = verifier()->locks_begun;
     record.messages = verifier()->messages_begun;
@@ -127,7 +128,7 @@ static void order_atomic(const struct window *window, const struct access_call *
                          int64_t offset)
 {
     bool fetches = call->result.type != NULL;
-    if (window->members[call->rank].lock != MPI_LOCK_EXCLUSIVE)
+    if (window_member(window, call->rank)->lock != MPI_LOCK_EXCLUSIVE)
         explorer()->await_access(key_of(window, call->rank, offset),
                                  fetches || call->op->object.handle == MPI_REPLACE,
                                  current_call->caller);
@@ -157,7 +158,7 @@ void verify_access_issued(struct window *window, const struct access_call *call,
 {
     if (!is_followed(window))
         return;
-    struct member_state *member = &window->members[call->rank];
+    struct member_state *member = window_member(window, call->rank);
     if (kind_of(call) >= ACCESS_ACCUMULATE)
         order_atomic(window, call,
                      window->flavor == MPI_WIN_FLAVOR_DYNAMIC
@@ -199,7 +200,7 @@ void verify_accesses_complete(struct window *window, enum reach reach, int first
         return;
     int closed = reach == REACH_TARGET ? OPEN_AT_ORIGIN | OPEN_AT_TARGET : OPEN_AT_ORIGIN;
     for (int rank = first; rank < end; rank++) {
-        struct member_state *member = &window->members[rank];
+        struct member_state *member = window_member(window, rank);
         prove_lock(window, rank);
         if (!(member->open_accesses & closed))
             continue;
