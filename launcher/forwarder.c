@@ -24,6 +24,7 @@ struct forwarder {
     bool tags_lines, is_closed;
     size_t kept_bytes;
     GPtrArray *channels;
+    GPtrArray *unfinished; /* those that may hold the start of a line */
     struct evbuffer *ready;
     struct event *packets;                               /* from light ranks, or NULL */
     struct channel **light_channels;                     /* by rank and stream, without pipes */
@@ -107,8 +108,21 @@ static void on_readable(evutil_socket_t pipe, short what, void *context)
     (void)pipe, (void)what;
     struct channel *channel = context;
     bool has_ended = read_more(channel) == 0;
+    GPtrArray *unfinished = channel->forwarder->unfinished;
+    /* A rank that has ended may take a while to close its pipes. Its last line comes first. */
+    for (guint i = 0; i < unfinished->len;) {
+        struct channel *other = unfinished->pdata[i];
+        if (other != channel && channel->forwarder->launch->memory.job->ranks[other->rank].ended)
+            pass_on(other, true);
+        if (other == channel || evbuffer_get_length(other->held) == 0)
+            g_ptr_array_remove_index(unfinished, i);
+        else
+            i++;
+    }
     channel->is_quiet = false;
     pass_on(channel, has_ended);
+    if (evbuffer_get_length(channel->held) > 0)
+        g_ptr_array_add(unfinished, channel);
     if (has_ended)
         event_del(channel->readable);
 }
@@ -132,7 +146,7 @@ struct forwarder *forwarder_new(const struct launch *launch)
     struct forwarder *forwarder = g_new(struct forwarder, 1);
     *forwarder = (struct forwarder){launch, launch->request->tags_output,
                                     .channels = g_ptr_array_new_with_free_func(close_channel),
-                                    .ready = evbuffer_new()};
+                                    .unfinished = g_ptr_array_new(), .ready = evbuffer_new()};
     return forwarder;
 }
 
@@ -223,6 +237,7 @@ void forwarder_finish(struct forwarder *forwarder)
         event_free(forwarder->packets);
     }
     g_free((void *)forwarder->light_channels);
+    g_ptr_array_unref(forwarder->unfinished);
     g_ptr_array_unref(forwarder->channels);
     evbuffer_free(forwarder->ready);
     g_free(forwarder);

@@ -187,3 +187,4 @@ device_open_function sim_open;
 /* For a light rank, whose host is a copy of the one that was opened. */
 const struct device *sim_open_copy(struct device_host *host);
 void sim_await_first_turn(void);
+void sim_wipe_stack(void);

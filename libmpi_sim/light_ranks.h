@@ -16,6 +16,8 @@ struct light_ranks {
     void (*note_received)(const void *data, uint64_t bytes, uint64_t call);
     /* The running rank's variables and heap, and its stack from `stack` up. */
     void (*visit_memory)(uintptr_t stack, span_visitor *visit, void *context);
+    /* Zeroed memory on its heap, or NULL. */
+    void *(*allocate)(size_t bytes);
     /* Ends the process so that the run is repeated with processes, or returns if it cannot be. */
     void (*try_repeating)(struct phrase reason);
 };
@@ -27,7 +29,9 @@ struct light_library {
     void (*run)(void);
     /* A rank's first call, which returns in its first turn. */
     void (*start_rank)(uintptr_t stack_top);
-    /* And its last. */
+    /* Below the caller: see sim/libc/stack.c. */
+    void (*wipe_stack)(void);
+    /* A rank's last call. */
     void (*end_rank)(int status);
     void (*give_up)(struct phrase problem);
 };

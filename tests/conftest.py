@@ -6,7 +6,7 @@ import pytest
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # This must come before the first import of support, so the fixtures import what they use themselves.
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "rank_kinds")
 
 
 @pytest.fixture(scope="session", autouse=True)

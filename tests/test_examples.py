@@ -13,6 +13,7 @@ import os
 import re
 
 import pytest
+from rank_kinds import agreed
 from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header, needs, open_mpi_launcher, thinned
 
 EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
@@ -72,6 +73,12 @@ def test_example(shell, example):
     assert sorted(shell.folder.iterdir()) == files
     if SANITIZED:
         return
+
+    text = example.read_text()
+    if not {"spawns", "beside"} & set(wanted) and not re.search("pthread_|#pragma omp|getpid", text):
+        # A dynamic window is traced by its addresses.
+        agreed(shell, *([] if "MPI_Win_attach" in text else ["--trace", "trace"]), *command)
+        (shell.folder / "trace").unlink(missing_ok=True)
 
     checked = shell.check("--max-executions", 20, "--cflags", wanted.get("cflags", ""), *job(example, str))
     assert checked.verdict == judgement, checked.stderr

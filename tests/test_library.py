@@ -105,15 +105,28 @@ def test_newer_calls_mean_the_same_on_mpich(shell, name):
         assert result.stdout == f"{case} passed\n", result.stderr
 
 
+MALLINFO = """#include <malloc.h>
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif"""
+
+
+def test_huge_type_takes_no_memory(shell):
+    assert int(shell.output("-n", 1, shell.source("""
+        MPI_Datatype column, plane;
+        size_t before = mallinfo2().uordblks;
+        MPI_Type_vector(1 << 30, 1, 2, MPI_INT, &column);
+        MPI_Type_contiguous(1000, column, &plane);
+        MPI_Type_commit(&plane);
+        printf("%zu", (size_t)mallinfo2().uordblks - before);""", MALLINFO))) < 4096
+
+
 def test_duplicate_of_the_world_costs_the_same_for_any_size(shell):
     source = shell.source("""
         MPI_Comm copies[100];
         MPI_Comm_dup(W, copies);
         size_t before = mallinfo2().uordblks;
         for (int i = 1; i < 100; i++) MPI_Comm_dup(W, &copies[i]);
-        if (rank == 0) printf("%zu", (size_t)mallinfo2().uordblks - before);""", """#include <malloc.h>
-#if !__GLIBC_PREREQ(2, 33)
-#define mallinfo2 mallinfo
-#endif""")
+        if (rank == 0) printf("%zu", (size_t)mallinfo2().uordblks - before);""", MALLINFO)
     few, many = (int(shell.output("-n", ranks, source)) for ranks in (2, 64))
     assert many <= few + 99 * 32

@@ -1,54 +1,26 @@
-"""Light ranks give what processes give."""
+"""Light ranks give what processes give. test_examples.py holds the examples to that."""
 
 import os
 import re
 
 import pytest
-from support import BUILD, MPISIM, PLAIN, ROOT, SANITIZED, header
+from rank_kinds import agreed, outcome
+from support import BUILD, MPISIM, PLAIN, ROOT, SANITIZED
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizers need a process for each rank")
 
 PROGRAMS = ROOT / "tests/light"
-EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
-            if not {"spawned", "started", "spawns", "beside"} & set(header(path))]
 CASE = re.compile(r"^CASE\((\w+), (\d+)\)", re.M)
 LIBRARY = [source for source in sorted((ROOT / "tests/library").glob("*.c"))
            if source.stem not in ("harness", "threads", "processes")]
 RANDOM_PROGRAMS = int(os.environ.get("RANDOM_PROGRAMS", 40))
 
 
-def outcome(shell, kind, *words, **options):
-    result = shell.run("--rank-kind", kind, *words, **options)
-    used = result.report.pop("rank_kind")
-    files = {path.name: path.read_bytes() for path in shell.folder.iterdir() if path.is_file()}
-    return used, {"status": result.returncode, "output": result.stdout, "errors": result.stderr,
-                  "report": result.report, **files}
-
-
-def agreed(shell, *words, **options):
-    (_, wanted), (used, got) = (outcome(shell, kind, *words, **options) for kind in ("process", "light"))
-    assert used == "light", got["errors"]
-    assert {key: got[key] for key in got if got[key] != wanted[key]} == \
-        {key: wanted[key] for key in got if got[key] != wanted[key]}
-    return got
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example(shell, example):
-    wanted = header(example)
-    program = shell.build(example, *wanted.get("cflags", "").split(), "-lm")
-    words = ["-n", wanted["ranks"], "--trace", "trace", program]
-    if re.search(r"pthread_|#pragma omp|getpid", example.read_text()):
-        assert "cannot run as light ranks: it uses" in shell.mpisim("run", "--rank-kind", "light", *words).stderr
-    else:
-        assert agreed(shell, *words, env=PLAIN)["report"]["verdict"] == wanted["verdict"].replace("unsafe", "ok")
-
-
 @pytest.mark.parametrize("source", LIBRARY, ids=lambda path: path.stem)
 def test_library(shell, source):
     for name, ranks in CASE.findall(source.read_text()):
         if "2_gib" not in name:
-            got = agreed(shell, "-n", ranks, BUILD / "tests" / source.stem, name, env=PLAIN)
+            got = agreed(shell, "-n", ranks, "--compute", "free", BUILD / "tests" / source.stem, name, env=PLAIN)
             assert got["output"].endswith(f"{name} passed\n")
 
 
@@ -64,7 +36,7 @@ def test_many_ranks(shell):
     source = PROGRAMS / "many_ranks.c"
     program = shell.build(source, ROOT / "tests/library/harness.c", "-O1")
     for name, ranks in CASE.findall(source.read_text()):
-        assert agreed(shell, "-n", ranks, program, name, env=PLAIN)["output"] == f"{name} passed\n"
+        assert agreed(shell, "-n", ranks, "--compute", "free", program, name, env=PLAIN)["output"] == f"{name} passed\n"
 
 
 @pytest.mark.parametrize("options", [[], ["--tag-output"]], ids=["plain", "tagged"])
@@ -120,7 +92,7 @@ def test_crash_is_explained_by_processes(shell, mistake):
     (_, wanted), (used, got) = (outcome(shell, kind, "-n", 16, program, env=PLAIN) for kind in ("process", "auto"))
     assert (used, got["report"]["verdict"]) == ("process", "crash")
     assert (got["output"], got["status"]) == (wanted["output"], wanted["status"])
-    assert got["report"]["findings"][0]["locations"] == wanted["report"]["findings"][0]["locations"]
+    assert got["report"]["findings"][0]["where"] == wanted["report"]["findings"][0]["where"]
 
 
 def test_overrun_of_a_block_is_not_passed_over(shell):
@@ -137,8 +109,8 @@ def test_run_that_changed_a_file_is_not_repeated(shell):
 
 @pytest.mark.parametrize("body, verdict", [
     ("MPI_Recv(&size, 1, MPI_INT, (rank + 1) % size, 0, W, &status);", "deadlock"),
-    ("if (rank == 3) MPI_Abort(W, 7); MPI_Barrier(W);", "aborted"),
-    ("if (rank == 3) exit(1); MPI_Barrier(W);", "missing-finalize"),
+    ("if (rank == 3) MPI_Abort(W, 7); MPI_Barrier(W);", "abort"),
+    ("if (rank == 3) exit(1); MPI_Barrier(W);", "lifecycle"),
     ("MPI_Send(&size, 1, MPI_INT, rank + 1, 0, W);", "invalid-argument"),
     ("for (int flag = rank; !flag;) MPI_Iprobe(1, 0, W, &flag, &status);", "deadlock")])
 def test_endings(shell, body, verdict):

@@ -60,7 +60,7 @@ int environment_library_version(char *version, int *length)
 int environment_alloc_mem(MPI_Aint size, void *pointer)
 {
     RETURN_IF_ERROR(check_not_negative("size", size, MPI_ERR_SIZE));
-    void *memory = malloc(size ? (size_t)size : 1);
+    void *memory = allocate_for_program((size_t)size);
     if (!memory)
         return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);
     *(void **)pointer = memory;

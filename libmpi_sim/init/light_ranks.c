@@ -101,7 +101,8 @@ static void end_rank(int status)
 
 HOOK const struct light_library *MPIX_Sim_host_light_ranks(const struct light_ranks *module)
 {
-    static struct light_library library = {NULL, run, start_rank, end_rank, ending_give_up};
+    static struct light_library library = {NULL,           run,      start_rank,
+                                           sim_wipe_stack, end_rank, ending_give_up};
     library.job = process->host.job;
     light_ranks = module;
     lifecycle_predefine_shared();

@@ -30,7 +30,8 @@ static int note_module(struct dl_phdr_info *module, size_t size, void *unused)
     }
     /* Findings point at the program's own lines, never at ours or the system's. */
     const char *name = module->dlpi_name;
-    bool is_ours = (uintptr_t)modules_find - record->start < record->end - record->start;
+    bool is_ours = (uintptr_t)modules_find - record->start < record->end - record->start ||
+                   strstr(name, "/" LIGHT_RANKS_FILE);
     if (is_ours || strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
         return 0;
     /* One compiled into memory has no path under an emulator, but its launcher knows it. */

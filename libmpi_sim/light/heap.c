@@ -16,6 +16,8 @@ enum {
     GRAIN = 16,
     SMALLEST_BLOCK_BYTES = 32,
     SIZE_CLASSES = 160,
+    LARGEST_SMALL_BYTES = 1032,
+    MOST_LOOKS = 16,
     FIRST_CHUNK_BYTES = 64 << 10,
     LARGEST_USUAL_CHUNK_BYTES = 64 << 20,
     /* As in the C library, a freed block between these is given back the first time only. */
@@ -146,7 +148,9 @@ static void *take(struct heap *heap, size_t bytes, bool is_zeroed)
             abort();
         heap->free_blocks[class] = *reused;
         *header = header_for(header, class, BLOCK_USED);
-        *reused = NULL;
+        /* As in the C library, a link is left in the first word, and the second is cleared. */
+        reused[0] = header;
+        reused[1] = NULL;
         return is_zeroed ? memset((void *)reused, 0, bytes) : (void *)reused;
     }
     size_t block_bytes = bytes_of_class(class);
@@ -178,6 +182,11 @@ static struct heap *own_heap(void)
         running->heap->unused = &unused_by_ranks;
     }
     return running->heap;
+}
+
+void *heap_take_own(size_t bytes)
+{
+    return take(own_heap(), bytes, true);
 }
 
 static struct heap *heap_for(const void *caller, size_t bytes)
@@ -230,8 +239,13 @@ REPLACEMENT void free(void *block)
     if (bytes > MAX(heap->kept_bytes, ALWAYS_KEPT_BYTES))
         give_back_pages(heap, (uintptr_t)(header + 1), bytes);
     *header = header_for(header, class, BLOCK_FREE);
-    header[1] = (uintptr_t)heap->free_blocks[class];
-    heap->free_blocks[class] = header + 1;
+    /* As in the C library, the latest small block is reused first, and the lowest large one. */
+    void **link = &heap->free_blocks[class];
+    for (int looks = bytes > LARGEST_SMALL_BYTES && heap != &library_heap ? MOST_LOOKS : 0;
+         looks > 0 && *link && (uintptr_t)*link < (uintptr_t)header; looks--)
+        link = (void **)*link;
+    header[1] = (uintptr_t)*link;
+    *link = header + 1;
 }
 
 REPLACEMENT void *malloc(size_t bytes)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <sys/syscall.h>
 
+#include "job/sample_record.h"
 #include "libmpi_sim/light/light.h"
 
 /* Ranks share the list's tail, so it is never changed. */
@@ -88,6 +89,8 @@ _Noreturn void lifetime_run(void)
         program.initialize(program.argc, argv, environ);
     else
         construct(argv);
+    if (library->job->settings.traced && running->number < MOST_SAMPLED_RANKS)
+        library->wipe_stack();
     exit(program.main(program.argc, argv, environ));
 }
 

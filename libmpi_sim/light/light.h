@@ -85,6 +85,8 @@ void heaps_reserve(void);
 struct span heap_end_startup(struct span library_code);
 /* Zeroed memory that is no rank's. */
 void *heap_take_shared(size_t bytes);
+/* And the running rank's, or NULL. */
+void *heap_take_own(size_t bytes);
 void heap_visit_own(span_visitor *visit, void *context);
 /* Aborts if the running rank has written beyond a block. */
 void heap_check(void);

@@ -61,7 +61,7 @@ REPLACEMENT int __libc_start_main(main_function *main, int argc, char **argv,
                                   main_function *initialize)
 {
     static const struct light_ranks module = {switch_to, pointers_note_received, visit_memory,
-                                              light_try_repeating};
+                                              heap_take_own, light_try_repeating};
     streams_prepare();
     lifetime_prepare((struct program_start){main, initialize, argc, argv});
     struct span startup = heap_end_startup(variables_find());

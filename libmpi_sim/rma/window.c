@@ -166,7 +166,7 @@ int window_allocate(int flavor, MPI_Aint size, MPI_Aint unit_bytes, struct info 
 {
     struct window *window;
     RETURN_IF_ERROR(check_shape(size, unit_bytes));
-    void *memory = flavor == MPI_WIN_FLAVOR_SHARED ? NULL : calloc(MAX((size_t)size, 1), 1);
+    void *memory = flavor == MPI_WIN_FLAVOR_SHARED ? NULL : allocate_for_program((size_t)size);
     if (!memory && flavor != MPI_WIN_FLAVOR_SHARED)
         return fail(MPI_ERR_NO_MEM, "there is not enough memory for %ld bytes", size);
     verify_fresh(memory, (size_t)size, current_call->caller);

@@ -1,4 +1,5 @@
 #include "libmpi_sim/runtime/object.h"
+#include "libmpi_sim/light_ranks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,11 @@ void *enlarge_array(void *items, int64_t count, int64_t *capacity, size_t size)
         return items;
     *capacity = 2 * count + 1;
     return require_memory(reallocarray(items, (size_t)*capacity, size));
+}
+
+void *allocate_for_program(size_t bytes)
+{
+    return light_ranks ? light_ranks->allocate(bytes) : calloc(bytes ? bytes : 1, 1);
 }
 
 void *allocate_copy(const void *original, size_t count, size_t size)

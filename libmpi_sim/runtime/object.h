@@ -62,6 +62,8 @@ void *allocate_unset(size_t bytes) __attribute__((returns_nonnull));
 /* Makes room for one more after `count` items. */
 void *enlarge_array(void *items, int64_t count, int64_t *capacity, size_t size)
     __attribute__((returns_nonnull));
+/* Zeroed memory that is handed to the program, or NULL. */
+void *allocate_for_program(size_t bytes);
 void *allocate_copy(const void *original, size_t count, size_t size)
     __attribute__((returns_nonnull));
 

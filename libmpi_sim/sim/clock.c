@@ -37,6 +37,8 @@ void sim_leave(void)
     computing_resume();
     sim.slot->clock_ns = sim.clock_ns;
     turn_leave();
+    if (sim.settings->traced && stack_is_to_be_wiped())
+        sim_wipe_stack();
 }
 
 static bool serves_while_away(void)

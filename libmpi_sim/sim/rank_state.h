@@ -44,6 +44,7 @@ struct sim_rank {
     struct explorer explorer;
     atomic_flag is_requesting_turn;
     _Atomic uint64_t random_draws;
+    int64_t wipes; /* see libc/stack.c */
 
     /* See clock.c. */
     struct clock_state {

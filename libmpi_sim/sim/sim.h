@@ -190,6 +190,9 @@ struct backlog sim_backlog(void);
 void *sharing_take(uint64_t key, uint64_t bytes, int users);
 void sharing_give(void *memory);
 
+/* libc/stack.c */
+bool stack_is_to_be_wiped(void);
+
 /* polling.c */
 void sim_poll(void);
 void polling_note_activity(void);

@@ -3,6 +3,7 @@
  * A rank keeps the turn while it runs its own code, and any of its threads may then enter. A thread
  * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
  * launcher lent it out) requests it, and is put on the event queue. */
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -13,7 +14,6 @@
 
 #include "base/single_threaded.h"
 #include "base/threads.h"
-#include "job/sample_record.h"
 #include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
@@ -96,19 +96,10 @@ static OUT_OF_LINE void wait_for_turn(uint32_t own_wakeup)
     }
 }
 
-static OUT_OF_LINE void clear_stack(void)
-{
-    char used_while_waiting[4096];
-    explicit_bzero(used_while_waiting, sizeof used_while_waiting);
-}
-
-/* What waiting leaves on the stack depends on real time, and a trace shows unset buffers. */
 static void park(uint32_t own_wakeup)
 {
     wait_for_turn(own_wakeup);
     sim_thread()->holds_turn = true;
-    if (sim.settings->traced && sim.rank < MOST_SAMPLED_RANKS)
-        clear_stack();
 }
 
 static void catch_up_clock(void)
@@ -122,8 +113,10 @@ void turn_give_way(uint32_t own_wakeup)
     if (sim.concurrent_threads && !is_single_threaded())
         sim.slot->has_threads = true;
     sim.slot->clock_ns = sim.clock_ns;
+    int error = errno; /* which waiting would change at random */
     if (!scheduler_run(own_wakeup))
         park(own_wakeup);
+    errno = error;
     catch_up_clock();
 }
 
