@@ -208,6 +208,16 @@ def test_model_agrees_with_a_simulated_run(shell, machine):
             assert row["seconds"] * 1e9 == pytest.approx(simulated, rel=0.02), row
 
 
+@pytest.mark.skipif(SANITIZED, reason="each rank would be a process there")
+def test_model_agrees_with_a_program_on_thousands_of_nodes(shell):
+    machine = ["--platform", "k", "--shape", "15x16x10", "-n", 2400]
+    program = shell.build(ROOT / "lessons/25-torus/timed.c")
+    for row in rows(shell, "model", "allreduce", *machine, "--bytes", "4K",
+                    "--algorithm", "recursive-doubling,rabenseifner,trinaryx3"):
+        words = shell.output(*machine, "--algorithm", f"allreduce={row['algorithm']}", *FREE, program, 512).split()
+        assert words[0] == "2400" and float(words[-2]) == pytest.approx(row["seconds"] * 1e6, rel=0.02), row
+
+
 @pytest.mark.parametrize("shape, nodes", [("4x3x2", 24), ("2x2x2", 8), ("5x4x1", 20), ("1x6x1", 6)])
 def test_trinaryx3_uses_each_link_to_a_neighbour_once(shell, shape, nodes):
     trees = sum(side != "1" for side in shape.split("x"))
