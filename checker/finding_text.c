@@ -228,6 +228,17 @@ int terminal_columns(FILE *out)
     return window.ws_col;
 }
 
+static bool lacks_lines(const struct finding *finding)
+{
+    bool has_call = false;
+    FOR_EACH_POINTER (const struct place, place, finding->places) {
+        if (place->site)
+            return false;
+        has_call |= *place->call != '\0';
+    }
+    return has_call && finding->severity != SEVERITY_NOTE;
+}
+
 void findings_print(FILE *out, const struct trace *trace, const char *view_arguments)
 {
     g_autoptr(GArray) lines = text_lines_new();
@@ -248,6 +259,12 @@ void findings_print(FILE *out, const struct trace *trace, const char *view_argum
             text_lines_add_advice(lines, _("see"), view_command->str, 0);
         }
     }
+    if (trace->findings->len > 0 && trace->sites->len <= 1 && lacks_lines(*trace->findings->pdata))
+        text_lines_add_phrase(lines, TONE_PLAIN, "\n",
+                              phrase("mpisim: the lines of these calls are not known; to see them, "
+                                     "compile with -g, or give the source files")
+                                  .text,
+                              0);
     if (trace->findings->len > MOST_FINDINGS)
         text_lines_add_phrase(
             lines, TONE_PLAIN, "\n",

@@ -7,8 +7,9 @@ STAND_IN_SOURCES := $(filter-out $(STAND_INS:%=libmpi_sim/stand_ins/%.c),$(wildc
 	libmpi_sim/stand_ins/fortran/values.c
 open_mpi_FORTRAN := calls adapters attributes callbacks conversions
 mpich_FORTRAN := $(open_mpi_FORTRAN) f08/copies f08/sections
-names_of_stand_in = $(shell tr -d '\n"' <job/stand_ins.h | sed 's/.*libmpisim_$(1)\.so,\([^}]*\)}.*/\1/')
-flags_of_stand_in = -I$(GENERATED)/$(1) -DSTAND_IN_FILE='"libmpisim_$(1).so"'
+names_of_stand_in = $(shell tr -d '\n"' <job/stand_ins.h | sed 's/.*libmpisim_$(1)\.so,\([^,]*\),.*/\1/')
+flags_of_stand_in = -I$(GENERATED)/$(1) -DSTAND_IN_FILE='"libmpisim_$(1).so"' \
+	-DSTAND_IN_NAME='"$(firstword $(call names_of_stand_in,$(1)))"'
 
 all: $(LIB)/redirection.so
 
@@ -71,3 +72,8 @@ $(foreach name,$(STAND_INS),$(eval $(call stand_in_rules,$(name))))
 STAND_IN_LINTS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(STAND_IN_SOURCES) $(STAND_INS:%=libmpi_sim/stand_ins/%.c))
 $(STAND_IN_LINTS): $(STAND_INS:%=$(GENERATED)/%/their_constants.h)
 $(STAND_IN_LINTS): private LANGUAGE_FLAGS += $(call flags_of_stand_in,$(if $(filter %/mpich.ok,$@),mpich,open_mpi))
+
+# The library's cases as the other MPIs' wrappers compile them. `make test` takes only a few.
+.PHONY: test-stand-ins
+test-stand-ins: all
+	STAND_IN_CASES=all $(RUN_PYTEST) -n $(JOBS) tests/test_stand_in_library.py -k test_case

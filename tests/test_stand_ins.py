@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import BUILD, MPISIM, ROOT, SANITIZED
+from support import BUILD, MPISIM, ROOT, SANITIZED, WINDOW
 from wrappers import DEBIAN_WRAPPERS, OWNERS, wrap
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="another MPI's wrapper does not link the sanitizers")
@@ -79,6 +79,21 @@ def test_clocks_of_a_program_that_loads_mpi_late(shell):
     assert early.stdout == "100\n" and "clocks are real" not in early.stderr
 
 
+def test_program_without_lines_is_told_of_the_flag(shell):
+    source = shell.source("RECV(1, 1 - rank, 0);")
+    for command in ("run", "check"):
+        assert "with -g" in shell.run("-n", 2, wrap(shell, "openmpi", "-g0", source), command=command).stderr
+    assert "with -g" not in shell.run("-n", 2, wrap(shell, "openmpi", source)).stderr
+
+
+@pytest.mark.parametrize("wrapper, names", [("openmpi", ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"]),
+                                            ("mpich", ["MPI_LOCALRANKID", "MPI_LOCALNRANKS"])])
+@pytest.mark.parametrize("ranks", [2, 70])
+def test_variables_of_that_librarys_launcher(shell, wrapper, names, ranks):
+    source = shell.source(f"""if (atoi(getenv("{names[0]}")) != rank || atoi(getenv("{names[1]}")) != size) abort();""")
+    assert shell.output("-n", ranks, wrap(shell, wrapper, source)) == ""
+
+
 @both
 def test_view_and_profile(shell, wrapper):
     program = wrap(shell, wrapper, shell.source("if (rank == 0) usleep(900000);\nMPI_Barrier(W);"))
@@ -121,6 +136,16 @@ def test_handler_of_a_communicator_may_be_set_while_it_forms(shell):
     program = wrap(shell, "mpich", source)
     assert shell.run("-n", 2, program).stdout == "11"
     assert "before its MPI_Comm_idup has completed" in shell.run("-n", 2, program, "early").stderr
+
+
+def test_transfer_leaves_when_its_origin_polls(shell, device):
+    """As mpi4py's mutex needs."""
+    source = shell.source(WINDOW + """MPI_Win_lock_all(0, win);
+        if (rank == 0) PUT(1, 0);
+        while (!*(volatile int *)data) MPI_Win_sync(win);
+        if (rank == 1) PUT(0, 0);
+        MPI_Win_unlock_all(win); MPI_Win_free(&win);""")
+    assert shell.output(*device, "-n", 2, "--timeout", 20, wrap(shell, "openmpi", source)) == ""
 
 
 @both

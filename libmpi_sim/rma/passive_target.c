@@ -151,6 +151,16 @@ static void let_others_in(void)
     progress_poll();
 }
 
+/* MPI lets a transfer wait for its flush. But other libraries send it at once, and mpi4py's mutex
+ * waits for the answer to one that it has not flushed. */
+static void send_before_polling(struct window *window)
+{
+    if (!settings()->real && !process->other_abi)
+        return;
+    FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window))
+        access_send_all(window, rank);
+}
+
 static int flush_members(struct window *window, enum reach reach, int first, int end)
 {
     bool has_work = false;
@@ -164,8 +174,10 @@ static int flush_members(struct window *window, enum reach reach, int first, int
     }
     verify_window_synchronised(window);
     /* A loop of empty flushes is a way of waiting for others. */
-    if (!has_work)
+    if (!has_work) {
         verify_window_polled(window);
+        send_before_polling(window);
+    }
     if (!has_work || reach == REACH_ORIGIN)
         let_others_in();
     verify_accesses_complete(window, reach, first, end);
@@ -198,6 +210,7 @@ int epoch_sync(struct window *window)
 {
     verify_window_synchronised(window);
     verify_window_polled(window);
+    send_before_polling(window);
     let_others_in();
     return MPI_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include "job/stand_ins.h"
 #include "libmpi_sim/stand_ins/stand_in.h"
 
 /* The programs that a rank starts are no ranks, and must not be loaded with this library. */
@@ -46,6 +47,20 @@ void loading_note_lateness(void)
     call_end(&call, MPI_SUCCESS);
 }
 
+/* The launcher cannot have told a rank that was forked from another, or that a script started. */
+static void set_rank_variables(void)
+{
+    const struct job_rank *slot = process->host.slot;
+    if (!slot || process->launcher != LAUNCHED_BY_MPISIM)
+        return;
+    const struct stand_in *own = stand_in_for(STAND_IN_NAME);
+    char number[16];
+    snprintf(number, sizeof number, "%d", process->host.rank - slot->world_first);
+    setenv(own->rank_variable, number, true);
+    snprintf(number, sizeof number, "%d", slot->world_size);
+    setenv(own->size_variable, number, true);
+}
+
 /* The build puts this after the constructor that joins the job. */
 __attribute__((constructor)) static void stand_in(void)
 {
@@ -56,4 +71,5 @@ __attribute__((constructor)) static void stand_in(void)
     process->any_tag = THEIR_ANY_TAG;
     handles_predefine();
     stop_preloading();
+    set_rank_variables();
 }
