@@ -18,6 +18,10 @@ $(LIB)/redirection.so: libmpi_sim/stand_ins/redirection/redirection.c job/stand_
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -fPIC -shared -o $@ $< -ldl
 
+# See redirection.c.
+$(LIB)/%.so.user: $(LIB)/%.so
+	$(CC) $(LDFLAGS) -shared -nostdlib -Wl,--no-as-needed -o $@ $<
+
 # Optimised once for both stand-ins, with our own entry points under other names.
 $(GENERATED)/library.o: private TUNING := $(LATENCY_FLAGS)
 $(GENERATED)/library.o: $(LIBRARY_OBJECTS) $(SHARED_OBJECTS) $(GENERATED)/open_mpi/renaming
@@ -30,7 +34,7 @@ $(1)_OBJECTS := $(GENERATED)/$(1)/entry_points.o \
 $(1)_FORTRAN_OBJECTS := $($(1)_FORTRAN:%=$(GENERATED)/$(1)/fortran/%.o)
 $(1)_NAMES := $(call names_of_stand_in,$(1))
 
-all: $$(addprefix $(LIB)/,$$($(1)_NAMES))
+all: $$(addprefix $(LIB)/,$$($(1)_NAMES) libmpisim_$(1).so.user)
 
 $(addprefix $(GENERATED)/$(1)/,their_constants.h entry_points.c renaming): $(STAND_IN_GENERATOR) | $(BUILD)/libraries
 	@mkdir -p $$(@D)

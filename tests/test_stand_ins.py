@@ -72,6 +72,30 @@ def test_clocks_are_virtual(shell, wrapper, way):
     assert shell.output("-n", 2, "--timeout", 20, *reached(shell, wrapper, way, SLEEP)) == "100\n"
 
 
+@pytest.mark.parametrize("name", ["libmpich.so", "whole path"])
+def test_library_that_is_opened_by_its_link(shell, device, name):
+    listing = shell.command("ldd", wrap(shell, "mpich", shell.source(""))).stdout
+    folder = re.search(r"libmpich\.so\S+ => (.*/)", listing)[1] if name == "whole path" else ""
+    program = compile_plainly(shell, f"""#include <dlfcn.h>
+        #define CALL(name, ...) ((int (*)(__VA_ARGS__))dlsym(library, name))
+        int main(void)
+        {{
+            void *library = dlopen("{folder}libmpich.so", RTLD_NOW);
+            int size;
+            CALL("MPI_Init", void *, void *)(0, 0);
+            CALL("MPI_Comm_size", int, int *)(0x44000000, &size);
+            return CALL("MPI_Finalize", void)() + size - 2;
+        }}""", "-ldl")
+    assert shell.output(*device, "-n", 2, program) == ""
+
+
+def test_script_starts_a_program_with_much_thread_local_storage(shell):
+    library = compile_plainly(shell, "__thread char own[4096];\nchar *work(void) { return own; }", "-shared", "-fPIC",
+                              "-ftls-model=initial-exec", output="libwork.so")
+    program = shell.build(shell.source("*work() = 1;", "char *work(void);"), library)
+    assert shell.output("-n", 2, "sh", "-c", f"{program}; exit $?") == ""
+
+
 def test_clocks_of_a_program_that_loads_mpi_late(shell):
     late = shell.check("-n", 2, *reached(shell, "mpich", "dlopen", ""))
     advice = re.search(r"sleeps and clocks are real.*option (-x \S+)\.", late.stderr, re.S)[1].split()

@@ -33,8 +33,7 @@ static char **with_our_libraries(char **environment)
     return environment_prepend(environment, "LD_LIBRARY_PATH", installed("lib/mpisim"));
 }
 
-/* All that a rank would load with the file. Our own loader lists them, as for ldd, and runs none.
- */
+/* All that a rank would load with the file. Our loader lists them, as for ldd, and runs none. */
 static GArray *libraries_of(const char *path)
 {
     GArray *libraries = g_array_new(false, false, sizeof(struct library));
@@ -110,11 +109,6 @@ static bool check_imports(const struct program *program, const char *path, const
     return true;
 }
 
-static bool is_own_name(const struct stand_in *stand_in, const char *library)
-{
-    return g_str_has_prefix(stand_in->libraries, library);
-}
-
 bool linkage_inspect(struct program *program, const char *path, struct phrase *problem)
 {
     const char *name = program->arguments[0], *first = NULL;
@@ -140,9 +134,8 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
                                         name, first, library->name));
         first = first ? first : library->name;
         program->stand_in = stand_in;
-        is_diverted |=
-            stand_in && (is_direct || !is_own_name(stand_in, library->name)) &&
-            !g_str_has_prefix(library->path ? library->path : "", installed("lib/mpisim"));
+        is_diverted |= stand_in && !g_str_has_prefix(library->path ? library->path : "",
+                                                     installed("lib/mpisim"));
     }
     bool has_library = first || program->is_linked_with_us;
     if (!has_library && executable_holds_an_mpi(path))
@@ -153,7 +146,8 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
     /* It must come before the C library, whose clocks it replaces. */
     program->needs_preloading =
         program->stand_in ? !is_direct : program->has_fixed_library_path && has_library;
-    program->needs_redirection = is_diverted || !has_library;
+    /* A program that reaches MPI only through other modules may well open it by name too. */
+    program->needs_redirection = is_diverted || !has_library || (program->stand_in && !is_direct);
     program->is_linked_with_us |= program->stand_in && path == program->executable;
     return !failed(problem) &&
            (!program->stand_in || check_imports(program, path, libraries, problem));
@@ -167,8 +161,21 @@ char **linkage_environment(char **environment, const struct program *program)
         environment =
             environment_prepend(environment, "LD_PRELOAD",
                                 program->stand_in ? program->stand_in->file : "libmpi_sim.so");
-    return program->needs_redirection
-               ? environment_prepend(environment, "LD_AUDIT",
-                                     installed("lib/mpisim/" REDIRECTION_FILE))
-               : environment;
+    if (!program->needs_redirection)
+        return environment;
+    /* An audited loader lays out thread-local storage before it has seen the libraries. */
+    environment =
+        environment_prepend(environment, "GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=8192");
+    return environment_prepend(environment, "LD_AUDIT", installed("lib/mpisim/" REDIRECTION_FILE));
+}
+
+char **linkage_describe_rank(char **environment, const struct program *program, int rank, int size)
+{
+    const struct stand_in *stand_in = program->stand_in;
+    if (!stand_in)
+        return environment;
+    g_autofree char *own = g_strdup_printf("%d", rank), *all = g_strdup_printf("%d", size);
+    environment = g_environ_setenv(environment, stand_in->size_variable, all, true);
+    return rank < 0 ? g_environ_unsetenv(environment, stand_in->rank_variable)
+                    : g_environ_setenv(environment, stand_in->rank_variable, own, true);
 }

@@ -9,3 +9,5 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
 
 /* Adds what makes the loader give the program that library. */
 char **linkage_environment(char **environment, const struct program *program);
+/* Adds what that MPI's own launcher tells a rank. `rank` is negative if it is not known yet. */
+char **linkage_describe_rank(char **environment, const struct program *program, int rank, int size);
