@@ -66,6 +66,18 @@ def test_every_lesson_is_true(shell):
     assert not list(shell.temporary.iterdir())
 
 
+@pytest.mark.parametrize("solution", sorted(ROOT.glob("lessons/[0-9]*/solution.c")), ids=lambda path: path.parent.name)
+def test_a_lesson_declares_every_call_that_its_exercise_needs(solution):
+    def calls_in(path):
+        return set(re.findall(r"\bP?(MPI_\w+)\(", path.read_text()))
+    text = solution.with_name("en.md").read_text()
+    declared = " ".join(re.findall(r"^function: (.*)", text, re.M)).split()
+    given = calls_in(solution.with_name(re.search(r"^start: (.*)", text, re.M)[1]))
+    # Lesson 21 says that a wrapper is declared as the function that it replaces.
+    wrapped = set(re.findall(r"^int (MPI_\w+)\(", solution.read_text(), re.M))
+    assert calls_in(solution) - given - wrapped - set(declared) == set()
+
+
 def test_a_figures_claims_are_in_english_whatever_the_language(shell):
     result = shell.mpisim("learn", "--lang", "ru", "--verify", "window-locks")
     assert result.returncode == 0, result.stdout

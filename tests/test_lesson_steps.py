@@ -98,6 +98,15 @@ def test_figures_tables_and_signatures_as_text(shell):
     assert max(len(line) for line in output.splitlines() if "dot.png" not in line) <= 80
 
 
+def test_an_excerpt_closes_its_own_braces(shell):
+    (shell.folder / "own").mkdir()
+    (shell.folder / "own/a.c").write_text("void f(int n)\n{\n    while (n--) {\n        g(n);\n    }\n}\n")
+    for start, braces in ("void f", 2), ("while", 1), ("g(n)", 0):
+        (shell.folder / "own/en.md").write_text(f"# Own\n\n```show\nfile: a.c\nfrom: {start}\nto: g(n)\n```\n")
+        output = shell.mpisim("learn", "--present", "own", input="\n").stdout
+        assert "g(n);" in output and output.count("}") == braces
+
+
 def test_comments_are_in_the_students_language(shell):
     output = shell.mpisim("learn", "--lang", "ru", "hangs", input="\ns\nq\n").stdout
     assert "/* У каждого" in output and "// Последний." in output and "/* not a comment */" in output

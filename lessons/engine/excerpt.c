@@ -14,8 +14,21 @@ static int after_opening_comment(char **lines)
     return line + 1;
 }
 
-char **excerpt_of(const char *path, const char *from, const char *to, GHashTable *comments,
-                  int *first_line)
+/* The last of the following lines that only close a brace which these have opened. */
+static int with_closing_braces(char **lines, int first, int last)
+{
+    int depth = 0;
+    for (int line = first; line <= last; line++)
+        for (const char *letter = lines[line]; *letter; letter++)
+            depth = MAX(0, depth + (*letter == '{') - (*letter == '}'));
+    while (depth-- > 0 && lines[last + 1] &&
+           g_regex_match_simple("^ *};? *$", lines[last + 1], 0, 0))
+        last++;
+    return last;
+}
+
+static char **cut(const char *path, const char *from, const char *to, bool closes_braces,
+                  GHashTable *comments, int *first_line)
 {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL))
@@ -30,6 +43,8 @@ char **excerpt_of(const char *path, const char *from, const char *to, GHashTable
         return NULL;
     while (last > first && !*lines[last])
         last--;
+    if (closes_braces)
+        last = with_closing_braces(lines, first, last);
     g_autofree char *clean = g_strjoinv("\n", lines),
                     *translated = comments_translate(comments, clean);
     g_strfreev(lines);
@@ -40,4 +55,15 @@ char **excerpt_of(const char *path, const char *from, const char *to, GHashTable
         shown[line - first] = g_strdup(lines[line] + MIN(indent, strlen(lines[line])));
     *first_line = first + 1;
     return shown;
+}
+
+char **excerpt_of(const char *path, const char *from, const char *to, GHashTable *comments,
+                  int *first_line)
+{
+    return cut(path, from, to, true, comments, first_line);
+}
+
+char **lines_between(const char *path, const char *from, const char *to)
+{
+    return cut(path, from, to, false, NULL, &(int){0});
 }

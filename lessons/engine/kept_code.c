@@ -16,8 +16,7 @@ char *kept_code(const struct lesson *lesson, const struct lesson_step *step, con
     g_autoptr(GPtrArray) names = step_files(lesson, step, "start");
     FOR_EACH_POINTER (const char, name, names) {
         g_autofree char *path = lesson_file(lesson, name);
-        g_auto(GStrv) lines =
-            path ? excerpt_of(path, ends[0], ends[ends[1] != NULL], NULL, &(int){0}) : NULL;
+        g_auto(GStrv) lines = path ? lines_between(path, ends[0], ends[ends[1] != NULL]) : NULL;
         if (lines)
             return bare_code(lines);
     }

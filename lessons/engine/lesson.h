@@ -91,3 +91,5 @@ bool is_setting_name(const char *name);
  * comes to. NULL if `from` or `to` is not in the file. `comments` is a lesson's, or NULL. */
 char **excerpt_of(const char *path, const char *from, const char *to, GHashTable *comments,
                   int *first_line);
+/* Likewise, but without the closing braces that follow `to`. */
+char **lines_between(const char *path, const char *from, const char *to);
