@@ -36,8 +36,8 @@ static GArray *statements_of(const struct trace *trace, uint32_t site)
     if (!source)
         return NULL;
     bool is_fortran = site_is_in_fortran(trace, site);
-    g_autoptr(GRegex) blanks =
-        g_regex_new(is_fortran ? BLANK_IN_FORTRAN : BLANK_IN_C, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) blanks = g_regex_new(is_fortran ? BLANK_IN_FORTRAN : BLANK_IN_C,
+                                           G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     g_autofree char *text = g_strjoinv("\n", source->lines),
                     *code = g_regex_replace_eval(blanks, text, -1, 0, 0, blank, NULL, NULL),
                     *folded = is_fortran && code ? g_ascii_strdown(code, -1) : NULL;

@@ -254,8 +254,9 @@ struct phrase trial_complaint(const struct trial *trial)
 
 char *trial_remarks_shown(const struct trial *trial)
 {
-    g_autoptr(GRegex) advice =
-        g_regex_new("^.*mpisim view .*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    /* By default the byte 0x85 ends a line too, and many letters have it. */
+    g_autoptr(GRegex) advice = g_regex_new(
+        "^.*mpisim view .*\\n", G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     return g_regex_replace_literal(advice, trial->remarks, -1, 0, "", 0, NULL);
 }
 
