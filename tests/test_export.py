@@ -76,6 +76,13 @@ def test_svg_keeps_names_as_text(run):
     assert "0 ns" in svg_texts(export(run, "svg", "--axis", "time"))
 
 
+def test_svg_has_round_times_and_explains_only_what_it_draws(shell):
+    shell.output("-n", 1, "--trace", "trace", shell.source("while (MPI_Wtime() < 317e-6) continue;"))
+    texts = svg_texts(export(shell, "svg", "--axis", "time"))
+    assert [text for text in texts if text.endswith(" us")] == [f"{time} us" for time in range(50, 317, 50)]
+    assert "computes" in texts and "copying" not in texts
+
+
 def test_svg_numbers_and_tells_a_short_run(shell):
     shell.run("--trace", "trace", DEADLOCK)
     texts = svg_texts(export(shell, "svg"))

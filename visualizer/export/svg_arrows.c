@@ -114,24 +114,43 @@ void picture_draw_arrows(const struct picture *self)
             draw_arrow(self, arrow, labels);
 }
 
+/* Returns where the next goes. */
+static double draw_meaning(FILE *out, double x, double y, const char *name)
+{
+    svg_text(out, x + 56, y, SMALL_SIZE, "start", SVG_GREY, name);
+    return x + 80 + text_width(name) * 0.6 * SMALL_SIZE;
+}
+
+static bool has_activity(const struct scene *scene, enum activity activity)
+{
+    FOR_EACH_IN (const struct box, box, scene->boxes)
+        if (box->kind == BOX_ACTIVITY && box->activity == activity)
+            return true;
+    return false;
+}
+
 void picture_draw_key(const struct picture *self, double y)
 {
     double x = LEFT;
-    for (int kind = 0; kind < ARROW_KIND_COUNT + 2; kind++) {
-        const char *name = kind < ARROW_KIND_COUNT    ? _(arrow_styles[kind].name)
-                           : kind == ARROW_KIND_COUNT ? _("waiting")
-                                                      : _("copying");
-        bool is_used = kind >= ARROW_KIND_COUNT;
+    for (int kind = 0; kind < ARROW_KIND_COUNT; kind++) {
+        bool is_used = false;
         FOR_EACH_IN (const struct arrow, arrow, self->scene->arrows)
             is_used |= (int)arrow->kind == kind && !arrow_fetches(self->trace, arrow);
         if (!is_used)
             continue;
-        if (kind < ARROW_KIND_COUNT)
-            draw_arrow_line(self->out, kind, x, y - 5, x + 50, y - 5);
-        else
-            svg_box(self->out, x + 20, y - 14, 30, 18,
-                    kind == ARROW_KIND_COUNT ? WAITING_FILL : COPYING_FILL);
-        svg_text(self->out, x + 56, y, SMALL_SIZE, "start", SVG_GREY, name);
-        x += 80 + text_width(name) * 0.6 * SMALL_SIZE;
+        draw_arrow_line(self->out, kind, x, y - 5, x + 50, y - 5);
+        x = draw_meaning(self->out, x, y, _(arrow_styles[kind].name));
+    }
+    if (has_activity(self->scene, ACTIVITY_COMPUTING)) {
+        svg_line(self->out, x + 20, y - 5, x + 50, y - 5, SVG_INK, "stroke-width=\"3\"");
+        x = draw_meaning(self->out, x, y, _("computes"));
+    }
+    if (has_activity(self->scene, ACTIVITY_WAITING)) {
+        svg_box(self->out, x + 20, y - 14, 30, 18, WAITING_FILL);
+        x = draw_meaning(self->out, x, y, _("waiting"));
+    }
+    if (has_activity(self->scene, ACTIVITY_COPYING)) {
+        svg_box(self->out, x + 20, y - 14, 30, 18, COPYING_FILL);
+        draw_meaning(self->out, x, y, _("copying"));
     }
 }

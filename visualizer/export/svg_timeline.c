@@ -1,5 +1,7 @@
 /* The timeline as SVG, sized for a slide. A short run has its messages' steps numbered and
  * narrated. */
+#include <math.h>
+
 #include "base/units.h"
 #include "visualizer/export/formats.h"
 #include "visualizer/export/svg_picture.h"
@@ -195,16 +197,27 @@ static bool lay_out(struct picture *self, const struct export_request *request)
     return is_detailed;
 }
 
+/* The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+static double round_interval(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
 static void draw_time_axis(const struct picture *self, double y)
 {
-    enum { TICKS = 4 };
-    for (int tick = 0; tick <= TICKS; tick++) {
-        double x = (self->width - LEFT - MARGIN) * tick / TICKS;
-        g_autofree char *time = text_of(
-            duration_phrase((uint64_t)MIN(self->scene->offset + x * self->scene->scale + 0.5, 1e19))
-                .text);
+    enum { MOST_INTERVALS = 7 };
+    const struct scene *scene = self->scene;
+    double room = self->width - LEFT - MARGIN,
+           interval = round_interval(MAX(1, room * scene->scale / MOST_INTERVALS));
+    for (int tick = 0; tick <= MOST_INTERVALS; tick++) {
+        double ns = (ceil(scene->offset / interval) + tick) * interval,
+               x = (ns - scene->offset) / scene->scale;
+        if (x > room + 1)
+            break;
+        g_autofree char *time = text_of(duration_phrase((uint64_t)MIN(ns, 1e19)).text);
         svg_line(self->out, LEFT + x, y, LEFT + x, y + 6, SVG_GREY, "");
-        svg_text(self->out, LEFT + x, y + 22, SMALL_SIZE, tick == TICKS ? "end" : "middle",
+        svg_text(self->out, LEFT + x, y + 22, SMALL_SIZE, x > room - MARGIN ? "end" : "middle",
                  SVG_GREY, time);
     }
 }
