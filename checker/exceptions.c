@@ -19,6 +19,21 @@ static void explain_exception(struct finding *finding, enum exception_kind kind,
                        method),
                 phrase("send a copy made by numpy.ascontiguousarray; receive into an array of its "
                        "own, and assign that to the slice."));
+    else if (kind == EXCEPTION_ITEM_COUNT)
+        explain(finding, phrase("%s takes a list with exactly one item for each rank.", method),
+                phrase("cut the data into as many parts as there are ranks, as numpy.array_split "
+                       "does."));
+    else if (kind == EXCEPTION_ONLY_ON_ROOT)
+        explain(finding,
+                phrase("comm.gather and comm.reduce return their result on the root, and None on "
+                       "every other rank."),
+                phrase("use the result on the root alone, or call comm.allgather or "
+                       "comm.allreduce."));
+    else if (kind == EXCEPTION_NO_RESULT)
+        explain(finding,
+                phrase("a method with a capital letter fills the array that it is given, and "
+                       "returns None."),
+                phrase("use that array, and do not assign what the method returns."));
     else
         explain(finding,
                 phrase("nothing caught this exception, so the rank ends here. Under mpiexec, the "

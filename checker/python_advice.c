@@ -120,7 +120,7 @@ void python_explain(struct diagnosis *diagnosis, struct finding *finding)
     if (finding->kind == FINDING_COLLECTIVE_MISMATCH && *sides[0].method && *sides[1].method)
         explain_collectives(finding, sides);
     else if ((finding->kind == FINDING_TYPE_MISMATCH || finding->kind == FINDING_TRUNCATION) &&
-             sides[1].place)
+             sides[1].place && !says(finding->message, "has the dtype"))
         explain_message(finding, sides);
     else if (finding->kind == FINDING_LEAK && says(finding->message, "is never completed"))
         explain(finding,
@@ -135,19 +135,39 @@ void python_explain(struct diagnosis *diagnosis, struct finding *finding)
         hide_own_messages(diagnosis, finding);
 }
 
+static bool begin_alike(const struct finding *one, const struct finding *other)
+{
+    const struct place *first = one->places->len ? one->places->pdata[0] : NULL,
+                       *second = other->places->len ? other->places->pdata[0] : NULL;
+    return first && second && first->site == second->site;
+}
+
 /* An array that is received as an object cannot be unpickled, which is no second mistake. */
+static bool fails_to_unpickle(struct diagnosis *diagnosis, const struct finding *crash,
+                              const struct finding *cause)
+{
+    const struct place *raised = crash->places->len ? crash->places->pdata[0] : NULL,
+                       *receive = cause->places->len ? cause->places->pdata[0] : NULL;
+    return crash->kind == FINDING_CRASH && cause->kind == FINDING_TYPE_MISMATCH && raised &&
+           receive && raised->rank == receive->rank && cause->time_ns <= crash->time_ns &&
+           python_style_of(diagnosis, receive) == PYTHON_OBJECT;
+}
+
+/* A returned error is noted at once, before it is known whether the program catches it. */
+static bool is_note_on(const struct finding *note, const struct finding *error)
+{
+    return note->severity == SEVERITY_NOTE && error->severity == SEVERITY_ERROR &&
+           note->kind == error->kind && begin_alike(note, error);
+}
+
 void python_drop_aftermath(struct diagnosis *diagnosis)
 {
     GPtrArray *findings = diagnosis->trace->findings;
     for (guint i = findings->len; i-- > 0;) {
-        const struct finding *crash = findings->pdata[i];
-        const struct place *raised = crash->places->len ? crash->places->pdata[0] : NULL;
         bool is_aftermath = false;
         FOR_EACH_POINTER (struct finding, cause, findings) {
-            const struct place *receive = cause->places->len ? cause->places->pdata[0] : NULL;
-            if (crash->kind == FINDING_CRASH && cause->kind == FINDING_TYPE_MISMATCH && raised &&
-                receive && raised->rank == receive->rank && cause->time_ns <= crash->time_ns &&
-                python_style_of(diagnosis, receive) == PYTHON_OBJECT) {
+            if (fails_to_unpickle(diagnosis, findings->pdata[i], cause) ||
+                is_note_on(findings->pdata[i], cause)) {
                 cause->severity = SEVERITY_ERROR;
                 is_aftermath = true;
             }

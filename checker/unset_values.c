@@ -59,7 +59,7 @@ static struct phrase name_in_allocation(const struct diagnosis *diagnosis,
 {
     static const char *const forms[] = {
         "([A-Za-z_][\\w.>-]*)(?:\\[[^]=]*\\])? *= *(?:\\([^()]*\\) *|static_cast<[^(]*\\( *)?"
-        "(?:malloc|realloc|aligned_alloc|new)\\b",
+        "(?:malloc|realloc|aligned_alloc|new|\\w+\\.empty(?:_like)?)\\b",
         "(?i)(?:\\ballocate *\\(|\\G(?!^) *,) *([\\w%]+) *(?:\\((?:[^()]|\\([^()]*\\))*\\))?"
         "(?= *[,)])",
         "MPI_Alloc_mem *\\(.*& *(\\w+) *\\)", "MPI_Win_allocate *\\(.*& *(\\w+) *, *& *\\w+ *\\)"};
@@ -94,8 +94,8 @@ static struct phrase name_of_array(const char *declaration, const char *use)
 
 static bool allocates_numbers(const char *line)
 {
-    return g_regex_match_simple("(sizeof *\\( *|new +|^ *)(double|float|int|long) *[)[*]", line,
-                                G_REGEX_RAW, 0);
+    return g_regex_match_simple("(sizeof *\\( *|new +|^ *)(double|float|int|long) *[)[*]|\\.empty",
+                                line, G_REGEX_RAW, 0);
 }
 
 struct unset_variable unset_variable_of(const struct diagnosis *diagnosis)

@@ -1,6 +1,7 @@
 #include "checker/visits.h"
 
 #include "checker/waits.h"
+#include "job/python_records.h"
 
 static bool has_visits(const struct facts *facts, const struct place *place)
 {
@@ -18,6 +19,17 @@ uint64_t visits_to_function(const struct facts *facts, int rank, const char *fun
     return count;
 }
 
+/* mpi4py broadcasts an object in two calls, and reduces one in any number of messages. */
+static uint64_t turns_of(const struct visit *visit)
+{
+    enum function function = function_plain(visit->caller.function);
+    if (python_style_at(visit->caller.return_address) < PYTHON_OBJECT_COLLECTIVE)
+        return visit->count;
+    return function == FUNCTION_BCAST         ? (visit->count + 1) / 2
+           : function_is_collective(function) ? visit->count
+                                              : 0;
+}
+
 /* By line, since an optimiser may copy a call. */
 static uint64_t visits_to(struct diagnosis *diagnosis, int rank, uint32_t site,
                           const char *function)
@@ -27,7 +39,7 @@ static uint64_t visits_to(struct diagnosis *diagnosis, int rank, uint32_t site,
     FOR_EACH_RECORD (record, diagnosis->facts, rank, RECORD_VISIT)
         if (g_str_equal(function_name(record->visit.caller.function), function) &&
             site_of_call(diagnosis->resolver, rank, record->visit.caller.return_address) == site)
-            count += record->visit.count;
+            count += turns_of(&record->visit);
     return count;
 }
 

@@ -3,10 +3,10 @@
 
 #include "model/message.h"
 
-/* Set for an interpreter that is to be a rank. Its value lists some of these words. */
+/* Set for an interpreter that is to be a rank, to "EARLY,SAMPLED,MODULE": whether it imports
+ * libraries before it joins the job, whether it samples its lines, and the path of mpi4py's module.
+ */
 #define PYTHON_VARIABLE "MPISIM_INTERPRETED"
-#define PYTHON_IMPORTS_EARLY "early"
-#define PYTHON_SAMPLES_LINES "sampled"
 
 /* How an mpi4py method gets its data. The numbers after these are the collectives on objects. */
 enum python_style { PYTHON_UNKNOWN, PYTHON_BUFFER, PYTHON_OBJECT, PYTHON_OBJECT_COLLECTIVE };
@@ -58,9 +58,12 @@ struct python_site_record {
 
 enum exception_kind {
     EXCEPTION_OTHER,
-    EXCEPTION_FROM_MPI,  /* an MPI call returned an error */
-    EXCEPTION_NO_BUFFER, /* a method for buffers was given something else */
-    EXCEPTION_HAS_GAPS,  /* or an array that is not contiguous */
+    EXCEPTION_FROM_MPI,     /* an MPI call returned an error */
+    EXCEPTION_NO_BUFFER,    /* a method for buffers was given something else */
+    EXCEPTION_HAS_GAPS,     /* or an array that is not contiguous */
+    EXCEPTION_ITEM_COUNT,   /* scatter or alltoall was not given an item for each rank */
+    EXCEPTION_ONLY_ON_ROOT, /* the None that gather or reduce returned was used */
+    EXCEPTION_NO_RESULT,    /* or that of a method for buffers */
 };
 
 /* One that nothing caught. */

@@ -13,8 +13,8 @@ struct interpreter {
     void *(*call_begins)(unsigned function);
     void (*call_ends)(void);
     /* An error that the call returns. It is a finding if the exception that it becomes ends the
-     * program, and else only the note, which may be NULL. */
-    void (*keep_error)(const struct finding_record *error, const struct finding_record *note);
+     * program. */
+    void (*keep_error)(const struct finding_record *error);
     /* The line that the main thread was on when a signal came. */
     void (*find_line)(struct position_record *position);
 
@@ -28,3 +28,8 @@ struct interpreter {
     /* Holds a buffer against the NumPy array that it lies in. */
     void (*check_buffer)(const struct stream *stream, int64_t bytes);
 };
+
+/* What verify/ offers it: whether unfinished operations own memory, and a check against that. */
+bool verify_has_claims(void);
+void verify_access(int64_t start, int64_t bytes, int64_t count, int64_t stride, bool is_store,
+                   struct call_site site);

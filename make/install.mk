@@ -16,9 +16,9 @@ $(LIB)/bin/%: | $(BUILD)/bin/mpisim
 	ln -sf ../../../bin/mpisim $@
 
 # The library's helper in a Python rank, and what the launcher asks an interpreter beforehand.
-all: $(LIB)/rank.py $(LIB)/probe.py
+all: $(patsubst libmpi_sim/python/helper/%,$(LIB)/python/%,$(wildcard libmpi_sim/python/helper/*.py)) $(LIB)/probe.py
 
-$(LIB)/rank.py: libmpi_sim/python/rank.py
+$(LIB)/python/%.py: libmpi_sim/python/helper/%.py
 	install -D -m 644 $< $@
 
 $(LIB)/probe.py: launcher/build/probe.py

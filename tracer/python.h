@@ -21,6 +21,8 @@ const char *python_name_of(const char *mpi_name, bool is_for_objects);
 /* What the program has called there, or else mpi4py's usual name for the function. */
 const char *python_method_of(const struct python_site_record *site);
 bool python_has_form_for_objects(const char *method);
+/* MPI_Send for "comm.send". FUNCTION_NONE unless it is a method for objects. */
+enum function python_function_for_objects(const char *method);
 /* "float64" for MPI_DOUBLE, or NULL. */
 const char *python_dtype_of(const char *datatype);
 

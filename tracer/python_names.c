@@ -49,6 +49,28 @@ bool python_has_form_for_objects(const char *method)
                method, G_REGEX_RAW, 0);
 }
 
+static enum function function_called(const char *name)
+{
+    enum function function = FUNCTION_COUNT - 1;
+    while (function && g_ascii_strcasecmp(function_name(function) + strlen("MPI_"), name) != 0)
+        function--;
+    return function;
+}
+
+enum function python_function_for_objects(const char *method)
+{
+    static GHashTable *known; /* it is asked for each event of a trace */
+    const char *name = strrchr(method, '.') ? strrchr(method, '.') + 1 : method;
+    void *function;
+    if (!g_ascii_islower(*name))
+        return FUNCTION_NONE;
+    known = known ? known : g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_lookup_extended(known, name, NULL, &function))
+        g_hash_table_insert(known, (char *)g_intern_string(name),
+                            function = GUINT_TO_POINTER(function_called(name)));
+    return GPOINTER_TO_UINT(function);
+}
+
 static char *method_for(const char *name)
 {
     for (size_t i = 0;; i++) {

@@ -1,12 +1,19 @@
 /* One rank makes a collective call, and its partner tries to meet it with a send or a receive. */
 #include "checker/causes.h"
 #include "checker/waits.h"
+#include "job/python_records.h"
 
 /* Which way an unfinished operation moves data. */
 struct movement {
     const struct operation_record *operation;
     bool is_collective, is_send;
 };
+
+/* Its size says nothing, and mpi4py's recv waits in a probe. */
+static bool is_of_object(const struct operation_record *operation)
+{
+    return python_style_at(operation->caller.return_address) >= PYTHON_OBJECT;
+}
 
 static bool movement_of(const struct operation_record *operation, struct movement *movement)
 {
@@ -18,7 +25,8 @@ static bool movement_of(const struct operation_record *operation, struct movemen
     if (movement->is_collective)
         return function_row(operation->caller.function)->kind == KIND_COLLECTIVE;
     return is_unreceived || operation->kind == OPERATION_SEND ||
-           operation->kind == OPERATION_RECEIVE;
+           operation->kind == OPERATION_RECEIVE ||
+           (operation->kind == OPERATION_PROBE && is_of_object(operation));
 }
 
 /* The message would be just what the collective call moves between the two ranks. */
@@ -31,7 +39,8 @@ static const struct operation_record *counterpart(const struct facts *facts, int
         if (movement_of(other, &collective) && collective.is_collective &&
             collective.is_send != message.is_send && other->peer == own->rank &&
             other->envelope.context == own->envelope.context + 1 &&
-            (message.is_send ? own->bytes == other->bytes : own->bytes >= other->bytes))
+            ((is_of_object(own) && is_of_object(other)) ||
+             (message.is_send ? own->bytes == other->bytes : own->bytes >= other->bytes)))
             return other;
     return NULL;
 }

@@ -113,7 +113,7 @@ static bool edit_source(struct rerunner *rerunner, const char *source, int line)
     const char *path = NULL;
     for (guint i = 0; i < options->job.programs->len; i++) {
         const char *program = program_name(program_at(&options->job, i));
-        bool is_source = language_of(program) != LANGUAGE_NONE || is_python_source(program);
+        bool is_source = is_program_source(program);
         g_autofree char *name = g_path_get_basename(program);
         for (char **other = program_at(&options->job, i)->sources; other && *other; other++)
             if (strcmp(basename(*other), source) == 0)
@@ -148,8 +148,8 @@ bool options_name_trace(const struct run_options *options)
     const char *path = program_at(&options->job, 0)->arguments[0];
     return options->repeat->len == 1 &&
            (trace_file_is_trace(path) ||
-            (language_of(path) == LANGUAGE_NONE && !is_python_source(path) &&
-             g_file_test(path, G_FILE_TEST_IS_REGULAR) && access(path, X_OK) != 0));
+            (!is_program_source(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+             access(path, X_OK) != 0));
 }
 
 size_t pane_named(const char *name)

@@ -70,7 +70,7 @@ void grading_insist_on_sandbox(const char *lesson_folder, const char *hand_ins)
     const char *const secrets[] = {lesson_folder, installed("share/mpisim/lessons"), hand_ins,
                                    grading.scratch};
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
-        if (sandbox_exposes(secrets[i]))
+        if (sandbox_exposes(&grading.sandbox, secrets[i]))
             refuse(phrase("%s lies among the system's programs and libraries, which hand-ins can "
                           "read; move it",
                           secrets[i]));

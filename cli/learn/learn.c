@@ -7,7 +7,7 @@
 #include "base/tools/folder.h"
 #include "checker/checker.h"
 #include "cli/commands/commands.h"
-#include "launcher/build/compiler.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/reference.h"
 
 enum { NAME_COLUMNS = 21 };
@@ -72,6 +72,29 @@ static guint position_of(const GPtrArray *folders, const char *typed)
     return position;
 }
 
+static bool has_file(const char *folder, bool (*is_wanted)(const char *file))
+{
+    g_autoptr(GPtrArray) files = folder_list(folder);
+    FOR_EACH_POINTER (const char, file, files)
+        if (is_wanted(file))
+            return true;
+    return false;
+}
+
+static bool is_compiled(const char *file)
+{
+    return language_of(file) != LANGUAGE_NONE;
+}
+
+/* Why the lesson's programs cannot run, if they are in Python; else it is empty. */
+static struct phrase lack_of_python(const char *folder)
+{
+    struct phrase lack = {""};
+    if (has_file(folder, is_python_source) && !has_file(folder, is_compiled))
+        python_find(&lack);
+    return lack;
+}
+
 static bool take(const char *folder, struct dialogue dialogue)
 {
     struct lesson *lesson = lesson_open(folder);
@@ -102,6 +125,11 @@ static void offer_course(struct dialogue dialogue)
         guint chosen = *line ? position_of(folders, line) : next;
         if (chosen == folders->len)
             continue;
+        struct phrase lack = lack_of_python(folders->pdata[chosen]);
+        if (failed(&lack)) {
+            say(lack);
+            continue;
+        }
         goes_on = take(folders->pdata[chosen], dialogue);
         next = chosen + 1;
     }
@@ -149,23 +177,23 @@ static bool can_compile_fortran(void)
     return path && !*problem.text;
 }
 
-static bool has_fortran(const char *folder)
+static bool is_fortran(const char *file)
 {
-    g_autoptr(GPtrArray) files = folder_list(folder);
-    FOR_EACH_POINTER (const char, file, files)
-        if (language_of(file) == LANGUAGE_FORTRAN)
-            return true;
-    return false;
+    return language_of(file) == LANGUAGE_FORTRAN;
 }
 
-/* Fortran is optional, and the rest of the course does without it. */
-static void leave_out_fortran(GPtrArray *folders)
+/* Fortran and mpi4py are optional, and the rest of the course does without them. */
+static void leave_out_unrunnable(GPtrArray *folders)
 {
     for (guint i = folders->len; i-- > 0;) {
-        if (!has_fortran(folders->pdata[i]))
+        const char *folder = folders->pdata[i];
+        struct phrase lack = lack_of_python(folder);
+        if (failed(&lack))
+            say(phrase("the lesson %s is left out: %s", basename(folder), lack.text));
+        else if (has_file(folder, is_fortran) && !can_compile_fortran())
+            say(phrase("the lesson %s is left out, because it needs gfortran", basename(folder)));
+        else
             continue;
-        say(phrase("the lesson %s is left out, because it needs gfortran",
-                   basename(folders->pdata[i])));
         g_ptr_array_remove_index(folders, i);
     }
 }
@@ -207,8 +235,10 @@ int command_learn(char **words)
     if (site && (lists || verifies || handout))
         refuse(
             phrase("--site takes a folder, and lessons or none, as in: mpisim learn --site pages"));
-    if (count == 0 && (site || handout || verifies) && !can_compile_fortran())
-        leave_out_fortran(folders);
+    if (count == 0 && (site || handout || verifies))
+        leave_out_unrunnable(folders);
+    for (int i = 0; i < count && !lists; i++)
+        refuse_if(lack_of_python(folders->pdata[i]));
     if (site && count == 0)
         g_ptr_array_extend_and_steal(folders, reference_pages());
     if (site) {

@@ -121,6 +121,23 @@ const char *python_find(struct phrase *problem)
                                                                                     : found.path;
 }
 
+struct python_installation python_locate(struct phrase *problem)
+{
+    const char *path = python_find(problem);
+    const char *words[] = {path, installed("lib/mpisim/probe.py"), "--places", NULL};
+    g_autofree char *output = NULL;
+    if (!path)
+        return (struct python_installation){0};
+    g_spawn_sync(NULL, (char **)words, NULL, 0, NULL, NULL, &output, NULL, NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", 0);
+    guint count = g_strv_length(lines);
+    if (count >= 3)
+        return (struct python_installation){path, g_intern_string(lines[count - 3]),
+                                            g_intern_string(lines[count - 2])};
+    fail(problem, phrase("%s does not work as a Python interpreter", path));
+    return (struct python_installation){0};
+}
+
 /* The script's place in a command such as "python3 -u -m mpi4py heat.py 100", or 0. */
 static int place_of_script(char **words)
 {
@@ -225,7 +242,7 @@ char **python_environment(char **environment, const struct python_program *progr
     g_auto(GStrv) parts = g_strsplit(basename(program->module), ".", 0);
     if (g_strv_length(parts) > 3)
         environment = g_environ_setenv(environment, "MPI4PY_MPIABI", parts[1], true);
-    g_autofree char *words = g_strjoin(",", program->is_simulated ? PYTHON_IMPORTS_EARLY : "",
-                                       program->samples_lines ? PYTHON_SAMPLES_LINES : "", NULL);
+    g_autofree char *words =
+        g_strdup_printf("%d,%d,%s", program->is_simulated, program->samples_lines, program->module);
     return g_environ_setenv(environment, PYTHON_VARIABLE, words, true);
 }

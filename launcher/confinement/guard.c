@@ -115,6 +115,10 @@ static char **environment_in(const struct sandbox *sandbox)
                                  "MPISIM_(CC|CXX|FC|WIDTH))$",
                                  *name, G_REGEX_RAW, 0))
             kept = g_environ_setenv(kept, *name, g_getenv(*name), true);
+    if (sandbox->python.interpreter) {
+        kept = g_environ_setenv(kept, "MPISIM_PYTHON", sandbox->python.interpreter, true);
+        kept = g_environ_setenv(kept, "PYTHONPATH", sandbox->python.packages, true);
+    }
     kept = g_environ_setenv(kept, "HOME", sandbox->folder, true);
     return g_environ_setenv(kept, "TMPDIR", sandbox->folder, true);
 }
@@ -126,7 +130,7 @@ static bool start(struct guard *self)
     if (pipe2(output, O_CLOEXEC) != 0 || pipe2(remarks, O_CLOEXEC) != 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, self->questions_socket) != 0 ||
         self->sources[FROM_CHILDREN].fd < 0 ||
-        (is_confined(self) && (self->rules = landlock_rules(request->sandbox->folder)) < 0))
+        (is_confined(self) && (self->rules = landlock_rules(request->sandbox)) < 0))
         return fail(&self->report->problem,
                     phrase("cannot start a process: %s", failure_cause(errno).text));
     g_auto(GStrv) environment = request->sandbox ? environment_in(request->sandbox) : NULL;

@@ -42,7 +42,7 @@ guint usage_threads_on_machine(void);
 /* The rest return -1 or false with errno set. */
 
 /* landlock.c: the rules are made outside, and entered in the forked child. */
-int landlock_rules(const char *folder);
+int landlock_rules(const struct sandbox *sandbox);
 bool landlock_enter(int rules);
 
 /* refusals.c: returns the descriptor on which the kernel asks about the calls that it cannot judge.

@@ -85,7 +85,7 @@ static int add_library(struct dl_phdr_info *library, size_t bytes, void *places)
     return 0;
 }
 
-static GPtrArray *readable_places(void)
+static GPtrArray *readable_places(const struct sandbox *sandbox)
 {
     static const char *const systems[] = {
         "/etc/ld.so.cache",  "/etc/ld.so.conf", "/etc/ld.so.conf.d",       "/etc/localtime",
@@ -105,14 +105,18 @@ static GPtrArray *readable_places(void)
     add_tool(places, "MPISIM_CXX", "c++");
     add_tool(places, "MPISIM_FC", "gfortran");
     add_tool(places, NULL, "make as ld");
+    g_auto(GStrv) of_python =
+        g_strsplit(sandbox->python.files ? sandbox->python.files : "", ":", 0);
+    for (char **path = of_python; *path; path++)
+        add_place(places, *path, "");
     dl_iterate_phdr(add_library, places);
     return places;
 }
 
-bool sandbox_exposes(const char *path)
+bool sandbox_exposes(const struct sandbox *sandbox, const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
-    g_autoptr(GPtrArray) places = readable_places();
+    g_autoptr(GPtrArray) places = readable_places(sandbox);
     FOR_EACH_POINTER (const char, place, places)
         if (real && g_str_has_prefix(real, place) && strchr("/", real[strlen(place)]))
             return true;
@@ -131,14 +135,14 @@ static bool allow(int rules, const char *path, uint64_t rights)
     return is_added;
 }
 
-int landlock_rules(const char *folder)
+int landlock_rules(const struct sandbox *sandbox)
 {
     uint64_t moving = version() > 1 ? MAY_MOVE : 0, handled = FIRST_VERSIONS_RIGHTS | moving;
     int rules = (int)syscall(CALL_CREATE_RULESET, &handled, sizeof handled, 0L);
-    bool is_whole =
-        rules >= 0 && allow(rules, "/dev/null", MAY_READ | MAY_WRITE) &&
-        allow(rules, folder, READING | MAY_WRITE | MAY_REMOVE | MAY_MAKE_FILE_OR_FOLDER | moving);
-    g_autoptr(GPtrArray) places = is_whole ? readable_places() : g_ptr_array_new();
+    bool is_whole = rules >= 0 && allow(rules, "/dev/null", MAY_READ | MAY_WRITE) &&
+                    allow(rules, sandbox->folder,
+                          READING | MAY_WRITE | MAY_REMOVE | MAY_MAKE_FILE_OR_FOLDER | moving);
+    g_autoptr(GPtrArray) places = is_whole ? readable_places(sandbox) : g_ptr_array_new();
     FOR_EACH_POINTER (const char, place, places)
         is_whole = is_whole && allow(rules, place, READING);
     return is_whole ? rules : -1;

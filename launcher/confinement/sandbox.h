@@ -10,6 +10,7 @@
 #include <sys/types.h>
 
 #include "base/tools/problem.h"
+#include "base/tools/python_installation.h"
 
 /* Each is for all of the command's processes together. */
 struct limits {
@@ -28,6 +29,7 @@ struct sandbox {
     /* As whom root runs the command, or 0. The folders above must let that user through. */
     uid_t user;
     gid_t group;
+    struct python_installation python; /* which the command may then use */
 };
 
 enum excess {
@@ -57,4 +59,4 @@ struct phrase excess_phrase(enum excess excess, struct limits limits);
 /* Why this system cannot confine a command, or "". */
 struct phrase sandbox_lack(void);
 /* Whether a confined command could read there, as it can the system's libraries. */
-bool sandbox_exposes(const char *path);
+bool sandbox_exposes(const struct sandbox *sandbox, const char *path);

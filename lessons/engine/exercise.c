@@ -1,7 +1,7 @@
 #include "lessons/engine/exercise.h"
 
 #include "base/tools/words.h"
-#include "launcher/build/compiler.h"
+#include "lessons/engine/python_files.h"
 #include "lessons/engine/requirement.h"
 
 enum { LEAST_RANDOM = 2, MOST_RANDOM = 999 };
@@ -97,10 +97,10 @@ static void give_unlisted_files(struct exercise *self)
         g_autofree char *path = lesson_file(self->lesson, name),
                         *quoted = g_strdup_printf("\"%s\"", name);
         bool is_private =
-            language_of(name) != LANGUAGE_NONE || *name == '.' ||
+            is_program_source(name) || *name == '.' ||
             g_regex_match_simple("~$|\\.(md|csv|json|xml|html|zip|bak|orig)$", name, 0, 0);
         if (path && !is_among(secrets, name) && !is_among(self->start, name) &&
-            (!is_private || strstr(code, quoted)))
+            (!is_private || strstr(code, quoted) || python_imports(code, name)))
             words_add(self->given, "%s", name);
     }
     g_ptr_array_sort(self->given, text_compare_pointed);
@@ -120,7 +120,7 @@ struct exercise *exercise_new(const struct lesson *lesson, const struct lesson_s
     for (int i = 0; step_setting(step, "case", i); i++)
         g_ptr_array_add(self->cases, case_new(step_of_case(step, i), random));
     FOR_EACH_POINTER (const char, name, self->given)
-        if (language_of(name) != LANGUAGE_NONE)
+        if (is_program_source(name))
             words_add(self->given_sources, "%s", basename(name));
     if (self->given->len == 0)
         give_unlisted_files(self);
@@ -136,16 +136,32 @@ void exercise_free(struct exercise *self)
     g_free(self);
 }
 
+/* Python finds the other files by itself. The caller frees the name. */
+static char *script_of(const struct exercise *exercise, const GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) all = words_new();
+    FOR_EACH_POINTER (const char, name, exercise->given) {
+        g_autofree char *path = lesson_file(exercise->lesson, name);
+        words_add(all, "%s", path ? path : name);
+    }
+    FOR_EACH_POINTER (const char, path, paths)
+        words_add(all, "%s", path);
+    return g_strdup(python_script_among(all));
+}
+
 /* The given sources come first, since mpisim takes what follows a whole program as its arguments.
  */
 struct answer answer_of_files(const struct exercise *exercise, GPtrArray *paths)
 {
     GPtrArray *program = g_ptr_array_new();
     FOR_EACH_POINTER (const char, name, exercise->given_sources)
-        g_ptr_array_add(program, g_strdup(name));
+        if (!is_python_source(name))
+            g_ptr_array_add(program, g_strdup(name));
     FOR_EACH_POINTER (const char, path, paths)
         if (language_of(path) != LANGUAGE_NONE && !is_among(program, basename(path)))
             g_ptr_array_add(program, g_strdup(basename(path)));
+    if (program->len == 0)
+        g_ptr_array_add(program, script_of(exercise, paths));
     g_ptr_array_add(program, NULL);
     return (struct answer){.files = paths, .program = (char **)g_ptr_array_free(program, false)};
 }

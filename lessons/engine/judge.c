@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/units.h"
-#include "launcher/build/compiler.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/comparison.h"
 #include "lessons/engine/exercise.h"
 #include "lessons/engine/measures.h"
@@ -11,7 +11,7 @@
 #define CONTROL_PROGRAM \
     "#include <mpi.h>\nint main(void)\n{\n    MPI_Init(0, 0);\n    return MPI_Finalize();\n}\n"
 
-static const struct {
+static const struct control {
     const char *name, *text;
 } controls[] = {
     [LANGUAGE_C] = {"control-XXXXXX.c", CONTROL_PROGRAM},
@@ -58,19 +58,33 @@ static void require_compilers(const struct answer *answer, struct phrase *proble
     }
 }
 
+static bool misses_numpy(const struct trial *trial)
+{
+    return strstr(trial->remarks, "No module named 'numpy'");
+}
+
+static struct control control_for(const struct answer *answer, const struct trial *trial)
+{
+    enum language language = LANGUAGE_C;
+    for (char **word = answer->program; *word; word++) {
+        if (is_python_source(*word))
+            return (struct control){"control-XXXXXX.py", misses_numpy(trial)
+                                                             ? "import mpi4py.MPI, numpy\n"
+                                                             : "import mpi4py.MPI\n"};
+        language = MAX(language, language_of(*word));
+    }
+    return controls[language];
+}
+
 /* An answer that did not even run is at fault only if a program that is surely right does run. */
-static void run_control(struct trial_request request, struct phrase *problem)
+static void run_control(struct trial_request request, struct control source, struct phrase *problem)
 {
     require_compilers(request.answer, problem);
-    enum language language = LANGUAGE_C;
-    for (char **word = request.answer->program; *word; word++)
-        language = MAX(language, language_of(*word));
     g_autoptr(GError) error = NULL;
     g_autofree char *path = NULL;
-    int file = g_file_open_tmp(controls[language].name, &path, &error);
+    int file = g_file_open_tmp(source.name, &path, &error);
     if (file < 0 || close(file) != 0 ||
-        !g_file_set_contents_full(path, controls[language].text, -1, G_FILE_SET_CONTENTS_NONE, 0600,
-                                  &error))
+        !g_file_set_contents_full(path, source.text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error))
         fail(problem, phrase("%s", error ? error->message : path));
     if (!failed(problem)) {
         g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -100,8 +114,9 @@ static struct case_mark try_command(const struct exercise *exercise, const struc
     mark.evidence = trial;
     fail(problem, trial->failure);
     if (!failed(problem) && !trial->excess &&
-        (!trial->report || strcmp(mark.reason, "unchecked") == 0))
-        run_control(request, problem);
+        (!trial->report || strcmp(mark.reason, "unchecked") == 0 ||
+         (*mark.reason && misses_numpy(trial))))
+        run_control(request, control_for(answer, trial), problem);
     return mark;
 }
 

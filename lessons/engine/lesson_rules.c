@@ -80,7 +80,7 @@ static struct phrase check_words(const struct lesson *lesson, const struct setti
         return phrase("a case has @ where the program goes, as in: -n 2 @ RANDOM");
     for (char **word = words; *word; word++) {
         g_autofree char *path = lesson_file(lesson, *word);
-        if (!path && g_str_has_suffix(*word, ".c"))
+        if (!path && (g_str_has_suffix(*word, ".c") || g_str_has_suffix(*word, ".py")))
             return phrase("the lesson has no file %s", *word);
     }
     return (struct phrase){""};

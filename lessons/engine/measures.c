@@ -1,5 +1,7 @@
 #include "lessons/engine/measures.h"
 
+#include "tracer/python.h"
+
 const char *const call_class_names[CLASS_COUNT] = {"point-to-point", "collective",     "one-sided",
                                                    "shared-lock",    "exclusive-lock", "probed"};
 
@@ -10,6 +12,21 @@ struct tally {
     GArray *unexpected, *probes; /* events: of the messages in the queues, and the open probes */
     GHashTable *probed;          /* from a message to the threads that probed it, as bits */
 };
+
+/* mpi4py's comm.recv counts as MPI_Recv, whatever calls it comes down to. */
+static enum function function_meant(const struct trace *trace, const struct event *event)
+{
+    enum function of_method = python_function_for_objects(trace_function(trace, event->function));
+    return of_method ? of_method : event_function(trace, event);
+}
+
+static bool is_named(const struct trace *trace, const struct event *event, const char *pattern)
+{
+    enum function of_method = python_function_for_objects(trace_function(trace, event->function));
+    return g_pattern_match_simple(pattern, trace_function(trace, event->function)) ||
+           g_pattern_match_simple(pattern, of_method ? function_name(of_method)
+                                                     : trace_mpi_function(trace, event->function));
+}
 
 static guint thread_bit(const struct event *event)
 {
@@ -61,10 +78,11 @@ static bool is_of_class(const struct tally *self, const struct event *event, enu
     bool is_call = event->kind == EVENT_ENTER;
     switch (class) {
     case CLASS_POINT_TO_POINT:
-        return is_call ? event->detail == TOPIC_MESSAGE
-                       : event_is_of_message(event) && event->context % 2 == 0;
+        return (is_call ? event->detail == TOPIC_MESSAGE
+                        : event_is_of_message(event) && event->context % 2 == 0) &&
+               !is_of_class(self, event, CLASS_COLLECTIVE);
     case CLASS_COLLECTIVE:
-        return function_is_collective(event_function(self->trace, event));
+        return function_is_collective(function_meant(self->trace, event));
     case CLASS_ONE_SIDED:
         return event->kind == EVENT_ISSUE;
     case CLASS_SHARED_LOCK:
@@ -82,9 +100,8 @@ static bool is_selected(const struct tally *self, const struct event *event)
 {
     for (char *const *name = self->selection.calls; name && *name; name++) {
         int class = text_index_among(call_class_names, CLASS_COUNT, *name);
-        if (class >= 0
-                ? is_of_class(self, event, (enum call_class) class)
-                : g_pattern_match_simple(*name, trace_function(self->trace, event->function)))
+        if (class >= 0 ? is_of_class(self, event, (enum call_class) class)
+                       : is_named(self->trace, event, *name))
             return true;
     }
     return !self->selection.calls;
@@ -111,6 +128,12 @@ static void add_one_sided(struct tally *self, const struct event *event, bool as
             event->bytes);
 }
 
+/* The probe with which comm.recv learns an object's size. */
+static bool is_preparation(const struct trace *trace, const struct event *call)
+{
+    return call->detail == TOPIC_PROBE && function_meant(trace, call) == FUNCTION_RECV;
+}
+
 /* Of a one-sided call's events, only the one that issues its transfer tells the target. */
 static bool stands_for_call(const struct tally *self, const struct event *event)
 {
@@ -126,8 +149,8 @@ static bool stands_for_call(const struct tally *self, const struct event *event)
                                             "MPI_Compare_and_swap",
                                             NULL};
     return event->kind == EVENT_ISSUE ||
-           (event->kind == EVENT_ENTER &&
-            !g_strv_contains(one_sided, trace_function(self->trace, event->function)));
+           (event->kind == EVENT_ENTER && !is_preparation(self->trace, event) &&
+            !g_strv_contains(one_sided, trace_mpi_function(self->trace, event->function)));
 }
 
 /* Making a communicator or a window takes messages too, but they hold none of the program's data.

@@ -10,7 +10,7 @@ static bool is_call_of(const struct trace *trace, const struct event *event, con
     if (event->kind != EVENT_ENTER)
         return false;
     if (g_regex_match_simple("^MPI_[A-Z][a-z]\\w*$", words, 0, 0))
-        return strcmp(trace_function(trace, event->function), words) == 0;
+        return strcmp(trace_mpi_function(trace, event->function), words) == 0;
     int line;
     const struct source *source = trace_source_at(trace, (uint32_t)event->site, &line);
     return source && line > 0 && line <= source->line_count &&

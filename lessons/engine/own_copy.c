@@ -67,7 +67,7 @@ GPtrArray *exercise_own_files(const struct exercise *exercise, const char *folde
         g_ptr_array_add(paths, copy_path(folder, name));
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_regex_match_simple("^[^.].*\\.(h|hpp)$", name, 0, 0) &&
+        if (g_regex_match_simple("^[^.].*\\.(h|hpp|py)$", name, 0, 0) &&
             !has_file(exercise->start, name) && !has_file(exercise->given, name))
             g_ptr_array_add(headers, copy_path(folder, name));
     g_ptr_array_sort(headers, text_compare_pointed);

@@ -12,7 +12,14 @@ typedef struct python_object PyObject;
 typedef int audit_function(const char *event, PyObject *arguments, void *context);
 typedef int trace_function(PyObject *context, PyObject *frame, int what, PyObject *argument);
 
-enum { PY_FILE_INPUT = 257, PY_BUFFER_READ = 0x100 };
+struct python_method {
+    const char *name;
+    PyObject *(*function)(PyObject *self, PyObject *unused);
+    int flags;
+    const char *help;
+};
+
+enum { PY_FILE_INPUT = 257, PY_METHOD_WITHOUT_ARGUMENTS = 4, PY_BUFFER_READ = 0x100 };
 enum { PY_TRACE_CALL, PY_TRACE_EXCEPTION, PY_TRACE_LINE, PY_TRACE_RETURN };
 
 /* NOLINTBEGIN: Python chose the names */
@@ -23,9 +30,25 @@ PYTHON_API void PyGILState_Release(int state);
 PYTHON_API PyObject *PyEval_GetFrame(void);
 PYTHON_API PyObject *PyFrame_GetCode(PyObject *frame);
 PYTHON_API void PyEval_SetTrace(trace_function *function, PyObject *context);
+PYTHON_API int PyFrame_GetLineNumber(PyObject *frame);
+PYTHON_API void Py_IncRef(PyObject *object);
 PYTHON_API void Py_DecRef(PyObject *object);
 PYTHON_API PyObject *Py_CompileString(const char *text, const char *path, int start);
-PYTHON_API PyObject *PyImport_ExecCodeModule(const char *name, PyObject *code);
+PYTHON_API PyObject *PyImport_ExecCodeModuleEx(const char *name, PyObject *code, const char *path);
+PYTHON_API PyObject *PyImport_ImportModule(const char *name);
+PYTHON_API PyObject *PyImport_AddModule(const char *name);
+PYTHON_API PyObject *PyModule_GetDict(PyObject *module);
+PYTHON_API PyObject *PyDict_GetItemString(PyObject *dictionary, const char *key);
+PYTHON_API void PyObject_GC_Track(void *object);
+PYTHON_API void PyObject_GC_UnTrack(void *object);
+PYTHON_API PyObject *PyCFunction_NewEx(struct python_method *method, PyObject *self,
+                                       PyObject *module);
+PYTHON_API ssize_t PyList_Size(PyObject *list);
+PYTHON_API PyObject *PyList_GetItem(PyObject *list, ssize_t index);
+PYTHON_API PyObject *PyTuple_GetItem(PyObject *tuple, ssize_t index);
+PYTHON_API PyObject *Py_BuildValue(const char *format, ...);
+PYTHON_API int PyErr_GivenExceptionMatches(PyObject *given, PyObject *wanted);
+PYTHON_API extern PyObject *PyExc_SystemExit;
 PYTHON_API PyObject *PyUnicode_InternFromString(const char *text);
 PYTHON_API PyObject *PyObject_GetAttr(PyObject *object, PyObject *name);
 PYTHON_API PyObject *PyObject_GetAttrString(PyObject *object, const char *name);

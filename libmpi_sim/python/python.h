@@ -1,4 +1,4 @@
-/* A rank that is a Python interpreter. rank.py, which runs in it, knows the program's source and
+/* A rank that is a Python interpreter. helper/, which runs in it, knows the program's source and
  * values; the files here ask it, and write down the answers. */
 #pragma once
 
@@ -6,8 +6,9 @@
 #include "libmpi_sim/interpreter.h"
 #include "libmpi_sim/python/c_api.h"
 #include "libmpi_sim/runtime/call.h"
+#include "libmpi_sim/verify.h"
 
-enum { CACHED_SITES = 256 };
+enum { CACHED_SITES = 256, CACHED_CODES = 256 };
 
 /* NumPy's PyDataMem_Handler. */
 struct array_allocator {
@@ -19,19 +20,14 @@ struct array_allocator {
     void *reallocate, *release;
 };
 
-struct returned_error {
-    struct finding_record error;
-    bool is_new;
-    struct finding_record note;
-};
-
 struct python {
     struct interpreter interpreter; /* first, since the host points to it */
     void (*join_job)(void);
-    bool imports_early, samples_lines;
-    PyObject *helper;                     /* rank.py; NULL until the program is about to start */
-    int helper_depth;                     /* of calls into it that are under way */
-    struct returned_error *_Atomic error; /* of the last call */
+    int imports_early, samples_lines;
+    char *module;                         /* the path of mpi4py's */
+    PyObject *helper;                     /* NULL until the program is about to start */
+    struct finding_record *_Atomic error; /* the last that a call has returned */
+    bool may_fail;                        /* with an exit status that only Python knows */
 
     PyObject *offset_name;
     struct cached_site {
@@ -39,7 +35,16 @@ struct python {
         long offset;
         struct call_site caller;
     } sites[CACHED_SITES];
-    struct key_set recorded_sites, checked_buffers;
+    struct cached_code {
+        PyObject *code;
+        char *path; /* NULL for a library's */
+    } codes[CACHED_CODES];
+    struct last_line { /* of the program's own that the main thread has begun */
+        PyObject *code;
+        int number;
+        char path[PATH_MAX];
+    } last_line;
+    struct key_set recorded_sites, examined;
     int objects_described;
     int stack_file; /* into which Python's faulthandler writes */
 
@@ -50,7 +55,7 @@ struct python {
         PyObject *import_code;
         int import_depth;
         struct array_allocator numpy_allocator, own_allocator;
-        bool is_timed;
+        bool is_counted, is_timed;
         uint64_t used_ns, resumed_ns, calls;
     } work;
 };
@@ -78,17 +83,31 @@ void python_release(PyObject **object);
 /* Whether Python code may run while the rank holds the turn. */
 bool python_is_free(void);
 void helper_load(void);
-/* Calls a function of rank.py with a tuple in Py_BuildValue's format. NULL if it fails. */
-PyObject *helper_call(const char *function, const char *format, ...);
+/* Calls one of its functions with a tuple in Py_BuildValue's format. NULL if it fails. */
+PyObject *helper_call(const char *module, const char *function, const char *format, ...);
+bool helper_is_running(void);
+
+/* ending.c */
+void python_keep_error(const struct finding_record *error);
+/* With the arguments of the audit event sys.excepthook. It returns only if it cannot do that. */
+void python_end_on_exception(PyObject *arguments);
+/* A function for atexit, which spares a check most of the interpreter's own ending. */
+PyObject *python_quick_ending(void);
+
+/* lines.c */
+void lines_follow(void);
 
 /* sites.c */
-/* From rank.py's description of a place. An empty site if there is none. */
+/* From the helper's description of a place. An empty site if there is none. */
 struct call_site site_record(PyObject *description, unsigned function);
 struct call_site site_here(unsigned function);
+struct call_site site_of_last_line(unsigned function);
 void site_find_line(struct position_record *position);
 
 /* work.c */
-void work_start_counting(void);
+void work_open(void);
+void work_line_begins(void);
+void work_follow_imports(PyObject *code, bool is_entered);
 void work_call_begins(unsigned function);
 void work_call_ends(void);
 

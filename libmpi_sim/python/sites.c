@@ -45,15 +45,35 @@ struct call_site site_record(PyObject *description, unsigned function)
     return record->caller;
 }
 
+struct call_site site_of_last_line(unsigned function)
+{
+    const struct last_line *last = &python()->last_line;
+    union site_entry entry;
+    if (!last->code)
+        return (struct call_site){0};
+    entry.record = (struct python_site_record){.line = last->number};
+    memcpy(entry.record.path, last->path, strlen(last->path) + 1);
+    give_address(&entry, PYTHON_UNKNOWN, function);
+    if (key_set_add(&python()->recorded_sites, entry.record.caller.word))
+        append(&entry);
+    return entry.record.caller;
+}
+
+/* mpi4py calls MPI_Finalize by itself. The line that the rank ran last shows why it has come there.
+ */
+static struct call_site site_after_the_end(unsigned function)
+{
+    return function == FUNCTION_FINALIZE ? site_of_last_line(function) : (struct call_site){0};
+}
+
 struct call_site site_here(unsigned function)
 {
-    /* mpi4py calls MPI_Finalize once the interpreter has gone. */
-    if (!Py_IsInitialized())
-        return (struct call_site){0};
+    if (!Py_IsInitialized() || helper_is_running())
+        return site_after_the_end(function);
     PYTHON_VISIT;
     PyObject *frame = PyEval_GetFrame();
     if (!frame)
-        return (struct call_site){0};
+        return site_after_the_end(function);
     OWNED PyObject *code = PyFrame_GetCode(frame);
     OWNED PyObject *number = PyObject_GetAttr(frame, python()->offset_name);
     long offset = PyLong_AsLong(number);
@@ -62,13 +82,14 @@ struct call_site site_here(unsigned function)
     if (cached->code == code && cached->offset == offset && cached->caller.function == function)
         return cached->caller;
 
-    OWNED PyObject *answer = helper_call("find_call", "(Os)", frame, function_name(function));
+    OWNED PyObject *answer =
+        helper_call("places", "find_call", "(Os)", frame, function_name(function));
     PyObject *description = NULL;
     int is_in_frame = false;
     if (answer)
         PyArg_ParseTuple(answer, "Op", &description, &is_in_frame);
     struct call_site caller = site_record(description, function);
-    /* rank.py keeps the code alive, so its address is not used again. */
+    /* The helper keeps the code alive, so its address is not used again. */
     if (is_in_frame)
         *cached = (struct cached_site){code, offset, caller};
     return caller;
@@ -76,7 +97,8 @@ struct call_site site_here(unsigned function)
 
 static bool is_library(const char *path)
 {
-    return *path == '<' || strstr(path, "/lib/python3") || strstr(path, "/lib64/python3");
+    return *path == '<' || strstr(path, "/lib/python3") || strstr(path, "/lib64/python3") ||
+           strstr(path, "/lib/mpisim/");
 }
 
 /* No Python code can run in a signal handler, but faulthandler has just written the stack. */

@@ -14,7 +14,7 @@ uint64_t values_loop_state(void)
         return 0;
     PYTHON_VISIT;
     PyObject *frame = PyEval_GetFrame();
-    OWNED PyObject *hash = frame ? helper_call("loop_state", "(O)", frame) : NULL;
+    OWNED PyObject *hash = frame ? helper_call("loops", "state", "(O)", frame) : NULL;
     return hash ? (uint64_t)PyLong_AsLong(hash) : 0;
 }
 
@@ -24,8 +24,9 @@ int values_describe_object(const void *pickle, size_t bytes)
         return -1;
     PYTHON_VISIT;
     struct object_record record = {.rank = process->host.rank};
-    OWNED PyObject *answer = helper_call(
-        "describe_object", "(N)", PyMemoryView_FromMemory(pickle, (ssize_t)bytes, PY_BUFFER_READ));
+    OWNED PyObject *answer =
+        helper_call("objects", "describe", "(N)",
+                    PyMemoryView_FromMemory(pickle, (ssize_t)bytes, PY_BUFFER_READ));
     const char *text;
     if (!answer || !PyArg_ParseTuple(answer, "y", &text))
         return -1;
@@ -89,7 +90,7 @@ static void check_size(const struct array *array, uintptr_t first, uintptr_t end
 static bool is_due(void)
 {
     for (uint64_t check = 0; check < CHECKS_FOR_A_LINE; check++)
-        if (key_set_add(&python()->checked_buffers, hash_pair(current_call->caller.word, check)))
+        if (key_set_add(&python()->examined, hash_pair(current_call->caller.word, check)))
             return true;
     return false;
 }
@@ -102,7 +103,7 @@ void values_check_buffer(const struct stream *stream, int64_t bytes)
         return;
     PYTHON_VISIT;
     uintptr_t first = stream->base + (uintptr_t)type->true_lb;
-    OWNED PyObject *answer = helper_call("array_at", "(Ok)", PyEval_GetFrame(), first);
+    OWNED PyObject *answer = helper_call("arrays", "array_at", "(Ok)", PyEval_GetFrame(), first);
     struct array array;
     if (!answer || !PyArg_ParseTuple(answer, "ssslll", &array.name, &array.dtype, &array.kind,
                                      &array.item_bytes, &array.start, &array.end))

@@ -25,12 +25,12 @@ static uint64_t count_ps(void)
 
 static bool is_counting(void)
 {
-    return work.import_depth == 0 && python()->helper_depth == 0;
+    return work.import_depth == 0 && !helper_is_running();
 }
 
 static void charge(uint64_t instructions)
 {
-    if (!is_counting())
+    if (!work.is_counted || !is_counting())
         return;
     work.instructions += instructions;
     if (!python()->samples_lines || work.instructions - work.sampled < work.sample_period)
@@ -46,6 +46,8 @@ static void charge(uint64_t instructions)
 static void *allocate_array(void *context, size_t bytes)
 {
     void *memory = work.numpy_allocator.allocate(context, bytes);
+    if (verify_is_on() && is_counting())
+        verify_fresh(memory, bytes, site_of_last_line(FUNCTION_NONE));
     charge(memory ? ARRAY_INSTRUCTIONS + bytes * ARRAY_BYTE_INSTRUCTIONS : 0);
     return memory;
 }
@@ -59,7 +61,8 @@ static void *allocate_zeroed_array(void *context, size_t count, size_t bytes)
 static void count_arrays(void)
 {
     static const char capsule_name[] = "mem_handler";
-    OWNED PyObject *capsule = work.own_allocator.allocate ? NULL : helper_call("numpy_table", "()");
+    OWNED PyObject *capsule =
+        work.own_allocator.allocate ? NULL : helper_call("start", "numpy_table", "()");
     void **table = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
     PyErr_Clear();
     if (!table || ((unsigned (*)(void))table[NUMPY_VERSION])() < NUMPY_1_22)
@@ -99,44 +102,38 @@ static void resume_timing(void)
 }
 
 /* Importing is free, since what it runs depends on which files have been compiled before. */
-static void follow_imports(PyObject *frame, int what)
+void work_follow_imports(PyObject *code, bool is_entered)
 {
-    OWNED PyObject *code = PyFrame_GetCode(frame);
     if (code != work.import_code)
         return;
     pause_timing();
-    work.import_depth += what == PY_TRACE_CALL ? 1 : -1;
+    work.import_depth += is_entered ? 1 : -1;
     if (work.import_depth == 0)
         count_arrays();
     resume_timing();
 }
 
-static int on_trace(PyObject *context, PyObject *frame, int what, PyObject *argument)
+void work_line_begins(void)
 {
-    (void)context, (void)argument;
-    if (what == PY_TRACE_CALL || what == PY_TRACE_RETURN)
-        follow_imports(frame, what);
-    if (what != PY_TRACE_LINE || !is_counting())
-        return 0;
     charge(LINE_INSTRUCTIONS);
-    if (work.instructions >= work.next_pause && !current_call) {
-        work.next_pause = work.instructions + INSTRUCTIONS_PER_TURN;
-        pause_timing();
-        MPIX_Sim_give_way();
-        resume_timing();
-    }
-    return 0;
+    if (work.instructions < work.next_pause || current_call)
+        return;
+    work.next_pause = work.instructions + INSTRUCTIONS_PER_TURN;
+    pause_timing();
+    MPIX_Sim_give_way();
+    resume_timing();
 }
 
-void work_start_counting(void)
+void work_open(void)
 {
     work.thread = pthread_self();
     work.next_pause = INSTRUCTIONS_PER_TURN;
-    work.import_code = helper_call("import_code", "()");
+    work.import_code = helper_call("start", "import_code", "()");
+    work.is_counted = settings()->compute == COMPUTE_COUNTED;
     work.is_timed = !settings()->is_controlled;
-    MPIX_Sim_count_work_with(count_ps, work.costs_ps, true);
+    if (work.is_counted)
+        MPIX_Sim_count_work_with(count_ps, work.costs_ps, true);
     count_arrays();
-    PyEval_SetTrace(on_trace, NULL);
     resume_timing();
 }
 

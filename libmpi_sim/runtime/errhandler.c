@@ -22,17 +22,14 @@ static struct object *default_target(void)
 
 static void note_returned_error(int error)
 {
-    bool is_new = finding_is_new(failure()->kind);
-    if (!is_new && !process->host.interpreter)
-        return;
-    struct finding_record note = *failure();
-    note.severity = SEVERITY_NOTE;
-    note.message =
-        phrase("%s (the program was given %s)", note.message.text, error_code_name(error));
     if (process->host.interpreter)
-        process->host.interpreter->keep_error(failure(), is_new ? &note : NULL);
-    else
-        report(&note);
+        process->host.interpreter->keep_error(failure());
+    if (!finding_is_new(failure()->kind))
+        return;
+    failure()->severity = SEVERITY_NOTE;
+    failure()->message =
+        phrase("%s (the program was given %s)", failure()->message.text, error_code_name(error));
+    report(failure());
 }
 
 void errhandler_invoke(struct object *target, int error)

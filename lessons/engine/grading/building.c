@@ -3,7 +3,7 @@
 
 #include "base/tools/folder.h"
 #include "base/tools/words.h"
-#include "launcher/build/program.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/grading/work.h"
 #include "tracer/build_record.h"
 
@@ -102,16 +102,42 @@ static const char *include_flags(const struct student_work *work)
     return has_subfolder && flags->len ? g_intern_string(line) : NULL;
 }
 
+static bool has_compiled_source(const struct student_work *work)
+{
+    FOR_EACH_POINTER (const char, file, work->files)
+        if (language_of(file) != LANGUAGE_NONE)
+            return true;
+    return false;
+}
+
+/* The sandbox has nothing of the user's environment, from which the interpreter is found. */
+static void admit_python(struct student_work *work, struct phrase *problem)
+{
+    struct sandbox *sandbox = work->sandbox;
+    const char *const secrets[] = {work->exercise->lesson->folder, work->hand_in_path,
+                                   sandbox->folder};
+    sandbox->python = python_locate(problem);
+    for (size_t i = 0; sandbox->is_confined && i < G_N_ELEMENTS(secrets); i++)
+        if (sandbox_exposes(sandbox, secrets[i]))
+            fail(problem,
+                 phrase("%s lies among the system's programs and libraries, which hand-ins can "
+                        "read; move it",
+                        secrets[i]));
+}
+
 bool work_build(struct student_work *work, struct answer *answer, struct phrase *problem)
 {
     *answer = (struct answer){.folder = work->folder, .sandbox = work->sandbox};
-    if (has_makefile(work) && take_made(work, answer, problem))
+    if (has_makefile(work) && has_compiled_source(work) && take_made(work, answer, problem))
         return !failed(problem);
     GPtrArray *sources = work_sources(work);
     if (!sources)
         return false;
     g_ptr_array_add(sources, NULL);
     answer->program = (char **)g_ptr_array_free(sources, false);
-    answer->cflags = include_flags(work);
+    if (answer->program[0] && is_python_source(answer->program[0]))
+        admit_python(work, problem);
+    else
+        answer->cflags = include_flags(work);
     return !failed(problem);
 }

@@ -6,7 +6,7 @@
 
 #include "base/tools/folder.h"
 #include "base/tools/text.h"
-#include "launcher/build/compiler.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/grading/archives.h"
 #include "lessons/engine/grading/work.h"
 
@@ -42,6 +42,24 @@ bool work_has_unchanged(const struct student_work *self, const GPtrArray *names,
     return false;
 }
 
+bool work_is_source(const struct student_work *self, const char *file)
+{
+    return language_of(file) != LANGUAGE_NONE || (self->may_be_python && is_python_source(file));
+}
+
+static bool may_be_python(const struct student_work *self)
+{
+    FOR_EACH_POINTER (const char, name, self->exercise->start)
+        if (is_python_source(name))
+            return true;
+    FOR_EACH_POINTER (const char, file, self->files) {
+        g_autofree char *text = is_python_source(file) ? work_text(self, file) : NULL;
+        if (text && strstr(text, "mpi4py"))
+            return true;
+    }
+    return false;
+}
+
 static void list_files(struct student_work *self)
 {
     g_autoptr(GPtrArray) all = folder_list(self->folder);
@@ -51,6 +69,7 @@ static void list_files(struct student_work *self)
         if (!is_litter(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(self->files, g_strdup(name));
     }
+    self->may_be_python = may_be_python(self);
 }
 
 struct gathering {
@@ -125,7 +144,7 @@ static void restore_names(struct student_work *self)
 static bool has_source(const struct student_work *self)
 {
     FOR_EACH_POINTER (const char, file, self->files)
-        if (language_of(file) != LANGUAGE_NONE)
+        if (work_is_source(self, file))
             return true;
     return false;
 }
@@ -155,7 +174,7 @@ static void remove_compiled(struct student_work *self)
         g_autofree char *path = g_build_filename(self->folder, file, NULL),
                         *start = work_text(self, file);
         if (g_str_has_prefix(start, ELFMAG) ||
-            g_regex_match_simple("\\.(o|a|s?mod|gch|pch)$", file, G_REGEX_RAW, 0))
+            g_regex_match_simple("\\.(o|a|s?mod|gch|pch|pyc)$", file, G_REGEX_RAW, 0))
             unlink(path);
     }
     list_files(self);
@@ -165,7 +184,7 @@ static void enter_subfolder(struct student_work *self)
 {
     g_autofree char *common = NULL;
     FOR_EACH_POINTER (const char, file, self->files) {
-        if (language_of(file) == LANGUAGE_NONE && !is_header(file) && !is_makefile(file))
+        if (!work_is_source(self, file) && !is_header(file) && !is_makefile(file))
             continue;
         common = common ? common : g_strdup(file);
         size_t shared = 0;
@@ -215,8 +234,9 @@ static bool reject_as_empty(struct student_work *self)
     g_string_append(names, self->files->len > MOST_NAMES_LISTED ? ", ..." : "");
     return work_reject(
         self, "missing",
-        names->len ? phrase("There is no C, C++ or Fortran source file, only: %s", names->str)
-                   : phrase("No source file was handed in."));
+        names->len
+            ? phrase("There is no C, C++, Fortran or mpi4py source file, only: %s", names->str)
+            : phrase("No source file was handed in."));
 }
 
 bool work_gather(struct student_work *self, const struct hand_in *hand_in, struct phrase *problem)
@@ -227,8 +247,10 @@ bool work_gather(struct student_work *self, const struct hand_in *hand_in, struc
     self->notes = ARRAY_OF(struct phrase);
     if (hand_in->is_late)
         work_note(self, phrase("It was handed in late."));
-    FOR_EACH_IN (const struct part, part, hand_in->parts)
+    FOR_EACH_IN (const struct part, part, hand_in->parts) {
+        self->hand_in_path = part->path;
         copy_part(&gathering, part);
+    }
     list_files(self);
     if (hand_in->has_numbered_copies)
         restore_names(self);

@@ -6,7 +6,7 @@
 
 #include "base/tools/folder.h"
 #include "base/tools/text.h"
-#include "launcher/build/compiler.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/grading/archives.h"
 
 static const struct allowance whole_class = {UINT64_C(4) << 30, 200000};
@@ -25,7 +25,7 @@ static bool matches(const char *pattern, const char *text)
 
 bool is_litter(const char *path)
 {
-    return matches("(^|/)(\\.|__MACOSX(/|$)|Thumbs\\.db$|desktop\\.ini$)|~$", path);
+    return matches("(^|/)(\\.|__(MACOSX|pycache__)(/|$)|Thumbs\\.db$|desktop\\.ini$)|~$", path);
 }
 
 bool is_header(const char *name)
@@ -134,13 +134,16 @@ bool has_stem_of(const char *one, const char *other)
     return strncmp(one, other, length) == 0 && strchr(".", other[length]);
 }
 
-/* The source file of the same name but for its ending, or NULL. */
+/* A source file of the same name but for its ending, or NULL. A compiled one comes first, since
+ * anna.py may only draw what anna.c has computed. */
 static const char *source_beside(const GPtrArray *entries, const char *entry)
 {
+    const char *found = NULL;
     FOR_EACH_POINTER (const char, other, entries)
-        if (language_of(other) != LANGUAGE_NONE && has_stem_of(entry, other))
-            return other;
-    return NULL;
+        if (is_program_source(other) && has_stem_of(entry, other) &&
+            (!found || is_python_source(found)))
+            found = other;
+    return found;
 }
 
 /* anna.c gets anna.h, and any header that is named after nobody. */
@@ -162,7 +165,8 @@ static void add_plain(GPtrArray *all, const char *folder, const GPtrArray *entri
     g_autofree char *stem = archive_stem(entry);
     if (is_folder_in(folder, entry))
         add_part(student(all, entry, ""), folder, entry, "");
-    else if (language_of(entry) != LANGUAGE_NONE)
+    else if (language_of(entry) != LANGUAGE_NONE ||
+             (is_python_source(entry) && is_python_source(source_beside(entries, entry))))
         add_loose_source(all, folder, entries, entry);
     else if (is_archive(entry) || (!is_lecturers && !source_beside(entries, entry)))
         add_part(student(all, stem, ""), folder, entry, entry);
@@ -185,7 +189,7 @@ static GPtrArray *entries_in(const char *folder, struct phrase *problem)
 static bool holds_one_program(const char *folder, struct phrase *problem)
 {
     g_autoptr(GPtrArray) entries = entries_in(folder, problem);
-    bool has_its_parts = entries->len == 1 && language_of(entries->pdata[0]) != LANGUAGE_NONE;
+    bool has_its_parts = entries->len == 1 && is_program_source(entries->pdata[0]);
     FOR_EACH_POINTER (const char, entry, entries) {
         if (matches(MOODLE, entry) || matches(CANVAS, entry))
             return false;

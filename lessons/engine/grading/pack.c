@@ -3,8 +3,8 @@
 #include "base/tools/folder.h"
 #include "base/tools/text.h"
 #include "base/tools/words.h"
-#include "launcher/build/compiler.h"
 #include "lessons/engine/grading/hand_ins.h"
+#include "lessons/engine/python_files.h"
 
 struct pack {
     const struct lesson *lesson;
@@ -87,19 +87,26 @@ static void add_step_files(struct pack *self, const struct lesson_step *step)
     }
 }
 
+static bool is_imported_in(GBytes *text, const char *name)
+{
+    g_autofree char *code = g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    return python_imports(code, name);
+}
+
 /* Another program may be another solution, so it counts only where a file includes it. */
 static bool is_mentioned(const struct pack *self, const char *name)
 {
     g_autofree char *plain = g_regex_escape_string(name, -1),
-                    *pattern = language_of(name) != LANGUAGE_NONE
+                    *pattern = is_program_source(name)
                                    ? g_strdup_printf("(?i:include)\\s*[\"']%s[\"']", plain)
                                    : g_strdup_printf("(?<![\\w.-])%s(?![\\w-]|\\.\\w)", plain);
     g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GList) texts = g_hash_table_get_values(self->files);
     for (const GList *text = texts; text; text = text->next)
         if (g_bytes_get_size(text->data) > 0 &&
-            g_regex_match_full(mention, g_bytes_get_data(text->data, NULL),
-                               (gssize)g_bytes_get_size(text->data), 0, 0, NULL, NULL))
+            (g_regex_match_full(mention, g_bytes_get_data(text->data, NULL),
+                                (gssize)g_bytes_get_size(text->data), 0, 0, NULL, NULL) ||
+             is_imported_in(text->data, name)))
             return true;
     return false;
 }

@@ -1,12 +1,13 @@
 /* Which of a hand-in's source files make its program. Students also hand in the serial version, a
  * test, an older copy, and files that only an #include uses. */
 #include "base/tools/words.h"
-#include "launcher/build/compiler.h"
 #include "lessons/engine/grading/work.h"
+#include "lessons/engine/python_files.h"
 
 struct source_file {
     const char *file;
     char *code; /* without its comments */
+    bool is_imported, uses_mpi;
 };
 
 static void source_clear(void *cleared)
@@ -27,16 +28,36 @@ static bool is_fortran(const char *file)
 static struct source_file source_read(const struct student_work *work, const char *file)
 {
     g_autofree char *text = work_text(work, file);
-    g_autoptr(GRegex) comment = g_regex_new(
-        is_fortran(file) ? "()!.*" : "(\"(?:[^\"\\\\\\n]|\\\\.)*+\")|//.*|/\\*(?s:.*?)\\*/",
-        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) comment =
+        g_regex_new(is_python_source(file) ? "()#.*"
+                    : is_fortran(file)     ? "()!.*"
+                                           : "(\"(?:[^\"\\\\\\n]|\\\\.)*+\")|//.*|/\\*(?s:.*?)\\*/",
+                    G_REGEX_RAW, 0, NULL);
     char *code = g_regex_replace(comment, text, -1, 0, "\\1 ", 0, NULL);
-    return (struct source_file){file, code ? code : g_steal_pointer(&text)};
+    struct source_file source = {file, .code = code ? code : g_steal_pointer(&text)};
+    source.uses_mpi = has(&source, is_python_source(file) ? "\\bmpi4py\\b" : "(?i)\\bmpi");
+    return source;
+}
+
+/* A script may leave all of MPI to a module. A test that imports the program is no main program. */
+static void follow_imports(GArray *sources)
+{
+    FOR_EACH_IN (struct source_file, script, sources)
+        FOR_EACH_IN (struct source_file, module, sources) {
+            if (script == module || !is_python_source(script->file) ||
+                g_regex_match_simple("(^|/)(test|plot)[^/]*$", script->file, G_REGEX_RAW, 0) ||
+                !python_imports(script->code, module->file))
+                continue;
+            module->is_imported = true;
+            script->uses_mpi |= module->uses_mpi;
+        }
 }
 
 /* Under #ifdef, it is a module's test of itself. */
 static bool has_main(const struct source_file *source)
 {
+    if (is_python_source(source->file))
+        return !source->is_imported && strcmp(basename(source->file), "__init__.py") != 0;
     if (is_fortran(source->file))
         return has(source, "(?i)^\\W*program\\s+\\w+\\s*$");
     return has(source, "\\bmain\\s*\\([^;{}\"]*\\)[\\w\\s>-]*\\{") &&
@@ -75,9 +96,10 @@ static bool is_unused_start(const struct student_work *work, const char *file)
 static int likelihood_of(const struct student_work *work, const struct source_file *source)
 {
     enum { DEEPEST = 15 };
-    const bool signs[] = {is_named_among(work->exercise->given, source->file),
-                          !is_unused_start(work, source->file), has(source, "(?i)\\bmpi"),
-                          is_named_among(work->exercise->start, source->file)};
+    const bool signs[] = {
+        is_named_among(work->exercise->given, source->file), !is_unused_start(work, source->file),
+        source->uses_mpi, is_named_among(work->exercise->start, source->file),
+        is_python_source(source->file) == is_python_source(work->exercise->start->pdata[0])};
     int likelihood = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         likelihood = 2 * likelihood + signs[i];
@@ -125,10 +147,10 @@ GPtrArray *work_sources(struct student_work *self)
 {
     g_autoptr(GArray) sources = array_of(sizeof(struct source_file), source_clear);
     FOR_EACH_POINTER (const char, file, self->files)
-        if (language_of(file) != LANGUAGE_NONE &&
-            (!is_named_among(self->exercise->given, file) ||
-             is_named_among(self->exercise->given_sources, file)))
+        if (work_is_source(self, file) && (!is_named_among(self->exercise->given, file) ||
+                                           is_named_among(self->exercise->given_sources, file)))
             g_array_append_vals(sources, (struct source_file[]){source_read(self, file)}, 1);
+    follow_imports(sources);
     g_autoptr(GPtrArray) mains = likeliest_mains(self, sources);
     if (mains->len > 1) {
         g_autofree char *names = shell_line(mains);
@@ -138,12 +160,18 @@ GPtrArray *work_sources(struct student_work *self)
                            names));
         return NULL;
     }
-    const char *main_file = mains->len ? mains->pdata[0] : "";
+    /* Python files may all import each other. */
+    const char *first = g_array_index(sources, struct source_file, 0).file,
+               *main_file = mains->len                ? mains->pdata[0]
+                            : is_python_source(first) ? first
+                                                      : "";
     GPtrArray *chosen = words_new();
     FOR_EACH_IN (const struct source_file, source, sources) {
-        if (source->file == main_file || is_included(sources, source->file))
+        if (source->file == main_file || is_included(sources, source->file) ||
+            (is_python_source(source->file) && !has_main(source)))
             continue;
-        if (!has_main(source) && !has_nearer_namesake(sources, source->file, main_file))
+        if (!has_main(source) && !is_python_source(main_file) &&
+            !has_nearer_namesake(sources, source->file, main_file))
             words_add(chosen, "%s", source->file);
         else if (!is_named_among(self->exercise->given, source->file))
             work_note(self, phrase("%s was taken for no part of the program.", source->file));

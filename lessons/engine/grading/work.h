@@ -6,9 +6,12 @@
 
 struct student_work {
     const struct exercise *exercise;
-    const struct sandbox *sandbox;
-    char *folder;     /* the deepest in the sandbox's that holds all of the program */
-    GPtrArray *files; /* paths from there */
+    struct sandbox *sandbox;
+    const char *hand_in_path; /* of one of its parts, outside the sandbox */
+    char *folder;             /* the deepest in the sandbox's that holds all of the program */
+    GPtrArray *files;         /* paths from there */
+    /* Python files count as source files. Otherwise they may only draw a C program's results. */
+    bool may_be_python;
 
     /* Why there is nothing to judge; else NULL. */
     const char *reason;
@@ -36,6 +39,7 @@ bool work_gather(struct student_work *work, const struct hand_in *hand_in, struc
 void work_clear(struct student_work *work);
 /* One of its files, as far as that is text. The caller frees it. */
 char *work_text(const struct student_work *work, const char *file);
+bool work_is_source(const struct student_work *work, const char *file);
 /* Whether the file has the name of one of those, in whatever folder. */
 bool is_named_among(const GPtrArray *names, const char *file);
 /* Whether it also has that lesson file's text. */

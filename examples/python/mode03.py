@@ -1,0 +1,37 @@
+# One comm.Bsend breaks the ring, so it ends. But each comm.Ssend waits for its receive, and the
+# transfers run one after another: tag 7, then 8, then 9.
+#
+# comm.Bsend が 1 つあればリングは終了する。ただし comm.Ssend は受信を
+# 待つので、転送はタグ 7、8、9 の順に 1 つずつ行われる。
+#
+# ranks: 3
+# verdict: ok
+# prints: rank 0 received 102
+import numpy as np
+from mpi4py import MPI
+
+N = 262144  # 1 MiB
+
+comm = MPI.COMM_WORLD
+rank = comm.Get_rank()
+
+sbuf = np.full(N, 100 + rank, dtype=np.int32)
+rbuf = np.zeros(N, dtype=np.int32)
+MPI.Attach_buffer(bytearray(sbuf.nbytes + MPI.BSEND_OVERHEAD))
+
+comm.Barrier()
+start = MPI.Wtime()
+if rank == 0:
+    comm.Bsend(sbuf, dest=1, tag=9)
+    comm.Recv(rbuf, source=2, tag=7)
+elif rank == 1:
+    comm.Ssend(sbuf, dest=2, tag=8)
+    comm.Recv(rbuf, source=0, tag=9)
+elif rank == 2:
+    comm.Ssend(sbuf, dest=0, tag=7)
+    comm.Recv(rbuf, source=1, tag=8)
+seconds = MPI.Wtime() - start
+if rank < 3:
+    print(f"rank {rank} received {rbuf[-1]} after {seconds * 1e6:.0f} us")
+
+MPI.Detach_buffer()
