@@ -24,6 +24,7 @@ enum python_style python_style_of(struct diagnosis *diagnosis, const struct plac
 
 struct vocabulary {
     GHashTable *methods; /* that the finding's places call, by MPI's name */
+    GHashTable *hidden; /* those of them that are no form of that function, as recv of MPI_Mprobe */
     bool is_for_objects;
 };
 
@@ -33,7 +34,8 @@ static void rename_in(char **text, const struct vocabulary *vocabulary, bool is_
     g_autoptr(GString) names = g_string_new("");
     for (const char *at = *text; (at = strstr(at, "MPI_")); at += phrase_word_length(at)) {
         g_autofree char *word = g_strndup(at, phrase_word_length(at));
-        const char *method = is_advice ? NULL : g_hash_table_lookup(vocabulary->methods, word),
+        const char *method = g_hash_table_lookup(
+                       is_advice ? vocabulary->hidden : vocabulary->methods, word),
                    *name = method ? method : python_name_of(word, vocabulary->is_for_objects),
                    *dtype = python_dtype_of(word);
         g_string_append_printf(names, dtype && !is_advice ? "%s=%s (%s);" : "%s=%s;", word, name,
@@ -48,8 +50,9 @@ static void rename_in(char **text, const struct vocabulary *vocabulary, bool is_
 
 static void reword_finding(struct diagnosis *diagnosis, struct finding *finding)
 {
-    g_autoptr(GHashTable) methods = g_hash_table_new(g_str_hash, g_str_equal);
-    struct vocabulary vocabulary = {methods, false};
+    g_autoptr(GHashTable) methods = g_hash_table_new(g_str_hash, g_str_equal),
+                          hidden = g_hash_table_new(g_str_hash, g_str_equal);
+    struct vocabulary vocabulary = {methods, hidden, false};
     bool is_python = false;
     for (guint i = finding->places->len; i-- > 0;) {
         const struct place *place = finding->places->pdata[i];
@@ -58,6 +61,11 @@ static void reword_finding(struct diagnosis *diagnosis, struct finding *finding)
         is_python |= site || !place->site;
         if (site)
             g_hash_table_insert(methods, (char *)function_name(site->caller.function),
+                                (char *)python_method_of(site));
+        if (style == PYTHON_OBJECT_COLLECTIVE ||
+            (style == PYTHON_OBJECT &&
+             python_function_for_objects(python_method_of(site)) == FUNCTION_RECV))
+            g_hash_table_insert(hidden, (char *)function_name(site->caller.function),
                                 (char *)python_method_of(site));
         if (style)
             vocabulary.is_for_objects = style != PYTHON_BUFFER;

@@ -65,6 +65,10 @@ bool request_build(struct launch_request *request, struct phrase *problem)
         if (!program_at(request, i)->executable &&
             !program_prepare(program_at(request, i), &request->build, NULL, problem))
             return false;
+    for (guint i = 0; i < request->programs->len; i++)
+        if (request->debugged_rank >= 0 && program_at(request, i)->python.module)
+            return fail(problem, phrase("--gdb is for compiled programs; in Python, call "
+                                        "breakpoint() on rank 0, which has the terminal"));
     bool uses_coprocessors = false;
     for (int rank = 0; request->machine && rank < request->settings.size; rank++)
         uses_coprocessors |= unit_of(request->machine->nodes[rank]) > 0;

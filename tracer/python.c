@@ -50,6 +50,22 @@ struct phrase python_doubt_about_times(const struct facts *facts)
     return (struct phrase){""};
 }
 
+/* A method for objects first moves or probes their sizes. Its second call must not look like a new
+ * call of the method. */
+static const char *name_in_trace(const struct python_site_record *site)
+{
+    enum function function = function_plain(site->caller.function);
+    const char *method = python_method_of(site);
+    bool is_second = function == FUNCTION_MRECV
+                         ? python_function_for_objects(method) == FUNCTION_RECV
+                         : function == FUNCTION_GATHERV || function == FUNCTION_SCATTERV ||
+                               function == FUNCTION_ALLGATHERV || function == FUNCTION_ALLTOALLV;
+    g_autofree char *second = g_strconcat(method, " 2/2", NULL);
+    return is_second && python_style_at(site->caller.return_address) >= PYTHON_OBJECT
+               ? g_intern_string(second)
+               : method;
+}
+
 uint16_t python_function_in(struct trace *trace, const struct facts *facts, GHashTable *numbers,
                             int rank, struct call_site caller)
 {
@@ -59,8 +75,7 @@ uint16_t python_function_in(struct trace *trace, const struct facts *facts, GHas
         return (uint16_t)(number ? number : function);
     const struct python_site_record *site =
         python_site_at(facts, rank, caller.return_address, function);
-    const char *name =
-        site ? python_method_of(site) : python_name_of(function_name(function), false);
+    const char *name = site ? name_in_trace(site) : python_name_of(function_name(function), false);
     for (number = FUNCTION_COUNT; number < trace->functions->len; number++)
         if (g_array_index(trace->function_ids, enum function, number) == function &&
             strcmp(trace->functions->pdata[number], name) == 0)

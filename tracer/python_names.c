@@ -51,8 +51,9 @@ bool python_has_form_for_objects(const char *method)
 
 static enum function function_called(const char *name)
 {
+    g_autofree char *whole = g_strdup_printf("MPI_%.*s", (int)strcspn(name, " "), name);
     enum function function = FUNCTION_COUNT - 1;
-    while (function && g_ascii_strcasecmp(function_name(function) + strlen("MPI_"), name) != 0)
+    while (function && g_ascii_strcasecmp(function_name(function), whole) != 0)
         function--;
     return function;
 }

@@ -23,8 +23,7 @@ static enum function function_meant(const struct trace *trace, const struct even
 static bool is_named(const struct trace *trace, const struct event *event, const char *pattern)
 {
     enum function of_method = python_function_for_objects(trace_function(trace, event->function));
-    return g_pattern_match_simple(pattern, trace_function(trace, event->function)) ||
-           g_pattern_match_simple(pattern, of_method ? function_name(of_method)
+    return g_pattern_match_simple(pattern, of_method ? function_name(of_method)
                                                      : trace_mpi_function(trace, event->function));
 }
 

@@ -200,7 +200,7 @@ static bool add_object(struct sample_record *sample, struct sampled_block block)
     if (block.stream.type != process->byte) {
         if (style >= PYTHON_OBJECT_COLLECTIVE)
             snprintf(sample->type, sizeof sample->type, "len(pickle)");
-        return false;
+        return style >= PYTHON_OBJECT && sample->role == SAMPLE_BEFORE;
     }
     int number = sample->role != SAMPLE_BEFORE && is_pickle(start, block.bytes) &&
                          sample->cell_count < MOST_CELLS
