@@ -15,6 +15,8 @@ struct interpreter {
     /* An error that the call returns. It is a finding if the exception that it becomes ends the
      * program. */
     void (*keep_error)(const struct finding_record *error);
+    /* Of the program's own code, that the main thread has begun. */
+    struct call_site (*last_line)(unsigned function);
     /* The line that the main thread was on when a signal came. */
     void (*find_line)(struct position_record *position);
 

@@ -161,11 +161,33 @@ static int place_of_script(char **words)
     return 0;
 }
 
+static bool file_mentions_mpi4py(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, "mpi4py");
+}
+
+/* Or one of the modules beside it that it imports does. */
+static bool script_mentions_mpi4py(const char *script)
+{
+    g_autofree char *text = NULL, *folder = g_path_get_dirname(script);
+    if (!g_file_get_contents(script, &text, NULL, NULL))
+        return false;
+    g_auto(GStrv) parts =
+        g_regex_split_simple("\\b(?:from|import) +([\\w.]+)", text, G_REGEX_RAW, 0);
+    for (guint i = 1; i < g_strv_length(parts); i += 2) {
+        g_autofree char *path =
+            g_strdup_printf("%s/%s.py", folder, g_strdelimit(parts[i], ".", '/'));
+        if (file_mentions_mpi4py(path))
+            return true;
+    }
+    return strstr(text, "mpi4py");
+}
+
 static bool mentions_mpi4py(char **words, const char *script)
 {
-    g_autofree char *text = NULL, *command = g_strjoinv(" ", words + 1);
-    return strstr(command, "mpi4py") ||
-           (script && g_file_get_contents(script, &text, NULL, NULL) && strstr(text, "mpi4py"));
+    g_autofree char *command = g_strjoinv(" ", words + 1);
+    return strstr(command, "mpi4py") || (script && script_mentions_mpi4py(script));
 }
 
 static void begin_command_with(struct program *program, const char *interpreter, const char *script)
@@ -215,6 +237,9 @@ bool python_prepare(struct program *program, const char *path, const struct buil
     if (!found.module && (is_command || named) && !mentions_mpi4py(program->arguments, script) &&
         !found.has_syntax_error)
         return true;
+    /* A bare python3 asks for no particular one. */
+    if (!failed(&trouble) && !found.module && is_command && !strchr(program->arguments[0], '/'))
+        found = usual_interpreter(program->arguments[0], compiled, &trouble);
     if (failed(&trouble) || !found.module)
         return failed(&trouble) ? fail(problem, trouble) : lacks_mpi4py(found.path, problem);
 

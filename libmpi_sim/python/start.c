@@ -89,6 +89,7 @@ bool python_postpone(void (*join_job)(void))
     self->interpreter = (struct interpreter){.call_begins = call_begins,
                                              .call_ends = work_call_ends,
                                              .keep_error = python_keep_error,
+                                             .last_line = site_of_last_line,
                                              .find_line = site_find_line,
                                              .loop_state = values_loop_state,
                                              .describe_object = values_describe_object,

@@ -46,8 +46,8 @@ static void charge(uint64_t instructions)
 static void *allocate_array(void *context, size_t bytes)
 {
     void *memory = work.numpy_allocator.allocate(context, bytes);
-    if (verify_is_on() && is_counting())
-        verify_fresh(memory, bytes, site_of_last_line(FUNCTION_NONE));
+    if (is_counting())
+        verify_fresh(memory, bytes, (struct call_site){0});
     charge(memory ? ARRAY_INSTRUCTIONS + bytes * ARRAY_BYTE_INSTRUCTIONS : 0);
     return memory;
 }

@@ -31,6 +31,8 @@ static _Unwind_Reason_Code ascend(struct _Unwind_Context *context, void *subject
 uintptr_t program_frame_from(uintptr_t code)
 {
     struct ascent ascent = {code, 0};
+    if (process->host.interpreter)
+        return process->host.interpreter->last_line(FUNCTION_NONE).return_address;
     if (!is_in_program(code))
         _Unwind_Backtrace(ascend, &ascent);
     return is_in_program(ascent.code) ? ascent.code : 0;

@@ -96,7 +96,8 @@ def end_quickly() -> object:
         return None
     own = ["__main__"] + [name for name in sys.modules.keys() - early_modules - {"__main__"}
                           if not sources.is_library(getattr(sys.modules[name], "__file__", None) or "<")]
-    # As in Python's own ending, destructors still find their globals, unless something else holds on to those.
+    # As in Python's own ending, a first collection orders the objects, so that a file is flushed before it is closed.
+    gc.collect()
     witnesses = [_weakref.ref(vars(sys.modules.pop(name)).setdefault("_witness", lambda: 0)) for name in own]
     gc.collect()
     if any(witness() for witness in witnesses):
