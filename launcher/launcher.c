@@ -116,7 +116,9 @@ bool launch_job(struct launch_request *request, struct run *run, struct phrase *
     if (failed(problem) || !request_build(request, problem) || !rank_kind_choose(request, problem))
         return false;
     run->facts->settings.is_light = request->settings.is_light;
-    run->facts->may_vary = !request->settings.real && request_prints_addresses(request);
+    /* Every interpreter can print one, which says nothing of its program. */
+    run->facts->may_vary = !request->settings.real && !program_at(request, 0)->python.module &&
+                           request_prints_addresses(request);
     if (request->settings.is_light)
         launch_light_ranks(request, run, problem);
     else

@@ -9,6 +9,7 @@ from pathlib import Path
 ENVIRONMENT = {
     "MPISIM_OPTIONS": "options that mpiexec and mpirun take before their own, such as --real",
     "MPISIM_CC, MPISIM_CXX, MPISIM_FC": "the compilers for C, C++ and Fortran",
+    "MPISIM_PYTHON": "the interpreter for a Python program, which must have mpi4py",
 }
 STATUSES = {
     "0": "the program ended well and no error was found",

@@ -186,7 +186,7 @@ comm.Bcast(numpy.array([1.5, 2.5]))
 """)
     assert python.output("--trace", "run.trace", program).count("unpickled") == 2
     assert "comm.Bcast" in str(read_trace(python.folder / "run.trace")[0]["functions"])
-    terminal.open(MPISIM, "view", "--step", "Rank 1 returns from comm.Bcast", "run.trace")
+    terminal.open(MPISIM, "view", "--step", "Rank 1 has received 16 B", "run.trace")
     terminal.shows("comm.Bcast(numpy.array([1.5, 2.5]))")
     assert "float64" in terminal.shows("1.5 2.5", after=["5"])
     assert python.mpisim("export", "--format", "html", "-o", "run.html", "run.trace").returncode == 0

@@ -362,7 +362,7 @@ void run_options_print_help(void)
     };
     puts(_("Usage: mpisim COMMAND [OPTIONS] [PROGRAM [ARGS] [: -n N PROGRAM [ARGS]]...]\n"));
     options_print(commands);
-    puts(_("\nPROGRAM is a C, C++ or Fortran source file, or was built by mpisim cc. These "
+    puts(_("\nPROGRAM is a C, C++, Fortran or Python source file, or an executable. These "
            "are\nthe options of run, view, check and scale; the others have their own --help.\n"));
     options_print(table);
     printf("\n%s\n  mpisim view -n 2 sendrecv05.c\n  mpisim check --ranks 1,2,3,4,7 program.c\n  "

@@ -14,7 +14,7 @@ SYNTAX_ERROR, TOO_OLD = 3, 4
 
 def folders_of(package: str) -> "list[str]":
     specs = (finder.find_spec(package, None) for finder in sys.meta_path if hasattr(finder, "find_spec"))
-    return list(next((spec.submodule_search_locations for spec in specs if spec), None) or [])
+    return next((list(spec.submodule_search_locations or []) for spec in specs if spec), [])
 
 
 def answer(*lines: str) -> None:

@@ -6,15 +6,16 @@
 #include "lessons/engine/grading/hand_ins.h"
 
 /* The service's image is not the lecturer's system, so mpisim is built there. */
-static const char setup_script[] = "#!/bin/bash\n"
-                                   "set -eu\n"
-                                   "cd /autograder/source/mpisim\n"
-                                   "chmod -R u+x quickstart make packaging\n"
-                                   "make/install-packages g++ gfortran\n"
-                                   "./quickstart </dev/null >/dev/null\n"
-                                   "make install\n"
-                                   "rm -r /usr/local/share/mpisim/lessons/*\n"
-                                   "useradd --system student\n";
+static const char setup_script[] =
+    "#!/bin/bash\n"
+    "set -eu\n"
+    "cd /autograder/source/mpisim\n"
+    "chmod -R u+x quickstart make packaging\n"
+    "make/install-packages g++ gfortran python3-mpi4py python3-numpy\n"
+    "./quickstart </dev/null >/dev/null\n"
+    "make install\n"
+    "rm -r /usr/local/share/mpisim/lessons/*\n"
+    "useradd --system student\n";
 
 /* A container may have no Landlock. A second user is then the boundary. */
 static const char run_script[] =

@@ -47,9 +47,11 @@ def _is_communicator(value: object) -> bool:
 def _certain_parts(node: Any) -> Iterator[Any]:
     """It and those beneath it that are evaluated whenever it is."""
     yield node
-    children = (node.values[:1] if isinstance(node, _ast.BoolOp) else [node.test] if isinstance(node, _ast.IfExp)
-                else [node.left, node.comparators[0]] if isinstance(node, _ast.Compare)
-                else [getattr(node, field, None) for field in node._fields])
+    children: list[Any] = [getattr(node, field, None) for field in node._fields]
+    if isinstance(node, (_ast.BoolOp, _ast.IfExp)):
+        children = node.values[:1] if isinstance(node, _ast.BoolOp) else [node.test]
+    elif isinstance(node, _ast.Compare):
+        children = [node.left, node.comparators[0]]
     for child in children:
         for part in child if isinstance(child, list) else [child]:
             if isinstance(part, _ast.AST):
@@ -164,7 +166,8 @@ class Statement:
 
 
 def _runs(view: Any, writes: bool) -> list[Access]:
-    address, run, outer = view.__array_interface__["data"][0], view.itemsize, []
+    address, run = view.__array_interface__["data"][0], view.itemsize
+    outer: list[tuple[int, int]] = []
     for stride, length, is_reversed in sorted((abs(s), n, s < 0) for s, n in zip(view.strides, view.shape) if s):
         address -= stride * (length - 1) * is_reversed
         if stride == run and not outer:

@@ -70,7 +70,7 @@ class Source:
 
     def bindings(self, name: str) -> list[Any]:
         """What the file assigns to that name, in any function. None stands for what is not plain to see."""
-        values = {}
+        values: dict[Any, Any] = {}
         for node in self.all_of(_ast.Assign):
             for target in node.targets:
                 is_parallel = (isinstance(target, _ast.Tuple) and isinstance(node.value, _ast.Tuple) and
