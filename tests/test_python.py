@@ -110,6 +110,15 @@ def test_the_course_does_without_mpi4py(bare):
     assert offered.returncode == 0 and "MPI in Python" in offered.stdout and "has no mpi4py" in offered.stderr
 
 
+def test_the_students_copy_has_translated_comments(python):
+    write(python, "# Own\n\n```exercise\nstart: a.py\ncase: -n 1 @\n  prints: 3\nMend it.\n```\n", "own/en.md")
+    write(python, "# Своё\n\n```exercise\nДа.\n```\n\n```comments\nTake half.\nПоловина.\n```\n", "own/ru.md")
+    write(python, "print(7 // 2, '# Take half.')  # Take half.\n", "own/a.py")
+    python.mpisim("learn", "--lang", "ru", "--folder", "work", "./own", input="q\n",
+                  env={"XDG_STATE_HOME": str(python.folder)})
+    assert next(python.folder.glob("work/*/a.py")).read_text() == "print(7 // 2, '# Take half.')  # Половина.\n"
+
+
 def test_a_syntax_error_is_shown_once(python):
     result = python.mpisim("run", "-n", 3, write(python, TOP + "print(rank\n"))
     assert result.returncode == 2 and result.stderr.count("SyntaxError") == 1

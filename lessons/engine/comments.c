@@ -2,17 +2,27 @@
 
 #include "base/tools/containers.h"
 #include "base/tools/text.h"
-#include "launcher/build/compiler.h"
+#include "launcher/build/python.h"
 
 /* A literal is matched too, since what looks like a comment in it is none. */
 #define LITERAL "(\"(?:[^\"\\\\\n]|\\\\.)*+\"|'(?:[^'\\\\\n]|\\\\.)')"
 #define COMMENT "/\\*(.*?)\\*/|//([^\r\n]*)"
+#define PYTHON_LITERAL \
+    "(\"\"\".*?\"\"\"|'''.*?'''|\"(?:[^\"\\\\\n]|\\\\.)*+\"|'(?:[^'\\\\\n]|\\\\.)*+')"
+#define PYTHON_COMMENT "()#([^\r\n]*)"
+#define SPACE "[ \t\r\n]+"
 
 enum { GROUP_BLOCK = 2, GROUP_LINE };
 
 static GRegex *pattern_of(const char *text)
 {
     return g_regex_new(text, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+}
+
+static GRegex *comments_of(const char *file)
+{
+    return pattern_of(is_python_source(file) ? PYTHON_LITERAL "|" PYTHON_COMMENT
+                                             : LITERAL "|" COMMENT);
 }
 
 /* On one line, without the stars that begin its others. */
@@ -41,18 +51,20 @@ struct phrase comments_read(GHashTable **comments, const char *block, int *line)
     return (struct phrase){""};
 }
 
-bool has_c_comments(const char *file)
+bool has_known_comments(const char *file)
 {
-    return language_of(file) == LANGUAGE_C || language_of(file) == LANGUAGE_CXX ||
-           g_str_has_suffix(file, ".h") || g_str_has_suffix(file, ".hpp");
+    return is_python_source(file) || language_of(file) == LANGUAGE_C ||
+           language_of(file) == LANGUAGE_CXX || g_str_has_suffix(file, ".h") ||
+           g_str_has_suffix(file, ".hpp");
 }
 
 /* NULL for a literal. */
 static char *text_matched(const GMatchInfo *match)
 {
     g_autofree char *whole = g_match_info_fetch(match, 0),
-                    *inside = g_match_info_fetch(match, whole[1] == '*' ? GROUP_BLOCK : GROUP_LINE);
-    return *whole == '/' ? text_in(inside ? inside : "") : NULL;
+                    *inside = g_match_info_fetch(match, g_str_has_prefix(whole, "/*") ? GROUP_BLOCK
+                                                                                      : GROUP_LINE);
+    return strchr("/#", *whole) ? text_in(inside ? inside : "") : NULL;
 }
 
 /* In as many lines as the original, each of which begins as that one's last does. */
@@ -84,25 +96,25 @@ static gboolean replace(const GMatchInfo *match, GString *code, void *comments)
     const char *translation = text ? g_hash_table_lookup(comments, text) : NULL;
     if (!translation)
         g_string_append(code, whole);
-    else if (whole[1] == '/')
-        g_string_append_printf(code, "// %s", translation);
+    else if (!g_str_has_prefix(whole, "/*"))
+        g_string_append_printf(code, "%s %s", *whole == '#' ? "#" : "//", translation);
     else
         add_block(code, whole, translation);
     return false;
 }
 
-char *comments_translate(GHashTable *comments, const char *code)
+char *comments_translate(GHashTable *comments, const char *file, const char *code)
 {
-    g_autoptr(GRegex) pattern = pattern_of(LITERAL "|" COMMENT);
+    g_autoptr(GRegex) pattern = comments_of(file);
     char *translated =
         comments ? g_regex_replace_eval(pattern, code, -1, 0, 0, replace, comments, NULL) : NULL;
     return translated ? translated : g_strdup(code);
 }
 
-GPtrArray *comments_lacking(GHashTable *comments, const char *code)
+GPtrArray *comments_lacking(GHashTable *comments, const char *file, const char *code)
 {
     GPtrArray *lacking = words_new();
-    g_autoptr(GRegex) pattern = pattern_of(LITERAL "|" COMMENT);
+    g_autoptr(GRegex) pattern = comments_of(file);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pattern, code, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
@@ -114,9 +126,11 @@ GPtrArray *comments_lacking(GHashTable *comments, const char *code)
     return lacking;
 }
 
-char *code_bare(const char *code)
+char *code_bare(const char *file, const char *code)
 {
-    g_autoptr(GRegex) layout = pattern_of(LITERAL "|" COMMENT "|[ \t\r\n]+");
+    g_autoptr(GRegex) layout =
+        pattern_of(is_python_source(file) ? PYTHON_LITERAL "|" PYTHON_COMMENT "|" SPACE
+                                          : LITERAL "|" COMMENT "|" SPACE);
     char *bare = g_regex_replace(layout, code, -1, 0, "\\1", 0, NULL);
     return bare ? bare : g_strdup("");
 }

@@ -9,13 +9,13 @@
 struct phrase comments_read(GHashTable **comments, const char *block, int *line);
 
 /* By its name. */
-bool has_c_comments(const char *file);
+bool has_known_comments(const char *file);
 
-/* The caller frees what these return. `comments` may be NULL. */
+/* The caller frees what these return. `comments` may be NULL, and `file` tells the language. */
 
 /* The code with as many lines as before. */
-char *comments_translate(GHashTable *comments, const char *code);
+char *comments_translate(GHashTable *comments, const char *file, const char *code);
 /* The texts of those that have words, but no translation. */
-GPtrArray *comments_lacking(GHashTable *comments, const char *code);
+GPtrArray *comments_lacking(GHashTable *comments, const char *file, const char *code);
 /* Without its comments and spaces. */
-char *code_bare(const char *code);
+char *code_bare(const char *file, const char *code);

@@ -1,14 +1,17 @@
 /* The part of a source file that a lesson shows. */
 #include "base/tools/text.h"
+#include "launcher/build/python.h"
 #include "lessons/engine/comments.h"
 #include "lessons/engine/lesson.h"
 
 /* An example's opening comment gives its verdict away. */
-static int after_opening_comment(char **lines)
+static int after_opening_comment(const char *path, char **lines)
 {
     int line = 0;
+    while (is_python_source(path) && lines[line] && *lines[line] == '#')
+        line++;
     if (!lines[0] || !g_str_has_prefix(lines[0], "/*"))
-        return 0;
+        return line;
     while (lines[line + 1] && !strstr(lines[line], "*/"))
         line++;
     return line + 1;
@@ -34,7 +37,7 @@ static char **cut(const char *path, const char *from, const char *to, bool close
     if (!g_file_get_contents(path, &text, NULL, NULL))
         return NULL;
     g_auto(GStrv) lines = text_split_lines(text);
-    int count = (int)g_strv_length(lines), first = after_opening_comment(lines), last;
+    int count = (int)g_strv_length(lines), first = after_opening_comment(path, lines), last;
     while (first < count && (from ? !strstr(lines[first], from) : !*lines[first]))
         first++;
     for (last = to ? first : count - 1; to && last < count && !strstr(lines[last], to);)
@@ -46,7 +49,7 @@ static char **cut(const char *path, const char *from, const char *to, bool close
     if (closes_braces)
         last = with_closing_braces(lines, first, last);
     g_autofree char *clean = g_strjoinv("\n", lines),
-                    *translated = comments_translate(comments, clean);
+                    *translated = comments_translate(comments, path, clean);
     g_strfreev(lines);
     lines = g_strsplit(translated, "\n", -1);
     size_t indent = text_common_indent(lines + first, last - first + 1);

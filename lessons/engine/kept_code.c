@@ -4,10 +4,10 @@
 
 #define UP_TO " ... "
 
-static char *bare_code(char **lines)
+static char *bare_code(const char *file, char **lines)
 {
     g_autofree char *text = g_strjoinv("\n", lines);
-    return code_bare(text);
+    return code_bare(file, text);
 }
 
 char *kept_code(const struct lesson *lesson, const struct lesson_step *step, const char *keeps)
@@ -18,7 +18,7 @@ char *kept_code(const struct lesson *lesson, const struct lesson_step *step, con
         g_autofree char *path = lesson_file(lesson, name);
         g_auto(GStrv) lines = path ? lines_between(path, ends[0], ends[ends[1] != NULL]) : NULL;
         if (lines)
-            return bare_code(lines);
+            return bare_code(path, lines);
     }
     return NULL;
 }
@@ -26,7 +26,7 @@ char *kept_code(const struct lesson *lesson, const struct lesson_step *step, con
 static bool has_code(const struct trace *trace, const char *code)
 {
     FOR_EACH_POINTER (const struct source, source, trace->sources) {
-        g_autofree char *bare = source->lines ? bare_code(source->lines) : NULL;
+        g_autofree char *bare = source->lines ? bare_code(source->name, source->lines) : NULL;
         if (bare && strstr(bare, code))
             return true;
     }

@@ -34,9 +34,9 @@ static void copy_missing(const struct lesson *lesson, const GPtrArray *names, co
 GBytes *exercise_file(const struct lesson *lesson, const char *name, struct phrase *problem)
 {
     g_autoptr(GBytes) data = lesson_data(lesson, name, problem);
-    if (failed(problem) || !lesson->comments || !has_c_comments(name))
+    if (failed(problem) || !lesson->comments || !has_known_comments(name))
         return g_steal_pointer(&data);
-    char *translated = comments_translate(lesson->comments, g_bytes_get_data(data, NULL));
+    char *translated = comments_translate(lesson->comments, name, g_bytes_get_data(data, NULL));
     return g_bytes_new_take(translated, strlen(translated));
 }
 
@@ -76,9 +76,9 @@ GPtrArray *exercise_own_files(const struct exercise *exercise, const char *folde
 }
 
 /* The copy's comments may be in any language. */
-static bool differ_in_code(const char *given, const char *own)
+static bool differ_in_code(const char *name, const char *given, const char *own)
 {
-    g_autofree char *one = code_bare(given), *other = code_bare(own);
+    g_autofree char *one = code_bare(name, given), *other = code_bare(name, own);
     return strcmp(one, other) != 0;
 }
 
@@ -90,8 +90,9 @@ const char *exercise_changed_file(const struct exercise *exercise, const char *f
         gsize given_bytes, own_bytes;
         if (original && g_file_get_contents(original, &given, &given_bytes, NULL) &&
             g_file_get_contents(copy, &own, &own_bytes, NULL) &&
-            (has_c_comments(name) ? differ_in_code(given, own)
-                                  : given_bytes != own_bytes || memcmp(given, own, own_bytes) != 0))
+            (has_known_comments(name)
+                 ? differ_in_code(name, given, own)
+                 : given_bytes != own_bytes || memcmp(given, own, own_bytes) != 0))
             return name;
     }
     return NULL;

@@ -179,9 +179,9 @@ static void verify_comments_in(struct verifier *self, const struct lesson_step *
 {
     FOR_EACH_POINTER (const char, name, names) {
         g_autofree char *path = lesson_file(self->lesson, name), *code = NULL;
-        if (!path || !has_c_comments(name) || !g_file_get_contents(path, &code, NULL, NULL))
+        if (!path || !has_known_comments(name) || !g_file_get_contents(path, &code, NULL, NULL))
             continue;
-        g_autoptr(GPtrArray) lacking = comments_lacking(self->lesson->comments, code);
+        g_autoptr(GPtrArray) lacking = comments_lacking(self->lesson->comments, name, code);
         FOR_EACH_POINTER (const char, comment, lacking)
             complain(self, step,
                      phrase("a translation lacks this comment of %s: %s", name, comment));
