@@ -22,6 +22,7 @@ SANITIZED = bool(os.environ.get("SANITIZE"))
 FINDS_LEAKS = {"LSAN_OPTIONS": os.environ.get("LSAN_OPTIONS", "")}
 PLAIN = {"MPISIM_REBUILD": "no"}  # runs an executable itself, and not its twin
 MPICH = Path(os.environ.get("MPICH_PREFIX", "absent"))
+PYTHONS = {"Debian's mpi4py": Path("/usr/bin/python3"), "conda's mpi4py": MPICH.parent / "python/bin/python"}
 DEADLOCK = ROOT / "examples/jp/sendrecv05.c"
 EXCHANGE = ROOT / "examples/jp/sendrecv02.c"
 
@@ -79,6 +80,10 @@ def lack_of(name):
         return "UCX 1.10 cannot use loopback" if built("UCX_FOUND").startswith('"1.10') else None
     if name == "Selenium":
         return None if importlib.util.find_spec("selenium") else "python3-selenium is not installed"
+    if name in PYTHONS:
+        search = "from importlib.util import find_spec; exit(not (find_spec('mpi4py') and find_spec('numpy')))"
+        has_them = PYTHONS[name].exists() and subprocess.run([PYTHONS[name], "-c", search]).returncode == 0
+        return None if has_them else f"{PYTHONS[name]} lacks mpi4py or NumPy"
     if name == "MPICH":
         return None if MPICH.exists() else "MPICH_PREFIX names no installation of MPICH 5"
     if name == "Open MPI":

@@ -46,8 +46,7 @@ def test_exercise_has_answers_of_both_kinds(lesson):
 
 @pytest.mark.parametrize("lesson", SAMPLE)
 def test_answers_are_marked_rightly(shell, lesson):
-    if solution_of(lesson).suffix == ".f90":
-        needs("Fortran")
+    needs(*{".f90": ["Fortran"], ".py": ["Debian's mpi4py"]}.get(solution_of(lesson).suffix, []))
     answers = answers_to(lesson)
     (shell.folder / "in").mkdir()
     for number, (_, code) in enumerate(answers.values()):

@@ -1,30 +1,24 @@
 """Python programs that use mpi4py: Debian's, which is built for Open MPI, and conda-forge's, for MPICH."""
 
 import csv
-import functools
 import os
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
-from support import MPICH, MPISIM, ROOT, SANITIZED, needs, read_trace
+from support import MPISIM, PYTHONS, ROOT, SANITIZED, needs, read_trace
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="an interpreter cannot preload a sanitized library")
 
-BUILDS = {"debian": Path("/usr/bin/python3"), "conda": MPICH.parent / "python/bin/python"}
+BUILDS = ["Debian", "conda"]
 CASES = sorted((ROOT / "tests/cases/python").glob("*.py"))
 EXAMPLES = sorted((ROOT / "examples/python").glob("*.py"))
 TOP = "from mpi4py import MPI\ncomm = MPI.COMM_WORLD\nrank = comm.Get_rank()\n"
 SOLUTION = (ROOT / "lessons/35-python/solution.py").read_text()
 
 
-@functools.lru_cache(maxsize=None)
 def interpreter(build):
-    search = "import importlib.util as u; exit(not (u.find_spec('mpi4py') and u.find_spec('numpy')))"
-    if not BUILDS[build].exists() or subprocess.run([BUILDS[build], "-c", search]).returncode:
-        (pytest.fail if os.environ.get("STRICT") else pytest.skip)(f"{BUILDS[build]} lacks mpi4py or NumPy")
-    return str(BUILDS[build])
+    needs(f"{build}'s mpi4py")
+    return str(PYTHONS[f"{build}'s mpi4py"])
 
 
 def header(source):
@@ -45,14 +39,14 @@ def write(shell, text, name="program.py"):
 
 @pytest.fixture
 def python(shell):
-    shell.environment["MPISIM_PYTHON"] = interpreter("debian")
+    shell.environment["MPISIM_PYTHON"] = interpreter("Debian")
     return shell
 
 
 @pytest.fixture
 def bare(shell):
     """An active virtual environment that has no mpi4py."""
-    shell.command(interpreter("debian"), "-m", "venv", "--without-pip", "env")
+    shell.command(interpreter("Debian"), "-m", "venv", "--without-pip", "env")
     shell.environment |= {"VIRTUAL_ENV": str(shell.folder / "env"), "MPISIM_PYTHON": "",
                           "PATH": f"{shell.folder}/env/bin:{os.environ['PATH']}"}
     return shell
