@@ -237,7 +237,7 @@ static const struct option table[] = {
     {"--algorithm", "OP=NAME", N_("a collective's algorithm, as in allreduce=ring"),
      .take = add_algorithms},
     {"--platform", "NAME|FILE",
-     N_("the modelled machine: laptop, cluster, k, phi or a file (laptop)"),
+     N_("the modelled machine: laptop, cluster, k, phi, instructions or a file (laptop)"),
      .target = &options.job.wanted.platform},
     {"--shape", "XxYxZ", N_("the sides of the torus (near a cube)"),
      .target = &options.job.wanted.shape},
