@@ -22,10 +22,11 @@ $(LIB)/redirection.so: libmpi_sim/stand_ins/redirection/redirection.c job/stand_
 $(LIB)/%.so.user: $(LIB)/%.so
 	$(CC) $(LDFLAGS) -shared -nostdlib -Wl,--no-as-needed -o $@ $<
 
-# Optimised once for both stand-ins, with our own entry points under other names.
+# Optimised once for both stand-ins, with our own entry points under other names. The
+# library's own link gives the optimiser's warnings; this one knows less, and would give false ones.
 $(GENERATED)/library.o: private TUNING := $(LATENCY_FLAGS)
 $(GENERATED)/library.o: $(LIBRARY_OBJECTS) $(SHARED_OBJECTS) $(GENERATED)/open_mpi/renaming
-	$(CC) $(TUNING) $(CFLAGS) -fPIC -r -nostdlib $(if $(filter -flto%,$(TUNING)),-flinker-output=nolto-rel) -o $@ $(filter %.o,$^)
+	$(CC) $(TUNING) $(CFLAGS) -fPIC -w -r -nostdlib $(if $(filter -flto%,$(TUNING)),-flinker-output=nolto-rel) -o $@ $(filter %.o,$^)
 	objcopy --redefine-syms $(lastword $^) --wildcard --localize-symbol 'our_alias_*' $@
 
 define stand_in_rules

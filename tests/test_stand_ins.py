@@ -172,6 +172,24 @@ def test_transfer_leaves_when_its_origin_polls(shell, device):
     assert shell.output(*device, "-n", 2, "--timeout", 20, wrap(shell, "openmpi", source)) == ""
 
 
+def test_what_a_rank_sends_itself_is_there_at_once(shell, device):
+    """As mpi4py's mutex and its tests need."""
+    source = shell.source(WINDOW + """MPI_Message message; int done;
+        MPI_Win_lock_all(0, win);
+        MPI_Accumulate(&(int){5}, 1, MPI_INT, rank, 0, 1, MPI_INT, MPI_REPLACE, win);
+        MPI_Barrier(W);
+        MPI_Accumulate(&(int){7}, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, MPI_REPLACE, win);
+        MPI_Win_flush(1 - rank, win); MPI_Barrier(W); MPI_Win_unlock_all(win); MPI_Win_free(&win);
+        MPI_Request receive;
+        MPI_Issend(data, 1, MPI_INT, rank, 0, W, &request);
+        MPI_Mprobe(rank, 0, W, &message, &status);
+        MPI_Imrecv(data + 1, 1, MPI_INT, &message, &receive);
+        MPI_Test(&receive, &done, &status);
+        printf("%d%d", done, data[1]);
+        MPI_Wait(&request, &status);""")
+    assert shell.output(*device, "-n", 2, wrap(shell, "mpich", source)) == "1717"
+
+
 @both
 def test_cxx_classes(shell, wrapper):
     (shell.folder / "main.cpp").write_text("""#include <iostream>

@@ -173,6 +173,10 @@ int p2p_receive_taken_request(void *buffer, MPI_Count count, struct datatype *ty
     int error = export_request(&receive, START_NOW, request);
     object_revoke(message);
     *handle = MPI_MESSAGE_NULL;
+    /* Other libraries copy a rank's own message at once, and their programs rely on it. */
+    if (!error && process->other_abi && receive.typed.transfer.process == process->host.rank)
+        while (request_outstanding(request_if_active(*request)) > 0)
+            progress_wait(1);
     return error;
 }
 

@@ -137,9 +137,10 @@ static int enqueue(struct access *self)
     int rank = self->call.rank;
     struct member_state *member = window_member(window, rank);
     uint64_t serial = ++process->one_sided_serial;
-    /* A controlled atomic operation has had its place in the order, and must keep it. */
-    bool has_place =
-        verify_is_on() && self->call.kind != CONTROL_PUT && self->call.kind != CONTROL_GET;
+    /* A controlled atomic operation has had its place in the order, and must keep it. A
+     * prompt one on the rank's own window takes its place now. */
+    bool has_place = self->call.kind != CONTROL_PUT && self->call.kind != CONTROL_GET &&
+                     (verify_is_on() || (rank == window->comm->rank && access_is_prompt()));
     bool is_late =
         window->is_internal || (!has_place && process->device->choose(CHOICE_LANDING, 2) == 0);
     self->control.id = ONE_SIDED_ID | serial << SOURCE_BITS | (uint64_t)process->host.rank;

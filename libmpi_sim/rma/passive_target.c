@@ -151,11 +151,9 @@ static void let_others_in(void)
     progress_poll();
 }
 
-/* MPI lets a transfer wait for its flush. But other libraries send it at once, and mpi4py's mutex
- * waits for the answer to one that it has not flushed. */
 static void send_before_polling(struct window *window)
 {
-    if (!settings()->real && !process->other_abi)
+    if (!access_is_prompt())
         return;
     FOR_EACH_KNOWN_MEMBER (rank, window, 0, window_member_count(window))
         access_send_all(window, rank);

@@ -244,6 +244,14 @@ void landing_accept(struct window *window, struct packet *packet);
 void landing_catch_up(struct window *window, uint64_t fences);
 
 /* access.c. Without a `request` the transfer is completed by a synchronising call. */
+
+/* MPI lets a transfer wait for its flush. Other libraries do not, and mpi4py's mutex relies on that
+ * for an update of its own window, and for one whose answer it polls for. */
+static inline bool access_is_prompt(void)
+{
+    return settings()->real || process->other_abi;
+}
+
 void access_send_all(struct window *window, int rank);
 bool access_is_fetching(struct window *window, int rank);
 int access_put(const void *buffer, MPI_Count count, struct datatype *type, int rank,
