@@ -125,7 +125,8 @@ static void put_renamed(struct translation *out, const char *text, const char *n
     for (size_t length; *text; text += length) {
         length = phrase_word_length(text) ? phrase_word_length(text) : 1;
         const char *entry = names, *end;
-        while ((end = strchr(entry, ';')) && (strncmp(entry, text, length) || entry[length] != '='))
+        while ((end = strchr(entry, ';')) &&
+               (strncmp(entry, text, length) != 0 || entry[length] != '='))
             entry = end + 1;
         if (end && end > entry + length)
             put(out, entry + length + 1, (size_t)(end - entry) - length - 1);

@@ -108,7 +108,7 @@ static struct interpreter usual_interpreter(const char *named, const char *scrip
         return probe(chosen, script, problem);
     struct interpreter first = probe(named ? named : "python3", script, problem);
     if (failed(problem) || first.module || is_in_environment() || (named && strchr(named, '/')) ||
-        access(SYSTEM_PYTHON, X_OK) != 0 || strcmp(first.path, SYSTEM_PYTHON) == 0)
+        access(SYSTEM_PYTHON, X_OK) != 0 || g_strcmp0(first.path, SYSTEM_PYTHON) == 0)
         return first;
     struct interpreter system = probe(SYSTEM_PYTHON, script, problem);
     return system.module ? system : first;

@@ -8,10 +8,13 @@
 static int after_opening_comment(const char *path, char **lines)
 {
     int line = 0;
-    while (is_python_source(path) && lines[line] && *lines[line] == '#')
-        line++;
-    if (!lines[0] || !g_str_has_prefix(lines[0], "/*"))
+    if (is_python_source(path)) {
+        while (lines[line] && *lines[line] == '#')
+            line++;
         return line;
+    }
+    if (!lines[0] || !g_str_has_prefix(lines[0], "/*"))
+        return 0;
     while (lines[line + 1] && !strstr(lines[line], "*/"))
         line++;
     return line + 1;
