@@ -20,6 +20,8 @@ OVERFLOW = "return document.documentElement.scrollWidth - document.documentEleme
 def lecturer(tmp_path_factory):
     shell = Shell(tmp_path_factory.mktemp("site"))
     write_course(shell)
+    text = shell.folder / "hangs/en.md"
+    text.write_text(text.read_text().replace("```exercise", "Rank 2 was too quick.\n\n## The swap\n\n```exercise"))
     return shell
 
 
@@ -73,6 +75,7 @@ def test_a_prediction_comes_before_its_answer(site, browser):
     assert browser.driver.title == "Order <b>matters</b>" and "<script>" in shown(browser, "main")
     assert browser.run("return document.querySelector('p img').naturalWidth") == 1
     assert browser.texts("a[href^=javascript]") == [] and browser.texts("td a") == ["MPI_Recv"]
+    assert "Press Left" in shown(browser, ".view") and "undoes" not in shown(browser, ".view")
     browser.run("document.querySelector('iframe').scrollIntoView()")
     browser.driver.switch_to.frame(browser.find("iframe"))
     assert re.search("MPI_Recv.*return|return.*MPI_Recv", browser.find("#sentence").text)
@@ -87,9 +90,11 @@ def test_the_puzzle_is_played(site, browser):
     browser.open(site / "en/hangs.html", awaited="main")
     states = []
     for move in [2, 1, 2, 1]:
+        assert "too quick" not in shown(browser, "main")
         browser.find(f".position:not([hidden]) li:nth-child({move}) button").click()
         states.append(shown(browser, ".futile, .solved, .ending")[:12])
     assert states == ["The run ends", "That message", "The run ends", "Solved. Any "]
+    assert "too quick" in shown(browser, "main")
     browser.find(".again").click()
     assert shown(browser, ".ending") == "The run ends." and browser.complaints() == []
 
@@ -133,6 +138,7 @@ def test_handouts(lecturer):
     assert "expected" in (lecturer.folder / "paper/order-4.svg").read_text().lower()
     text, answers = (lecturer.folder / "paper/hangs.html").read_text().split("Answers and hints")
     assert "TODO: mend" in text and "wildcard" not in text and "wildcard" in answers and "The run hangs" in answers
+    assert "too quick" not in text and "too quick" in answers and "The swap" in text
 
 
 def test_a_figure_under_a_question_goes_with_its_answer(shell):
@@ -142,6 +148,22 @@ def test_a_figure_under_a_question_goes_with_its_answer(shell):
     assert shell.mpisim("learn", "--handout", "paper", "order").returncode == 0
     text, answers = (shell.folder / "paper/order.html").read_text().split("Answers and hints")
     assert "The end." in text and ".svg" not in text and "The second round." in answers
+
+
+@pytest.mark.parametrize("language, key", [("en", "Press"), ("ja", "矢印キー"), ("ru", "вправо")])
+def test_paper_has_no_key_and_no_picture_twice(shell, language, key):
+    assert key in (ROOT / f"lessons/04-protocols/{language}.md").read_text()
+    assert shell.mpisim("learn", "--lang", language, "--handout", "paper", "protocols").returncode == 0
+    pictures = [path.read_text() for path in shell.folder.glob("paper/*.svg")]
+    assert key not in (shell.folder / "paper/protocols.html").read_text() and len(set(pictures)) == len(pictures) > 2
+
+
+def test_a_finding_keeps_its_letters_whole(shell):
+    write_course(shell)
+    (shell.folder / "order/en.md").write_text("# Order\n\n```run\ncheck: -n 3 digits.c\nverdict: race\n```\n")
+    assert shell.mpisim("learn", "--lang", "ja", "--handout", "paper", "order").returncode == 0
+    text = (shell.folder / "paper/order.html").read_text()
+    assert "[race]" in text and "mpisim view" not in text and "\ufffd" not in text
 
 
 def test_a_missing_image_is_refused(shell):
@@ -157,6 +179,7 @@ if os.environ.get("WHOLE_SITE"):
         assert result.returncode == 0, result.stderr
         assert broken_links(shell.folder / "site") == []
         for page in sorted(shell.folder.glob("site/??/*.html")):
+            assert "\ufffd" not in page.read_text(), page
             for size in LAPTOP, PHONE:
                 browser.open(page, size=size, awaited="main")
                 assert (page, browser.run(OVERFLOW), browser.complaints()) == (page, 0, [])

@@ -35,6 +35,8 @@ char *prose_plain(cmark_node *block)
             g_string_append(text, prose_break_is_silent(node) ? "" : " ");
         else if (cmark_node_get_type(node) == CMARK_NODE_LINEBREAK)
             g_string_append_c(text, '\n');
+        else if (cmark_node_get_type(node) == CMARK_NODE_ITEM && node != block)
+            g_string_append_c(text, ' ');
         else if (cmark_node_get_literal(node))
             g_string_append(text, cmark_node_get_literal(node));
     }

@@ -114,11 +114,16 @@ void picture_draw_arrows(const struct picture *self)
             draw_arrow(self, arrow, labels);
 }
 
+static double meaning_width(const char *name)
+{
+    return 80 + text_width(name) * 0.6 * SMALL_SIZE;
+}
+
 /* Returns where the next goes. */
 static double draw_meaning(FILE *out, double x, double y, const char *name)
 {
     svg_text(out, x + 56, y, SMALL_SIZE, "start", SVG_GREY, name);
-    return x + 80 + text_width(name) * 0.6 * SMALL_SIZE;
+    return x + meaning_width(name);
 }
 
 static bool has_activity(const struct scene *scene, enum activity activity)
@@ -141,16 +146,18 @@ void picture_draw_key(const struct picture *self, double y)
         draw_arrow_line(self->out, kind, x, y - 5, x + 50, y - 5);
         x = draw_meaning(self->out, x, y, _(arrow_styles[kind].name));
     }
-    if (has_activity(self->scene, ACTIVITY_COMPUTING)) {
-        svg_line(self->out, x + 20, y - 5, x + 50, y - 5, SVG_INK, "stroke-width=\"3\"");
-        x = draw_meaning(self->out, x, y, _("computes"));
-    }
     if (has_activity(self->scene, ACTIVITY_WAITING)) {
         svg_box(self->out, x + 20, y - 14, 30, 18, WAITING_FILL);
         x = draw_meaning(self->out, x, y, _("waiting"));
     }
     if (has_activity(self->scene, ACTIVITY_COPYING)) {
         svg_box(self->out, x + 20, y - 14, 30, 18, COPYING_FILL);
-        draw_meaning(self->out, x, y, _("copying"));
+        x = draw_meaning(self->out, x, y, _("copying"));
+    }
+    /* The plainest sign gives way when the row is full. */
+    if (has_activity(self->scene, ACTIVITY_COMPUTING) &&
+        x + meaning_width(_("computes")) <= self->width) {
+        svg_line(self->out, x + 20, y - 5, x + 50, y - 5, SVG_INK, "stroke-width=\"3\"");
+        draw_meaning(self->out, x, y, _("computes"));
     }
 }

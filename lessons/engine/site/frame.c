@@ -15,8 +15,9 @@ static const struct {
     {19, N_("Threads, files and processes")},
     {22, N_("Speed and scaling")},
     {25, N_("Real machines")},
-    {28, N_("Finding what is wrong")},
+    {28, N_("Going further")},
     {31, N_("Projects")},
+    {34, N_("Other languages")},
 };
 
 const char *page_name_of(const struct lesson *lesson)

@@ -91,6 +91,15 @@ static void link_function(struct page *page, cmark_node *node)
     add_around(node, start, "</a>");
 }
 
+/* A browser would break --ranks after its dashes. */
+static void keep_together(G_GNUC_UNUSED struct page *page, cmark_node *node)
+{
+    enum { LONGEST_UNBROKEN = 20 };
+    if (strlen(cmark_node_get_literal(node)) <= LONGEST_UNBROKEN &&
+        strpbrk(cmark_node_get_literal(node), " -"))
+        add_around(node, "<span class=\"unbroken\">", "</span>");
+}
+
 static void colour_code(struct page *page, cmark_node *node)
 {
     g_autoptr(GString) html = g_string_new("");
@@ -135,6 +144,7 @@ void html_add_prose(struct page *page, GString *out, const char *markdown)
     change_each(page, document, CMARK_NODE_IMAGE, embed_image);
     change_each(page, document, CMARK_NODE_LINK, mend_link);
     change_each(page, document, CMARK_NODE_CODE, link_function);
+    change_each(page, document, CMARK_NODE_CODE, keep_together);
     change_each(page, document, CMARK_NODE_CODE_BLOCK, colour_code);
     /* All the HTML that it now holds is ours. */
     g_autofree char *html = cmark_render_html(document, CMARK_OPT_UNSAFE, NULL);

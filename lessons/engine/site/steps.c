@@ -10,13 +10,17 @@
 enum { SIGNATURE_COLUMNS = 80 };
 
 #define SENTENCE ".*?(?:[.!?](?=\\s|$)|。|\n\n|$)"
-#define PRESSING "\\b[Pp]ress(?:ing)? (?:`|[A-Z0-9]|[a-z]\\b)|を押[すし]|[Нн]аж(?:ми|има)"
+#define PRESSING "\\b[Pp]ress(?:ing)?\\s+(?:`|[A-Z0-9]|[a-z]\\b)|を押[すし]|[Нн]аж(?:ми|има)"
+#define ANY_KEY "`.`|(?:矢印|数字)キー|[Сс]трелк[а-я]+\\s+(?:вправо|влево|вниз|вверх)"
+#define TERMINAL_KEY "`[aegioqrstuwxyzEL]`"
 
-/* On paper, without the sentences about keys. In a view, a letter in code is a key. */
+/* Without the sentences about keys that the reader lacks: on paper all, and on the site those that
+ * a run's page does not have. In a view, a letter in code is a key. */
 static void add_prose(struct page *page, GString *out, const struct lesson_step *step,
                       const char *markdown)
 {
-    const char *keys = step->type == STEP_VIEW ? PRESSING "|`.`" : PRESSING;
+    bool is_paper = page->publication->is_paper, is_view = step->type == STEP_VIEW;
+    const char *keys = !is_paper ? TERMINAL_KEY : is_view ? PRESSING "|" ANY_KEY : PRESSING;
     g_autoptr(GString) kept = g_string_new("");
     g_autoptr(GRegex) sentences = g_regex_new(SENTENCE, G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -26,11 +30,11 @@ static void add_prose(struct page *page, GString *out, const struct lesson_step 
         if (!g_regex_match_simple(keys, sentence, 0, 0))
             g_string_append(kept, sentence);
     }
-    html_add_prose(page, out, page->publication->is_paper ? kept->str : markdown);
+    html_add_prose(page, out, is_paper || is_view ? kept->str : markdown);
 }
 
-/* The paragraph after a question explains its answer, so on paper it goes with that. Returns
- * whether there was no more. */
+/* The paragraph after a question or puzzle explains its answer, so on paper it goes with that.
+ * Returns whether there was no more. */
 static bool write_text(struct page *page, const struct lesson_step *step, bool is_of_answer)
 {
     const char *text = step->prose + strspn(step->prose, "\n"), *end = strstr(text, "\n\n");
@@ -99,13 +103,22 @@ char *timeline_svg(struct trace *trace, const char *detail)
     return figure_svg(&(struct lesson_step){.settings = settings}, trace, &(struct phrase){""});
 }
 
+static bool follows_its_timeline(const struct page *page, const struct lesson_step *view)
+{
+    const struct lesson_step *before = view - 1;
+    return view != lesson_step(page->lesson, 0) && before->type == STEP_FIGURE &&
+           !step_setting(before, "pane", 0) &&
+           g_strcmp0(step_setting(before, "run", 0), step_setting(view, "run", 0)) == 0 &&
+           g_strcmp0(step_setting(before, "detail", 0), "protocol") == 0;
+}
+
 /* A view on paper has the timeline, and the pane of which its text speaks. */
 static void write_figure(struct page *page, GString *out, const struct lesson_step *step,
                          const struct trial *trial)
 {
     struct phrase problem = {""};
     g_string_append(out, "<figure>");
-    if (step->type == STEP_VIEW)
+    if (step->type == STEP_VIEW && !follows_its_timeline(page, step))
         page_add_picture(page, out, timeline_svg(trial->trace, "protocol"), trial->line);
     if (step->type == STEP_FIGURE || step_setting(step, "pane", 0))
         page_add_picture(page, out, figure_svg(step, trial->trace, &problem), trial->line);
@@ -147,8 +160,7 @@ static void write_view(struct page *page, const struct lesson_step *step, const 
              "<iframe src=\"%s\" title=\"%s\" loading=\"lazy\"></iframe>\n"
              "<p class=\"aside\"><a href=\"%s\">%s</a> %s</p></section>\n",
              address, trial->line, address, _("Open it in the whole window."),
-             _("Click it first to use its keys. Those that run the program again (o, u, w) work "
-               "only in a terminal."));
+             _("Click it first to use its keys."));
 }
 
 void html_add_result(GString *out, const struct trial *trial, bool has_remarks)
@@ -226,6 +238,11 @@ static void write_run(struct page *page, GString *out, const struct lesson_step 
     }
 }
 
+static bool asks(const struct lesson_step *step)
+{
+    return step->type == STEP_PREDICT || step->type == STEP_PUZZLE;
+}
+
 /* On paper, whatever would stand directly under a question goes with its answer. */
 void page_write_lesson(struct page *page)
 {
@@ -235,10 +252,12 @@ void page_write_lesson(struct page *page)
         bool is_run =
             step->type == STEP_RUN || step->type == STEP_FIGURE || step->type == STEP_VIEW;
         if (step->type == STEP_TEXT)
-            is_of_answer = write_text(page, step, is_of_answer && step[-1].type == STEP_PREDICT) &&
-                           is_of_answer;
-        else if (!is_run)
-            is_of_answer = step->type == STEP_PREDICT && page->publication->is_paper;
+            is_of_answer =
+                write_text(page, step,
+                           is_of_answer && (asks(step - 1) || step[-1].type == STEP_HINT)) &&
+                is_of_answer;
+        else if (!is_run && step->type != STEP_HINT)
+            is_of_answer = asks(step) && page->publication->is_paper;
 
         if (is_run)
             write_run(page, is_of_answer ? page->answers : page->body, step);

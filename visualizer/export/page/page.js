@@ -25,12 +25,12 @@ class Page {
         listenToGestures(this);
         addEventListener("hashchange", () => this.change(() => this.position.follow(location.hash)));
         // In a frame that is hidden at first, nothing can be scrolled into sight until it has a size.
-        let width = innerWidth;
-        addEventListener("resize", () => {
-            if (width !== innerWidth)
-                this.show();
-            width = innerWidth;
-        });
+        let width = 0;
+        new ResizeObserver(([{contentRect}]) => {
+            if (width !== contentRect.width)
+                requestAnimationFrame(() => this.show());
+            width = contentRect.width;
+        }).observe(document.body);
     }
 
     arrange() {

@@ -21,16 +21,25 @@ function normalised(answer) {
         .map(word => word && !isNaN(Number(word)) ? Number(word) : word).join(" ");
 }
 
-/** @param {HTMLElement} question */
-function prepareQuestion(question) {
-    const [form] = all(question, "form"), answer = /** @type {HTMLDetailsElement} */ (all(question, "details")[0]);
+/**
+ * Hides what explains its answer. Returns a function that shows that again.
+ * @param {HTMLElement} question
+ */
+function withholdAfter(question) {
     /** @type {Element[]} */
     const explanation = [];
     for (let next = question.nextElementSibling; next && !next.matches(FRESH_START); next = next.nextElementSibling)
         explanation.push(next);
     explanation.forEach(each => each.classList.add("withheld"));
+    return () => explanation.forEach(each => each.classList.remove("withheld"));
+}
+
+/** @param {HTMLElement} question */
+function prepareQuestion(question) {
+    const [form] = all(question, "form"), answer = /** @type {HTMLDetailsElement} */ (all(question, "details")[0]);
+    const reveal = withholdAfter(question);
     answer.addEventListener("toggle", () => {
-        explanation.forEach(each => each.classList.remove("withheld"));
+        reveal();
         all(form, "button, input").forEach(each => each.setAttribute("disabled", ""));
     });
     form.addEventListener("submit", event => {
@@ -46,6 +55,8 @@ function prepareQuestion(question) {
 /** @param {HTMLElement} puzzle */
 function preparePuzzle(puzzle) {
     const positions = all(puzzle, ".position"), [futile] = all(puzzle, ".futile"), [again] = all(puzzle, ".again");
+    const reveal = withholdAfter(puzzle);
+    all(puzzle, "details:last-child").forEach(answer => answer.addEventListener("toggle", reveal));
     /**
      * @param {number} number
      * @param {number} row of the move that leads there, which keeps the focus
@@ -53,6 +64,8 @@ function preparePuzzle(puzzle) {
     const show = (number, row) => {
         futile.hidden = row < 0 || positions[number].hidden;
         positions.forEach((position, index) => position.hidden = index !== number);
+        if (positions[number].querySelector(".solved"))
+            reveal();
         (all(positions[number], "button")[row] || again).focus({preventScroll: true});
     };
     again.onclick = () => show(0, -1);

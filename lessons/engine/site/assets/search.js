@@ -35,9 +35,11 @@ function element(tag, ...children) {
  */
 function hitFor([page, heading, address, text], word) {
     const at = folded(text).indexOf(word), end = at + word.length;
-    const excerpt = at < 0 ? [text.slice(0, LETTERS_AFTER)]
+    const from = (/** @type {number} */ start) =>
+        text.slice(start, start + LETTERS_AFTER) + (start + LETTERS_AFTER < text.length ? "…" : "");
+    const excerpt = at < 0 ? [from(0)]
         : [at > LETTERS_BEFORE ? "…" : "", text.slice(Math.max(0, at - LETTERS_BEFORE), at),
-            element("mark", text.slice(at, end)), text.slice(end, end + LETTERS_AFTER)];
+            element("mark", text.slice(at, end)), from(end)];
     const link = element("a", element("strong", heading ? `${page} › ${heading}` : page), element("span", ...excerpt));
     link.setAttribute("href", address);
     return link;
