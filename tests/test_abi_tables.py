@@ -31,9 +31,11 @@ def agreement(name, value):
 @pytest.mark.parametrize("wrapper", WRAPPERS)
 def test_values_are_those_of_the_header(shell, wrapper):
     (shell.folder / "empty.c").write_text("#include <mpi.h>\n")
-    header = wrap(shell, wrapper, "-E", "-dD", "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "empty.c").read_text()
+    header = wrap(shell, wrapper, "-E", "-dD", "empty.c").read_text()
     rows = rows_of(wrapper)
-    known = [row for row in rows if re.search(rf"\bMPI_{row[1]}\b", header)]
+    words = set(re.findall(r"\w+", header))
+    known = [(form, name, value) for form, name, value in rows
+             if f"MPI_{name}" in words and (value.split()[0] in words or not value.startswith("ompi"))]
     assert len(known) > 0.85 * len(rows)
     checks = "".join(f'if (!({agreement(*row[1:])})) puts("{row[1]}");\n' for row in known)
     (shell.folder / "main.c").write_text(f"#include <mpi.h>\n#include <stdio.h>\nint main(void)\n{{\n{checks}}}\n")

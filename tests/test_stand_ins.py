@@ -176,7 +176,8 @@ def test_what_a_rank_sends_itself_is_there_at_once(shell, device):
     """As mpi4py's mutex and its tests need."""
     source = shell.source(WINDOW + """MPI_Message message; int done;
         MPI_Win_lock_all(0, win);
-        MPI_Accumulate(&(int){5}, 1, MPI_INT, rank, 0, 1, MPI_INT, MPI_REPLACE, win);
+        MPI_Fetch_and_op(&(int){5}, &size, MPI_INT, rank, 0, MPI_REPLACE, win);
+        if (size != 0) abort();
         MPI_Barrier(W);
         MPI_Accumulate(&(int){7}, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, MPI_REPLACE, win);
         MPI_Win_flush(1 - rank, win); MPI_Barrier(W); MPI_Win_unlock_all(win); MPI_Win_free(&win);
@@ -192,6 +193,9 @@ def test_what_a_rank_sends_itself_is_there_at_once(shell, device):
 
 @both
 def test_cxx_classes(shell, wrapper):
+    (shell.folder / "empty.cpp").write_text("#include <mpi.h>\n")
+    if "namespace MPI" not in wrap(shell, wrapper, "-E", "empty.cpp", language="cxx").read_text():
+        pytest.skip("this release has no classes")
     (shell.folder / "main.cpp").write_text("""#include <iostream>
         #include <mpi.h>
         static void add(const void *in, void *out, int, const MPI::Datatype &type)

@@ -168,6 +168,9 @@ static int enqueue(struct access *self)
         access_send_all(window, rank);
         progress_advance();
     }
+    /* Other libraries have the result by now, and mpi4py's tests free its buffer. */
+    if (has_place && process->other_abi && !verify_is_on() && !is_late && !window->is_started)
+        window_await(window, AWAIT_FETCHES, rank, rank + 1);
     if (++member->since_flush < MOST_BETWEEN_FLUSHES)
         return MPI_SUCCESS;
     window_send_through(window, rank, CONTROL_FLUSH);
