@@ -135,7 +135,7 @@ def test_check_says_that_it_does_not_see_memory(shell, wrapper):
 
 @pytest.mark.parametrize("wrapper, call, text", [
     ("openmpi", "SEND(1, -3, 0)", "dest is -3"), ("mpich", "SEND(1, -4, 0)", "dest is -4"),
-    ("openmpi", "SEND(1, MPI_ANY_SOURCE, 0)", "MPI_ANY_SOURCE, which only a receive may use"),
+    ("openmpi", "SEND(1, rank - 1, 0)", "dest is -1"),
     ("mpich", "SEND(1, MPI_ANY_SOURCE, 0)", "MPI_ANY_SOURCE, which only a receive may use"),
     ("mpich", "MPI_Send(data, 1, W, 0, 0, MPI_INT)", "is not a valid"),
     ("openmpi", "MPI_Comm one, other; MPI_Comm_dup(W, &one); other = one; MPI_Comm_free(&one); MPI_Barrier(other)",
