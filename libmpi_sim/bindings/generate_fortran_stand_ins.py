@@ -67,11 +67,11 @@ def open_mpi_f08() -> Iterator[str]:
     """Its procedures take the same bytes as those of mpif.h, apart from the address of a detached buffer."""
     for function in FUNCTIONS:
         name = f"mpi_{function.name.lower()}_"
-        if function.name == "Buffer_detach":
-            yield from c_function(function, f"p{name}f08_", arguments_in_f08(function))
-        else:
-            yield alias(f"p{name}f08_", f"p{name}")
-        yield alias(f"{name}f08_", f"p{name}f08_")
+        target = "detach_in_f08" if function.name == "Buffer_detach" else f"p{name}"
+        if target != f"p{name}":
+            yield "static"
+            yield from c_function(function, target, arguments_in_f08(function))
+        yield from (alias(f"{prefix}{name}f08_", target) for prefix in ("", "p"))
     yield from status_copies(["{}_", "{}_f08_"])
     modules = ["__mpi_f08_types_MOD_", "__mpi_types_MOD_"]
     yield from comparisons(*([f"{module}ompi_{{}}_op_{operator}" for module in modules] for operator in ("eq", "ne")))
@@ -90,13 +90,15 @@ def mpich_f08() -> Iterator[str]:
         if ending == "_f08_" and function in FUNCTIONS and arguments_of(function) == [
                 replace(ours, fortran_type=other.fortran_type, shape=other.shape)
                 for ours, other in zip(arguments, arguments_of(function))]:
-            yield alias(f"pmpir_{stem}", f"pmpi_{function.name.lower()}_")
+            target = f"pmpi_{function.name.lower()}_"
+            yield alias(f"pmpir_{stem}", target)
         else:
-            yield from c_function(function, f"pmpir_{stem}", arguments)
+            target = f"pmpir_{stem}"
+            yield from c_function(function, target, arguments)
         # MPICH 4.0 names the large-count forms in another way than its successors.
         older = [f"{function.plain_name.lower()}{ending}large_"] * (function.name != function.plain_name)
-        yield from (alias(prefix + stem, f"pmpir_{stem}") for prefix in ("mpi_", "pmpi_"))
-        yield from (alias(prefix + name, f"pmpir_{stem}") for name in older for prefix in ("mpi_", "pmpir_"))
+        yield from (alias(prefix + stem, target) for prefix in ("mpi_", "pmpi_"))
+        yield from (alias(prefix + name, target) for name in older for prefix in ("mpi_", "pmpir_"))
     yield from status_copies(["__mpi_f08_types_MOD_{}"])
     forms = ["__mpi_constants_MOD_{}#",
              *(f"__mpi_f08_types_MOD_mpi_{{}}_{form}" for form in ("#", "f08_#_f", "f_#_f08"))]
@@ -115,7 +117,7 @@ def calls(abi: str) -> Iterator[str]:
         if extension := name_as_extension(abi, function):
             yield alias(f"mpix_{extension.lower()}_", f"pmpi_{function.name.lower()}_")
     yield from open_mpi_f08() if abi == "open_mpi" else mpich_f08()
-    yield from (alias(f"__mpi_f08_callbacks_MOD_{name}", f"{name}_") for name in CALLBACKS)
+    yield from (alias(f"__mpi_f08_callbacks_MOD_{name}", f"{name.removesuffix('_c')}_") for name in CALLBACKS)
     yield from (alias(f"{prefix}_f_sync_reg_{ending}_", "pmpi_f_sync_reg_")
                 for prefix in ("mpi", "pmpi", "pmpir") for ending in ("f08", "f08ts"))
 
