@@ -58,7 +58,8 @@ DEVICES = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
     ["instrumentation"],
 ]]
 FORTRAN = [[f"{LIBRARY}/{name}"] for name in ("bindings/fortran/f08", "bindings/fortran", "instrumentation", "include")]
-ORDERS = [TOOLS, INSIDE_LIBRARY + SHARED, DEVICES + SHARED, FORTRAN]
+STAND_INS = [[f"{LIBRARY}/stand_ins/fortran"], [f"{LIBRARY}/stand_ins", f"{LIBRARY}/bindings/fortran"]]
+ORDERS = [TOOLS, INSIDE_LIBRARY + SHARED, DEVICES + SHARED, FORTRAN, STAND_INS]
 TOP_FOLDERS = ["base", "checker", "cli", "job", "launcher", "lessons/engine", LIBRARY, "model", "tracer", "visualizer"]
 SOURCES = [path for top in TOP_FOLDERS for path in sorted((ROOT / top).rglob("*"))
            if path.suffix in (".c", ".h", ".def")]
