@@ -81,9 +81,11 @@ static bool may_hide_an_mpi(const GPtrArray *needed)
 
 static bool is_named_like_mpi(const char *symbol)
 {
-    return strstr(symbol, "mpi") || strstr(symbol, "MPI")
-               ? matches("^(P?MPI(X|R|I)?_|OMPI_|ompi_|p?mpix?_\\w+_$|__mpi\\w*_MOD_)", symbol)
-               : false;
+    static GRegex *form; /* it is asked of thousands of symbols */
+    if (!form)
+        form = g_regex_new("^(P?MPI(X|R|I)?_|OMPI_|ompi_|p?mpix?_\\w+_$|__mpi\\w*_MOD_)",
+                           G_REGEX_RAW, 0, NULL);
+    return (strstr(symbol, "mpi") || strstr(symbol, "MPI")) && g_regex_match(form, symbol, 0, NULL);
 }
 
 /* Left to the loader, a missing name would end the program at any time, and without advice. */

@@ -58,3 +58,6 @@ else:
     answer(sys.executable, module)
     if module and sys.argv[1:]:
         check_syntax(sys.argv[1])
+# The launcher is waiting, and an orderly end takes a tenth of the time.
+sys.stdout.flush()
+os._exit(0)

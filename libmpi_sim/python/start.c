@@ -25,14 +25,18 @@ static void thaw(PyObject *object)
 }
 
 /* All of this is shared by the copies that are forked for ranks or executions. */
-static void prepare(void)
+static void prepare(bool runs_file)
 {
     helper_load();
     python()->offset_name = PyUnicode_InternFromString("f_lasti");
     if (python()->imports_early)
         dlopen(python()->module, RTLD_NOW);
-    Py_DecRef(helper_call("start", "prepare", "(ii)", python()->imports_early,
-                          getenv(FORK_SERVER_VARIABLE) != NULL));
+    /* mpi4py asks for MPI's version and state as it loads, and every call looks at the job. */
+    process->host.job = allocate(1, sizeof *process->host.job);
+    Py_DecRef(helper_call("start", "prepare", "(iii)", python()->imports_early,
+                          getenv(FORK_SERVER_VARIABLE) != NULL, runs_file));
+    free(process->host.job);
+    process->host.job = NULL;
     thaw(PyImport_AddModule("__main__"));
     thaw(PyModule_GetDict(PyImport_AddModule("__main__")));
 }
@@ -54,9 +58,9 @@ static void become_rank(void)
     }
 }
 
-static void start_program(void)
+static void start_program(bool runs_file)
 {
-    prepare();
+    prepare(runs_file);
     become_rank();
     python()->stack_file = memfd_create("stack", MFD_CLOEXEC);
     Py_DecRef(helper_call("start", "begin", "(iiiiN)", !settings()->real, settings()->is_controlled,
@@ -72,7 +76,7 @@ static int on_audit(const char *event, PyObject *arguments, void *unused)
 {
     (void)unused;
     if (!python()->helper && strncmp(event, "cpython.run_", strlen("cpython.run_")) == 0)
-        start_program();
+        start_program(strcmp(event, "cpython.run_file") == 0);
     else if (strcmp(event, "sys.excepthook") == 0 && own_process_id() == process->pid)
         python_end_on_exception(arguments);
     else if (strcmp(event, "sys.settrace") == 0)

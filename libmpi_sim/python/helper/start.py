@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _ast
 import _weakref
 import faulthandler
 import gc
@@ -24,6 +25,7 @@ LARGE_MODULES = ["scipy", "pandas", "matplotlib"]
 HELPERS, HELPERS_OF_CHECKS = ["places"], ["accesses", "arrays", "exceptions", "loops"]
 
 early_modules: set[str] = set()
+has_loaded_mpi = False
 
 
 def _try_import(name: str) -> None:
@@ -53,7 +55,42 @@ def _hides_a_module(folder: str) -> bool:
     return any(name.endswith(".py") and (name in usual or name[:-3] in usual) for name in os.listdir(folder))
 
 
-def prepare(imports_early: bool, is_checked: bool) -> None:
+def _begins_with_mpi(script: str) -> bool:
+    """Whether nothing that could matter to mpi4py runs before the script imports its MPI."""
+    nodes = sources.source_at(script).nodes
+    for statement in nodes[0].body if nodes else []:
+        if isinstance(statement, _ast.Import):
+            names = [alias.name for alias in statement.names]
+        elif isinstance(statement, _ast.ImportFrom):
+            names = [f"{statement.module}.{alias.name}" for alias in statement.names]
+        elif isinstance(statement, _ast.Expr) and isinstance(statement.value, _ast.Constant):
+            continue
+        else:
+            return False
+        if names == ["mpi4py.MPI"]:
+            return True
+        if not {name.partition(".")[0] for name in names} <= {*EARLY_MODULES, *LARGE_MODULES, "os", "sys", "time"}:
+            return False
+    return False
+
+
+def _has_usual_options() -> bool:
+    options = sys.modules["mpi4py"].rc
+    return (options.initialize is True and options.finalize is None and
+            not any(name.startswith("MPI4PY_RC") for name in os.environ))
+
+
+def _load_mpi() -> None:
+    """All but MPI_Init, which is each rank's own."""
+    global has_loaded_mpi
+    options = sys.modules["mpi4py"].rc
+    options.initialize, options.finalize = False, True
+    _try_import("mpi4py.MPI")
+    options.initialize, options.finalize = True, None
+    has_loaded_mpi = "mpi4py.MPI" in sys.modules
+
+
+def prepare(imports_early: bool, is_checked: bool, runs_file: bool) -> None:
     """Do once what every rank and execution would do."""
     script = next((os.path.abspath(word) for word in sys.argv if os.path.isfile(word)), None)
     folder = os.path.dirname(os.path.realpath(script)) if script else os.curdir
@@ -62,8 +99,13 @@ def prepare(imports_early: bool, is_checked: bool) -> None:
     helpers = [f"{__package__}.{name}" for name in HELPERS + HELPERS_OF_CHECKS * is_checked]
     for name in ["mpi4py", "pickle", "atexit", *helpers]:
         _try_import(name)
+    if is_checked:
+        # Reductions of objects then use collective calls, which can be compared, and not messages.
+        sys.modules["mpi4py"].rc.fast_reduce = False
     if script:
         _import_early(script, folder)
+    if script and runs_file and _has_usual_options() and _begins_with_mpi(script):
+        _load_mpi()
     early_modules.update(sys.modules.keys() - {"__main__"})
     # A collection would touch every object, and a forked copy would then copy every page.
     gc.freeze()
@@ -80,9 +122,9 @@ def begin(is_simulated: bool, is_checked: bool, stack_file: int, stop_signal: in
         if hasattr(sys.modules.get(name), "seed"):
             sys.modules[name].seed()
     if is_checked and early_modules:
-        # Reductions of objects then use collective calls, which can be compared, and not messages.
-        sys.modules["mpi4py"].rc.fast_reduce = False
         sys.modules["atexit"].register(at_exit)
+    if has_loaded_mpi:
+        sys.modules["mpi4py.MPI"].Init_thread()
 
 
 def end_quickly() -> object:
@@ -90,9 +132,8 @@ def end_quickly() -> object:
 
     Give what is left to call, or None if Python is to end in its own way.
     """
-    mpi, options = sys.modules.get("mpi4py.MPI"), sys.modules["mpi4py"].rc
-    is_as_usual = options.initialize is True and options.finalize is None
-    if not mpi or not is_as_usual or any(name.startswith("MPI4PY_RC") for name in os.environ):
+    mpi = sys.modules.get("mpi4py.MPI")
+    if not mpi or not _has_usual_options():
         return None
     own = ["__main__"] + [name for name in sys.modules.keys() - early_modules - {"__main__"}
                           if not sources.is_library(getattr(sys.modules[name], "__file__", None) or "<")]
