@@ -29,6 +29,13 @@ static void explain_exception(struct finding *finding, enum exception_kind kind,
                        "every other rank."),
                 phrase("use the result on the root alone, or call comm.allgather or "
                        "comm.allreduce."));
+    else if (kind == EXCEPTION_DTYPES_DIFFER)
+        explain(
+            finding,
+            phrase(
+                "%s needs the same dtype in the array that it reads and in the one that it fills.",
+                method),
+            phrase("make the second with numpy.empty_like."));
     else if (kind == EXCEPTION_NO_RESULT)
         explain(finding,
                 phrase("a method with a capital letter fills the array that it is given, and "

@@ -112,6 +112,16 @@ static void hide_own_messages(struct diagnosis *diagnosis, struct finding *findi
     }
 }
 
+/* The first was mpi4py's own, which may have no line. */
+static void explain_second_start(struct finding *finding)
+{
+    for (guint i = finding->places->len; i-- > 0;)
+        if (!((const struct place *)finding->places->pdata[i])->site)
+            g_ptr_array_remove_index(finding->places, i);
+    explain(finding, phrase("importing MPI from mpi4py has initialised it already."),
+            phrase("leave this call out, or set mpi4py.rc.initialize = False before the import."));
+}
+
 void python_explain(struct diagnosis *diagnosis, struct finding *finding)
 {
     struct side sides[2] = {{.method = ""}, {.method = ""}};
@@ -122,6 +132,10 @@ void python_explain(struct diagnosis *diagnosis, struct finding *finding)
     else if ((finding->kind == FINDING_TYPE_MISMATCH || finding->kind == FINDING_TRUNCATION) &&
              sides[1].place && !says(finding->message, "has the dtype"))
         explain_message(finding, sides);
+    else if (finding->kind == FINDING_LIFECYCLE && says(finding->message, "initialised a second") &&
+             python_style_of(diagnosis, finding->places->pdata[finding->places->len - 1]) ==
+                 PYTHON_UNKNOWN)
+        explain_second_start(finding);
     else if (finding->kind == FINDING_LEAK && says(finding->message, "is never completed"))
         explain(finding,
                 phrase("until a wait or a test says so, the operation may not have happened. "
@@ -160,6 +174,25 @@ static bool is_note_on(const struct finding *note, const struct finding *error)
            note->kind == error->kind && begin_alike(note, error);
 }
 
+/* mpi4py may give an array of int64 either MPI_LONG or MPI_LONG_LONG, which the program cannot
+ * tell. */
+static bool differs_only_in_name(const struct finding *finding)
+{
+    const char *first = NULL;
+    bool has_other = false;
+    FOR_EACH_POINTER (const struct place, place, finding->places)
+        FOR_EACH_POINTER (const char, detail, place->details)
+            for (const char *at = detail; (at = strstr(at, "MPI_")); at += phrase_word_length(at)) {
+                g_autofree char *name = g_strndup(at, phrase_word_length(at));
+                first = first ? first : g_intern_string(name);
+                if (!python_dtype_of(name) ||
+                    strcmp(python_dtype_of(name), python_dtype_of(first)) != 0)
+                    return false;
+                has_other |= strcmp(name, first) != 0;
+            }
+    return finding->kind == FINDING_TYPE_MISMATCH && has_other;
+}
+
 void python_drop_aftermath(struct diagnosis *diagnosis)
 {
     GPtrArray *findings = diagnosis->trace->findings;
@@ -172,7 +205,7 @@ void python_drop_aftermath(struct diagnosis *diagnosis)
                 is_aftermath = true;
             }
         }
-        if (is_aftermath)
+        if (is_aftermath || differs_only_in_name(findings->pdata[i]))
             g_ptr_array_remove_index(findings, i);
     }
 }

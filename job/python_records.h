@@ -58,12 +58,13 @@ struct python_site_record {
 
 enum exception_kind {
     EXCEPTION_OTHER,
-    EXCEPTION_FROM_MPI,     /* an MPI call returned an error */
-    EXCEPTION_NO_BUFFER,    /* a method for buffers was given something else */
-    EXCEPTION_HAS_GAPS,     /* or an array that is not contiguous */
-    EXCEPTION_ITEM_COUNT,   /* scatter or alltoall was not given an item for each rank */
-    EXCEPTION_ONLY_ON_ROOT, /* the None that gather or reduce returned was used */
-    EXCEPTION_NO_RESULT,    /* or that of a method for buffers */
+    EXCEPTION_FROM_MPI,      /* an MPI call returned an error */
+    EXCEPTION_NO_BUFFER,     /* a method for buffers was given something else */
+    EXCEPTION_HAS_GAPS,      /* or an array that is not contiguous */
+    EXCEPTION_ITEM_COUNT,    /* scatter or alltoall was not given an item for each rank */
+    EXCEPTION_ONLY_ON_ROOT,  /* the None that gather or reduce returned was used */
+    EXCEPTION_NO_RESULT,     /* or that of a method for buffers */
+    EXCEPTION_DTYPES_DIFFER, /* between the two arrays of a reduction */
 };
 
 /* One that nothing caught. */

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .places import Place
 
 # As in job/python_records.h.
-OTHER, FROM_MPI, NO_BUFFER, HAS_GAPS, ITEM_COUNT, ONLY_ON_ROOT, NO_RESULT = range(7)
+OTHER, FROM_MPI, NO_BUFFER, HAS_GAPS, ITEM_COUNT, ONLY_ON_ROOT, NO_RESULT, DTYPES_DIFFER = range(8)
 MOST_FRAMES = 12
 FILLING_METHODS = "Recv Sendrecv Bcast Scatter Scatterv Gather Gatherv Allgather Allgatherv Reduce Allreduce".split()
 
@@ -39,6 +39,8 @@ def _kind(error: BaseException, text: str, style: int, step: TracebackType) -> i
         return FROM_MPI
     if style == BUFFER and "contiguous" in text:
         return HAS_GAPS
+    if style == BUFFER and "mismatch in send and receive MPI datatypes" in text:
+        return DTYPES_DIFFER
     if style >= OBJECT_COLLECTIVE and text.startswith("expecting ") and " items, got " in text:
         return ITEM_COUNT
     if style == BUFFER and any(word in text for word in ("bytes-like", "expecting buffer", "message: expecting")):
@@ -47,11 +49,11 @@ def _kind(error: BaseException, text: str, style: int, step: TracebackType) -> i
     return ONLY_ON_ROOT if method in ("gather", "reduce") else NO_RESULT if method in FILLING_METHODS else OTHER
 
 
-def _lines_of(frame: FrameType, line: int) -> list[str]:
+def _lines_of(frame: FrameType, line: int) -> tuple[str, ...]:
     """As Python shows it. Its own module for that is slow to import, and may be hidden by a file of the program."""
     path, code = path_of(frame.f_code), source_of(frame).text.splitlines()[line - 1:line]
-    return [f'  File "{path if is_library(path) else os.path.basename(path)}", line {line}, in {frame.f_code.co_name}',
-            *(f"    {text.decode(errors='replace').strip()}" for text in code)]
+    return (f'  File "{path if is_library(path) else os.path.basename(path)}", line {line}, in {frame.f_code.co_name}',
+            *(f"    {text.decode(errors='replace').strip()}" for text in code))
 
 
 def describe(hook: object, kind: type[BaseException], error: BaseException,
@@ -70,8 +72,10 @@ def describe(hook: object, kind: type[BaseException], error: BaseException,
         steps = steps[steps.index(own[0]):]
     if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
         place = os.fsencode(os.path.abspath(error.filename)), error.lineno or 0, "", "", UNKNOWN
-    lines = ["Traceback (most recent call last):", *["  ..."] * (len(steps) > MOST_FRAMES)]
-    lines += [line for step in steps[-MOST_FRAMES:] for line in _lines_of(step.tb_frame, step.tb_lineno)]
+    # A recursion's frames are shown once.
+    frames = list(dict.fromkeys(_lines_of(step.tb_frame, step.tb_lineno) for step in steps))[-MOST_FRAMES:]
+    lines = ["Traceback (most recent call last):", *["  ..."] * (len(frames) < len(steps))]
+    lines += [line for frame in frames for line in frame]
     ending = f"{kind.__name__}: {text}".splitlines()[:MOST_FRAMES] if text else [kind.__name__]
     return place, reason, clipped(ending[0], 160), b"\n".join(clipped(line, 200) for line in lines + ending)
 

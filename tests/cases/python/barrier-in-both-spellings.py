@@ -17,9 +17,11 @@ if comm.rank == 0:
     comm.Bcast(text, root=1)
     print(number, values, bytes(text))
     comm.Reduce(MPI.IN_PLACE, array.array("d", [1]))
+    comm.Send([np.arange(2), MPI.INT64_T], dest=1)
 else:
     comm.Barrier()
     comm.send(comm.recv(source=0) + 1, dest=0)
     MPI.Request.Waitall([comm.Isend(np.array([float(i)]), dest=0, tag=i) for i in range(3)])
     comm.Bcast(bytearray(b"hey"), root=1)
     comm.Reduce(array.array("d", [1]), None)
+    comm.Recv(np.arange(2), source=0)
