@@ -70,6 +70,7 @@ static void start_program(bool runs_file)
         work_open();
         lines_follow();
     }
+    Py_DecRef(helper_call("start", "finish_loading", "()"));
 }
 
 static int on_audit(const char *event, PyObject *arguments, void *unused)

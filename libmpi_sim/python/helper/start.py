@@ -123,6 +123,9 @@ def begin(is_simulated: bool, is_checked: bool, stack_file: int, stop_signal: in
             sys.modules[name].seed()
     if is_checked and early_modules:
         sys.modules["atexit"].register(at_exit)
+
+
+def finish_loading() -> None:
     if has_loaded_mpi:
         sys.modules["mpi4py.MPI"].Init_thread()
 
