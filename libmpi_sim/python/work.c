@@ -33,7 +33,8 @@ static void charge(uint64_t instructions)
     if (!work.is_counted || !is_counting())
         return;
     work.instructions += instructions;
-    if (!python()->samples_lines || work.instructions - work.sampled < work.sample_period)
+    if (!python()->samples_lines || !python()->last_line.code ||
+        work.instructions - work.sampled < work.sample_period)
         return;
     uint64_t ps = (work.instructions - work.sampled) * work.costs_ps[WORK_INSTRUCTION];
     work.sampled = work.instructions;
