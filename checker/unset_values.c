@@ -59,7 +59,8 @@ static struct phrase name_in_allocation(const struct diagnosis *diagnosis,
 {
     static const char *const forms[] = {
         "([A-Za-z_][\\w.>-]*)(?:\\[[^]=]*\\])? *= *(?:\\([^()]*\\) *|static_cast<[^(]*\\( *)?"
-        "(?:malloc|realloc|aligned_alloc|new|\\w+\\.empty(?:_like)?)\\b",
+        "(?:malloc|realloc|aligned_alloc|new)\\b",
+        "^ *([\\w.]+) *= *\\w+\\.empty(?:_like)?\\(",
         "(?i)(?:\\ballocate *\\(|\\G(?!^) *,) *([\\w%]+) *(?:\\((?:[^()]|\\([^()]*\\))*\\))?"
         "(?= *[,)])",
         "MPI_Alloc_mem *\\(.*& *(\\w+) *\\)", "MPI_Win_allocate *\\(.*& *(\\w+) *, *& *\\w+ *\\)"};

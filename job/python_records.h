@@ -3,9 +3,9 @@
 
 #include "model/message.h"
 
-/* Set for an interpreter that is to be a rank, to "EARLY,SAMPLED,MODULE": whether it imports
- * libraries before it joins the job, whether it samples its lines, and the path of mpi4py's module.
- */
+/* Set for an interpreter that is to be a rank, to "SIMULATED,CHECKED,SAMPLED,MODULE". The first
+ * three are 0 or 1, and the last is the path of mpi4py's module. It needs them before it joins the
+ * job. */
 #define PYTHON_VARIABLE "MPISIM_INTERPRETED"
 
 /* How an mpi4py method gets its data. The numbers after these are the collectives on objects. */

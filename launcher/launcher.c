@@ -84,8 +84,10 @@ bool request_build(struct launch_request *request, struct phrase *problem)
 
 bool request_prints_addresses(const struct launch_request *request)
 {
+    /* Every interpreter can print one, which says nothing of its program. */
     for (guint i = 0; i < request->programs->len; i++)
-        if (executable_prints_addresses(program_at(request, i)->executable))
+        if (!program_at(request, i)->python.module &&
+            executable_prints_addresses(program_at(request, i)->executable))
             return true;
     return false;
 }
@@ -116,9 +118,7 @@ bool launch_job(struct launch_request *request, struct run *run, struct phrase *
     if (failed(problem) || !request_build(request, problem) || !rank_kind_choose(request, problem))
         return false;
     run->facts->settings.is_light = request->settings.is_light;
-    /* Every interpreter can print one, which says nothing of its program. */
-    run->facts->may_vary = !request->settings.real && !program_at(request, 0)->python.module &&
-                           request_prints_addresses(request);
+    run->facts->may_vary = !request->settings.real && request_prints_addresses(request);
     if (request->settings.is_light)
         launch_light_ranks(request, run, problem);
     else

@@ -240,15 +240,17 @@ static pid_t start_program(struct launch *launch, int rank, int bulk_count)
 static int bulk_fork_from(const struct launch *launch, int first)
 {
     const struct launch_request *request = launch->request;
+    /* An interpreter takes long to start, and its ranks never see each other's addresses. */
+    bool is_python = launch->programs[first]->python.script;
     int end = first;
-    if (first == 0 || launch->has_failed_bulk_fork || request->forbids_bulk_fork ||
+    if ((first == 0 && !is_python) || launch->has_failed_bulk_fork || request->forbids_bulk_fork ||
         launch->forwarder || request->isolation || request->debugged_rank >= 0 ||
         !launch->programs[first]->is_linked_with_us)
         return 0;
     while (end < launch->memory.job->settings.size &&
            launch->programs[end] == launch->programs[first])
         end++;
-    return end - first >= LEAST_FOR_BULK_FORK - 1 ? end - first : 0;
+    return end - first >= (is_python ? 2 : LEAST_FOR_BULK_FORK - 1) ? end - first : 0;
 }
 
 bool ranks_start_next(struct launch *launch)

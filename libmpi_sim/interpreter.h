@@ -24,7 +24,7 @@ struct interpreter {
      */
 
     /* A hash of the variables that could end the loop which the program is in, or 0. */
-    uint64_t (*loop_state)(void);
+    uint64_t (*loop_state)(bool has_read_clock_or_file);
     /* Writes an object_record and gives its number, or else -1. */
     int (*describe_object)(const void *pickle, size_t bytes);
     /* Holds a buffer against the NumPy array that it lies in. */

@@ -11,8 +11,9 @@ PRODUCT_SOURCES := $(sort $(shell find base checker cli job launcher lessons/eng
 C_FILES := $(PRODUCT_SOURCES) $(wildcard examples/*/*.c lessons/*/*.c lessons/reference/*/*.c tests/library/*.[ch] tests/search/*.c \
 	tests/light/*.c tests/random/*.c tests/files/*.c tests/cluster/*.c tests/projects/student.c bench/workloads/*.c)
 BENCHMARKS := $(wildcard bench/time-* bench/compare-*)
-PYTHON_SOURCES := $(wildcard libmpi_sim/bindings/*.py packaging/*.py) tests/score-cases $(BENCHMARKS)
-PYTHON_FILES := $(PYTHON_SOURCES) $(sort $(shell find tests -name '*.py'))
+PYTHON_SOURCES := $(wildcard libmpi_sim/bindings/*.py libmpi_sim/python/helper/*.py launcher/build/*.py \
+	packaging/*.py) tests/score-cases $(BENCHMARKS)
+PYTHON_FILES := $(PYTHON_SOURCES) $(sort $(shell find tests examples lessons bench -name '*.py'))
 
 # UCX and PMIx keep memory until the process ends. The leak checker can crash on the thread-local
 # storage of modules such as theirs, unless it is told not to follow it.

@@ -25,10 +25,10 @@ def header(source):
     return dict(re.findall(r"^# (\w+): (.*)$", source.read_text(), re.M))
 
 
-def in_turn(sources):
-    """Each with one build, since an interpreter is slow to start."""
+def in_turn(sources, period=2):
+    """Of every so many, one for each build, since an interpreter is slow to start."""
     return [pytest.param(source, build, id=f"{source.stem}-{build}") for i, source in enumerate(sources)
-            for j, build in enumerate(BUILDS) if i % 2 == j or os.environ.get("PYTHON_CASES") == "all"]
+            for j, build in enumerate(BUILDS) if i % period == j or os.environ.get("PYTHON_CASES") == "all"]
 
 
 def write(shell, text, name="program.py"):
@@ -58,7 +58,7 @@ def score(shell, mode, case, build):
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("case, build", in_turn(CASES))
+@pytest.mark.parametrize("case, build", in_turn(CASES, 3))
 def test_case_is_checked(shell, case, build):
     score(shell, "check", case, build)
 
@@ -165,8 +165,14 @@ def test_a_script_may_have_the_name_of_a_library(python):
 
 
 def test_check_says_what_it_leaves_out(python):
-    result = python.check(write(python, TOP))
-    assert result.verdict == "ok" and "not checked in Python" in result.stderr
+    result = python.check("-n", 3, write(python, TOP + """for i in range(2 * (rank == 0)):
+    comm.recv()
+if rank > 0:
+    comm.send(1, dest=0)
+comm.reduce(1)
+"""))
+    assert (result.verdict, result.report["complete"], result.report["executions"]) == ("ok", True, 2)
+    assert ["not checked in Python" in finding["why"] for finding in result.report["findings"]] == [True]
 
 
 def test_profile_and_scale_see_lines(python):

@@ -73,10 +73,10 @@ static void add_notes_on_memory(struct check *check)
     struct phrase none = {""}, in_part = phrase("memory was checked only in part");
     if (check->is_python) {
         add_note(check, in_part,
-                 phrase("not checked in Python: reads of an array that a pending receive still "
-                        "fills; loads and stores in windows; values of numpy.empty that were never "
-                        "set; a source of -1; the size and dtype of an array that no variable on "
-                        "the call's line names."),
+                 phrase("not checked in Python: what libraries and comprehensions read from "
+                        "pending buffers; loads and stores in windows; the size and dtype of an "
+                        "array that the call's line does not name; whether ranks agree on the op "
+                        "of a method in lower case."),
                  none);
         return;
     }

@@ -7,7 +7,7 @@
 struct python_program {
     const char *module; /* mpi4py's; NULL if the program is not in Python */
     const char *script; /* may be NULL */
-    bool is_simulated, samples_lines;
+    bool is_simulated, is_checked, samples_lines;
 };
 
 /* One program of a job, and how many ranks run it. */

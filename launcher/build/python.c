@@ -244,8 +244,9 @@ bool python_prepare(struct program *program, const char *path, const struct buil
         return failed(&trouble) ? fail(problem, trouble) : lacks_mpi4py(found.path, problem);
 
     begin_command_with(program, found.path, is_command ? NULL : script);
-    program->python = (struct python_program){found.module, g_intern_string(script),
-                                              !request->is_real, request->samples_lines};
+    program->python =
+        (struct python_program){found.module, g_intern_string(script), !request->is_real,
+                                request->is_instrumented, request->samples_lines};
     if (!linkage_inspect(program, found.module, problem))
         return false;
     /* The library must be there from the start, to make the clocks virtual. */
@@ -268,6 +269,7 @@ char **python_environment(char **environment, const struct python_program *progr
     if (g_strv_length(parts) > 3)
         environment = g_environ_setenv(environment, "MPI4PY_MPIABI", parts[1], true);
     g_autofree char *words =
-        g_strdup_printf("%d,%d,%s", program->is_simulated, program->samples_lines, program->module);
+        g_strdup_printf("%d,%d,%d,%s", program->is_simulated, program->is_checked,
+                        program->samples_lines, program->module);
     return g_environ_setenv(environment, PYTHON_VARIABLE, words, true);
 }

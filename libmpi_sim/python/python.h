@@ -23,7 +23,7 @@ struct array_allocator {
 struct python {
     struct interpreter interpreter; /* first, since the host points to it */
     void (*join_job)(void);
-    int imports_early, samples_lines;
+    int imports_early, is_checked, samples_lines;
     char *module;                         /* the path of mpi4py's */
     PyObject *helper;                     /* NULL until the program is about to start */
     struct finding_record *_Atomic error; /* the last that a call has returned */
@@ -112,6 +112,6 @@ void work_call_begins(unsigned function);
 void work_call_ends(void);
 
 /* values.c */
-uint64_t values_loop_state(void);
+uint64_t values_loop_state(bool has_read_clock_or_file);
 int values_describe_object(const void *pickle, size_t bytes);
 void values_check_buffer(const struct stream *stream, int64_t bytes);

@@ -7,7 +7,6 @@
 #include <sys/mman.h>
 
 #include "job/bulk_fork.h"
-#include "job/fork_server.h"
 #include "libmpi_sim/python/python.h"
 
 static void *call_begins(unsigned function)
@@ -34,7 +33,7 @@ static void prepare(bool runs_file)
     /* mpi4py asks for MPI's version and state as it loads, and every call looks at the job. */
     process->host.job = allocate(1, sizeof *process->host.job);
     Py_DecRef(helper_call("start", "prepare", "(iii)", python()->imports_early,
-                          getenv(FORK_SERVER_VARIABLE) != NULL, runs_file));
+                          python()->is_checked, runs_file));
     free(process->host.job);
     process->host.job = NULL;
     thaw(PyImport_AddModule("__main__"));
@@ -101,7 +100,8 @@ bool python_postpone(void (*join_job)(void))
                                              .check_buffer = values_check_buffer};
     self->join_job = join_job;
     int length = 0;
-    sscanf(description, "%d,%d,%n", &self->imports_early, &self->samples_lines, &length);
+    sscanf(description, "%d,%d,%d,%n", &self->imports_early, &self->is_checked,
+           &self->samples_lines, &length);
     self->module = strdup(description + length);
     process->host.interpreter = &self->interpreter;
     unsetenv(PYTHON_VARIABLE);

@@ -8,13 +8,14 @@
 
 enum { LARGEST_DESCRIBED_BYTES = 1 << 20, CHECKS_FOR_A_LINE = 8 };
 
-uint64_t values_loop_state(void)
+uint64_t values_loop_state(bool has_read_clock_or_file)
 {
     if (!python_is_free())
         return 0;
     PYTHON_VISIT;
     PyObject *frame = PyEval_GetFrame();
-    OWNED PyObject *hash = frame ? helper_call("loops", "state", "(O)", frame) : NULL;
+    OWNED PyObject *hash =
+        frame ? helper_call("loops", "state", "(Oi)", frame, has_read_clock_or_file) : NULL;
     return hash ? (uint64_t)PyLong_AsLong(hash) : 0;
 }
 

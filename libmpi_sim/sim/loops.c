@@ -216,7 +216,8 @@ __attribute__((no_sanitize("address"))) static bool only_counts_polls(struct sum
 /* An interpreter's memory never repeats, but it can tell the values of the program's variables. */
 static enum loop_outlook watch_interpreted_poll(void)
 {
-    if (!(loop.fingerprints[loop.polls] = sim.host->interpreter->loop_state()))
+    if (!(loop.fingerprints[loop.polls] =
+              sim.host->interpreter->loop_state(sim.has_looked_outside)))
         return LOOP_MAY_END;
     for (int earlier = 0; earlier < loop.polls; earlier++)
         if (loop.fingerprints[earlier] == loop.fingerprints[loop.polls])

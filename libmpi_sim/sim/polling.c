@@ -97,7 +97,9 @@ static RARELY void examine_loop(void)
     bool is_first = !sim.is_watching_loop;
     if (is_first)
         sim.has_looked_outside = false;
-    enum loop_outlook outlook = (is_first && turn_has_outside_activity()) || sim.has_looked_outside
+    /* Python reads the clock in every sleep, so its helper has the last word on that. */
+    bool has_looked_outside = sim.has_looked_outside && !sim.host->interpreter;
+    enum loop_outlook outlook = (is_first && turn_has_outside_activity()) || has_looked_outside
                                     ? LOOP_MAY_END
                                     : loop_watch_poll(is_first);
     sim.is_watching_loop = outlook == LOOP_UNDECIDED;

@@ -9,6 +9,8 @@ void verify_open(void)
         return;
     process->verifier = &only_verifier;
     process->host.files = &files_observer;
+    if (process->host.interpreter)
+        fresh_open();
 }
 
 bool verify_is_on(void)
@@ -24,7 +26,7 @@ void verify_note_unchecked(enum unchecked_part part)
 
 void verify_initialized(void)
 {
-    if (!touches_are_seen())
+    if (!touches_are_seen() && !process->host.interpreter)
         verify_note_unchecked(UNCHECKED_MEMORY);
 }
 

@@ -22,7 +22,8 @@ void fresh_open(void)
         return;
     fresh->program = stat("/proc/self/exe", &status) == 0 ? status.st_ino : 0;
     fresh->fill = process->host.job->replay.fill;
-    verifier()->filter->fills = true;
+    if (touches_are_seen())
+        verifier()->filter->fills = true;
 }
 
 bool fresh_is_filled(void)
@@ -42,14 +43,20 @@ bool fresh_is_first(uint64_t key)
 
 /* The program's size is part of the key, so that a token names nothing once the source is mended.
  */
+static uint64_t hash_of(const struct fresh_record *record)
+{
+    if (address_is_python(record->made_at.return_address))
+        return hash_pair(record->made_at.return_address, 0);
+    uint64_t code = record->made_at.return_address - program()->bias;
+    return hash_pair(hash_pair(code, (uint64_t)record->place),
+                     verifier()->filter->code_end - program()->bias);
+}
+
 static void fill(char *start, struct fresh_record record)
 {
     struct fill wanted = verifier()->fresh.fill;
-    uint64_t code = record.made_at.return_address - program()->bias;
     record.rank = process->host.rank;
-    record.key = hash_pair(hash_pair(code, (uint64_t)record.place),
-                           verifier()->filter->code_end - program()->bias) %
-                 FILL_KEYS;
+    record.key = hash_of(&record) % FILL_KEYS;
     bool is_first = fresh_is_first(record.key), has_pattern = fill_has_pattern(wanted, record.key);
     if (is_first)
         process_record(RECORD_FRESH, &record, sizeof record);

@@ -6,13 +6,15 @@ import _ast
 import gc
 import sys
 
-from .sources import is_library, own_frames, source_of, spanning, walk
+from .sources import dotted, is_library, own_frames, source_of, spanning, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
 
 MOST_VALUES = 100000
+WAITING_CALLS = ("sleep test testall testany testsome iprobe improbe get_status get_source get_tag status "
+                 "len print").split()
 
 
 def _mere_counters(frame: FrameType) -> set[str]:
@@ -27,11 +29,20 @@ def _mere_counters(frame: FrameType) -> set[str]:
     return set() if calls_own_code else counters - read
 
 
-def state(innermost: FrameType) -> int:
+def _only_waits(frame: FrameType) -> bool:
+    """Whether the while loop around it calls nothing that could tell it of a clock or a file."""
+    loops = spanning(source_of(frame).loops, frame.f_lineno)
+    return bool(loops) and all(dotted(node.func).rpartition(".")[2].lower() in WAITING_CALLS
+                               for node in walk(loops[-1]) if isinstance(node, _ast.Call))
+
+
+def state(innermost: FrameType, has_read_clock_or_file: bool) -> int:
     """Hash the values that the program can reach, or give 0 if some of its state cannot be seen."""
     frames = list(own_frames(innermost))
     # A for loop keeps its place where no variable shows it.
     if not any(spanning(source_of(frame).loops, frame.f_lineno) for frame in frames):
+        return 0
+    if has_read_clock_or_file and not _only_waits(frames[0]):
         return 0
     counters = _mere_counters(frames[0])
     waiting = [value for frame in frames for scope in (frame.f_locals, frame.f_globals)
