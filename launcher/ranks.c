@@ -200,6 +200,8 @@ static pid_t start_program(struct launch *launch, int rank, int bulk_count)
     g_auto(GStrv) environment =
         g_environ_setenv(rank_environment(g_get_environ(), launch->request, program), JOB_VARIABLE,
                          description, true);
+    environment = linkage_describe_rank(environment, program, bulk_count ? -1 : rank - first,
+                                        launch->memory.job->ranks[rank].world_size);
     g_auto(GStrv) arguments = g_strdupv(program->arguments);
     if (bulk_count)
         environment = g_environ_setenv(environment, BULK_FORK_VARIABLE, count, true);

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import BUILD, MPISIM, ROOT, SANITIZED, WINDOW
+from support import BUILD, MPISIM, ROOT, SANITIZED, WINDOW, needs
 from wrappers import DEBIAN_WRAPPERS, OWNERS, wrap
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="another MPI's wrapper does not link the sanitizers")
@@ -116,6 +116,13 @@ def test_program_without_lines_is_told_of_the_flag(shell):
 def test_variables_of_that_librarys_launcher(shell, wrapper, names, ranks):
     source = shell.source(f"""if (atoi(getenv("{names[0]}")) != rank || atoi(getenv("{names[1]}")) != size) abort();""")
     assert shell.output("-n", ranks, wrap(shell, wrapper, source)) == ""
+
+
+def test_size_is_known_before_mpi_is_imported(shell):
+    """Debian's h5py chooses its parallel build by it."""
+    needs("Debian's mpi4py")
+    (shell.folder / "main.py").write_text("import os\nprint(os.environ['OMPI_COMM_WORLD_SIZE'])\nimport mpi4py.MPI\n")
+    assert shell.output("-n", 3, "/usr/bin/python3", "main.py") == "3\n" * 3
 
 
 @both

@@ -89,8 +89,8 @@ static void add_notes_on_memory(struct check *check)
                      ? phrase("remove the cause of this message, which the compiler gave when it "
                               "compiled for checking: %s",
                               check->gaps.complaint)
-                     : phrase("give the source files, or build the program from them with mpicc; "
-                              "use no sanitizer of your own."));
+                     : phrase("give the source files, or build the program from them with mpisim's "
+                              "mpicc; use no sanitizer of your own."));
         return;
     }
     if (check->unchecked_parts & UNCHECKED_FORTRAN)
