@@ -32,7 +32,7 @@ static struct source_file source_read(const struct student_work *work, const cha
         g_regex_new(is_python_source(file) ? "()#.*"
                     : is_fortran(file)     ? "()!.*"
                                            : "(\"(?:[^\"\\\\\\n]|\\\\.)*+\")|//.*|/\\*(?s:.*?)\\*/",
-                    G_REGEX_RAW, 0, NULL);
+                    G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     char *code = g_regex_replace(comment, text, -1, 0, "\\1 ", 0, NULL);
     struct source_file source = {file, .code = code ? code : g_steal_pointer(&text)};
     source.uses_mpi = has(&source, is_python_source(file) ? "\\bmpi4py\\b" : "(?i)\\bmpi");
