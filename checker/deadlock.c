@@ -106,6 +106,8 @@ static struct phrase headline(const struct wait_graph *graph, const struct hang 
         return count == 1 ? phrase("%s is waiting for %s", ranks.text, finished.text)
                           : phrase("%s are waiting for %s", ranks.text, finished.text);
     }
+    if (hang->total == 0 && thread_waits_are_in(graph->facts, g_array_index(hang->ranks, int, 0)))
+        return phrase("every thread of %s waits outside MPI, and none can go on", ranks.text);
     if (count == 1 && hang->total == 0)
         return phrase("%s is waiting for something that no rank can still do", ranks.text);
     if (count == 1)
@@ -280,7 +282,8 @@ static void report_deadlock(struct diagnosis *diagnosis, struct wait_graph *grap
     add_ranks_in_state(diagnosis, graph, finding, WAIT_CAUSE);
     bool is_unsafe =
         facts->replay && facts->replay->choices.stops_at_hang && facts->result.has_hung;
-    if (!explain_meetings(finding, hang) &&
+    if (!thread_waits_explain(facts, hang->ranks, hang->total > 0, finding) &&
+        !explain_meetings(finding, hang) &&
         (is_unsafe || !near_misses_add(diagnosis, hang->ranks, finding)))
         explain_hang(finding, hang, facts);
     if (is_unsafe)

@@ -16,14 +16,14 @@ const char *file_path(const struct facts *facts, uint64_t file)
 static bool precedes(const struct file_access_record *first,
                      const struct file_access_record *second)
 {
-    return first->rank == second->rank || second->clock[first->rank] > first->clock[first->rank];
+    return first->rank == second->rank || second->clock[first->actor] > first->clock[first->actor];
 }
 
 /* As far as both were kept. */
 static bool write_other_data(const struct facts *facts, const struct file_access_record *first,
                              const struct file_access_record *second)
 {
-    int width = clock_width(facts->first_size);
+    int width = clock_width(facts->first_size, facts->settings.thread_room);
     int64_t start = MAX(first->start, second->start),
             end = MIN(first->start + first->kept_bytes, second->start + second->kept_bytes);
     if (end <= start)

@@ -52,8 +52,8 @@ bool race_is_ordered_by_fetch(const struct facts *facts, struct window_race race
     FOR_EACH_POINTER (const struct access_record, fetch, facts->search_records[RECORD_ACCESS])
         if (fetch->kind > ACCESS_ACCUMULATE && fetch->rank == direct->rank &&
             fetch->window == update->window && fetch->target == update->target &&
-            fetch->clock[update->rank] + 1 >= update->clock[update->rank] &&
-            fetch->clock[fetch->rank] < direct->clock[fetch->rank] &&
+            fetch->clock[update->actor] + 1 >= update->clock[update->actor] &&
+            fetch->clock[fetch->actor] < direct->clock[fetch->actor] &&
             byte_runs_meet(&fetch->runs, &update->runs, &(int64_t){0}))
             return true;
     return false;

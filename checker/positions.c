@@ -141,11 +141,21 @@ static void add_thread(struct diagnosis *diagnosis, struct wait_graph *graph,
 {
     bool is_computing = position->state == POSITION_COMPUTING,
          is_polling = diagnosis->facts->stop == JOB_POLLS_IN_VAIN;
-    uint32_t site =
-        is_computing && !is_polling ? site_of_position(diagnosis->resolver, position) : 0;
+    bool is_blocked = position->state == POSITION_BLOCKED;
+    uint32_t site = is_blocked || (is_computing && !is_polling)
+                        ? site_of_position(diagnosis->resolver, position)
+                        : 0;
     struct place *place =
-        site ? finding_add(finding, position->rank, site, "")
-             : diagnosis_add_call(diagnosis, finding, position->rank, position->call);
+        site || is_blocked ? finding_add(finding, position->rank, site, "")
+                           : diagnosis_add_call(diagnosis, finding, position->rank, position->call);
+    if (position->thread > 0 ||
+        diagnosis->facts->ranks[position->rank].records[RECORD_POSITION]->len > 1)
+        add_detail(place, phrase("in thread %d", position->thread));
+    if (is_blocked) {
+        add_detail(place, thread_wait_phrase(diagnosis, position));
+        place_set_likewise(place, phrase("each waits in the same way").text);
+        return;
+    }
     if (is_computing && !is_polling) {
         add_detail(place, site || !position->call.function
                               ? phrase("is in its own code, not in MPI")

@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "checker/checker.h"
+#include "tracer/analysis/thread_times.h"
 
 enum { SHOWN_PLACES = 3, TIME_COLUMNS = 13, MANY_CALLS = 5 };
 
@@ -177,7 +178,8 @@ GPtrArray *profile_caveats(const struct trace *trace, const struct slowdown *slo
         {slowdown->factors.computing_ns == 0,
          N_("this run's computing took no virtual time, so the efficiency means nothing.")},
         {trace->seed != 0, N_("the seed adds random delays, which count as latency.")},
-        {has_threads, N_("only each rank's first thread counts as computing.")},
+        {has_threads, N_("the efficiency is that of each rank's first thread, whose waits for the "
+                         "others count as computing.")},
         {slowdown->cause == SLOW_NONE && trace->size > 1,
          N_("work that every rank repeats counts as computing here; mpisim scale finds it.")},
         {trace->size == 1, N_("one rank has nobody to wait for; give more with -n.")}};
@@ -185,6 +187,15 @@ GPtrArray *profile_caveats(const struct trace *trace, const struct slowdown *slo
     for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++)
         if (caveats[i].holds)
             g_ptr_array_add(texts, g_strdup(_(caveats[i].text)));
+    struct thread_times times = has_threads ? thread_times_of(trace) : (struct thread_times){0};
+    if (times.computing > 0)
+        g_ptr_array_add(
+            texts, text_of(phrase("all %d threads together compute for %d%% of the run, are in MPI "
+                                  "for %d%%, wait for one another for %d%%, and have no work for "
+                                  "the rest.",
+                                  lane_count(trace), (int)lround(100 * times.computing),
+                                  (int)lround(100 * times.in_mpi), (int)lround(100 * times.waiting))
+                               .text));
     return texts;
 }
 

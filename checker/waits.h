@@ -54,6 +54,15 @@ void positions_add(struct diagnosis *diagnosis, struct wait_graph *graph, struct
 /* Of an OPERATION_PARTITION. */
 struct phrase unready_phrase(const struct operation_record *send);
 
+/* thread_waits.c */
+bool thread_waits_are_in(const struct facts *facts, int rank);
+/* Of a thread that is blocked outside MPI. */
+struct phrase thread_wait_phrase(struct diagnosis *diagnosis,
+                                 const struct position_record *position);
+/* Returns whether the threads of these ranks explain the hang, and then has said why. */
+bool thread_waits_explain(const struct facts *facts, const GArray *ranks, bool has_mpi_waits,
+                          struct finding *finding);
+
 /* near_misses.c: adds the sends that a stuck receive almost takes. Returns whether one of them
  * explains the hang, and then has said why. */
 bool near_misses_add(struct diagnosis *diagnosis, const GArray *ranks, struct finding *finding);

@@ -7,9 +7,9 @@
 enum { MOST_COMPARISONS = 200000000 };
 
 struct ending {
-    int32_t rank;
-    uint32_t complete_at; /* its rank's tick */
-    uint32_t landed_at;   /* the target's, where that has to wait for it too */
+    int32_t completer, lander; /* the actors whose ticks these are */
+    uint32_t complete_at;
+    uint32_t landed_at; /* at the target, where that has to wait for it too */
 };
 
 struct access {
@@ -53,12 +53,12 @@ static void complete(GQueue *open, const struct completion_record *completion, G
 {
     for (GList *link = open->head, *next; link; link = next) {
         struct access *access = link->data;
-        uint32_t issued_at = access->record->clock[completion->rank];
         next = link->next;
-        if (issued_at >= completion->tick || issued_at > completion->until)
+        if (access->record->issue > completion->until)
             return;
-        if (issued_at < completion->since)
+        if (access->record->issue < completion->since)
             continue;
+        access->ending.completer = completion->actor;
         access->ending.complete_at = completion->tick;
         if (completion->lands_later && !only_reads(access->record)) {
             access->ending.landed_at = UINT32_MAX;
@@ -71,8 +71,8 @@ static void complete(GQueue *open, const struct completion_record *completion, G
 static bool precedes(struct ending first, const struct access *second)
 {
     const struct access_record *later = second->record;
-    return later->clock[first.rank] >= first.complete_at &&
-           (!access_is_direct(later) || later->clock[later->target] >= first.landed_at);
+    return later->clock[first.completer] >= first.complete_at &&
+           (!access_is_direct(later) || later->clock[first.lander] >= first.landed_at);
 }
 
 static bool may_coincide(const struct access_record *first, const struct access_record *second)
@@ -228,12 +228,22 @@ static void compare_all(GHashTable *races, const struct traffic *part, uint64_t 
     }
 }
 
+/* Different threads' ticks do not compare, but the threads end epochs one after another. */
+static struct ending later_of(struct ending earlier, struct ending own)
+{
+    if (earlier.completer == own.completer || earlier.complete_at == UINT32_MAX)
+        own.complete_at = MAX(own.complete_at, earlier.complete_at);
+    if (earlier.lander == own.lander || earlier.landed_at == UINT32_MAX)
+        own.landed_at = MAX(own.landed_at, earlier.landed_at);
+    return own;
+}
+
 static void add_to_series(GHashTable *all, GHashTable *all_series, struct access *access)
 {
     const struct access_record *record = access->record;
     const int64_t traits[] = {(int64_t)record->window,
                               record->target,
-                              record->rank,
+                              record->actor,
                               record->kind,
                               (int64_t)hash_text(record->operation),
                               (int64_t)hash_text(record->unit.name),
@@ -249,10 +259,7 @@ static void add_to_series(GHashTable *all, GHashTable *all_series, struct access
     access->with_earlier = access->ending;
     if (series) {
         const struct access *last = series->pdata[series->len - 1];
-        access->with_earlier.complete_at =
-            MAX(access->ending.complete_at, last->with_earlier.complete_at);
-        access->with_earlier.landed_at =
-            MAX(access->ending.landed_at, last->with_earlier.landed_at);
+        access->with_earlier = later_of(last->with_earlier, access->ending);
     } else {
         g_hash_table_insert(all_series, GSIZE_TO_POINTER(key), series = g_ptr_array_new());
         g_ptr_array_add(traffic_of(all, record->window, record->target, ANY_RANK)->series, series);
@@ -300,8 +307,10 @@ static void apply_completion(GHashTable *all, const struct completion_record *co
 {
     struct traffic *part = traffic_of(all, completion->window, completion->target, ANY_RANK);
     for (struct access *access;
-         completion->ends_exposure && (access = g_queue_pop_head(&part->unlanded));)
+         completion->ends_exposure && (access = g_queue_pop_head(&part->unlanded));) {
+        access->ending.lander = completion->actor;
         access->ending.landed_at = completion->tick;
+    }
     for (int fetches = completion->only_reads;
          fetches < 2 && !completion->is_sync && !completion->ends_exposure; fetches++)
         complete(&traffic_of(all, completion->window, completion->target, completion->rank)
@@ -322,8 +331,9 @@ void diagnose_window_races(struct diagnosis *diagnosis)
         bool fetches = record->kind != ACCESS_PUT && record->kind != ACCESS_ACCUMULATE;
         accesses[i] = (struct access){
             record,
-            .ending = {record->rank,
-                       access_is_direct(record) ? record->clock[record->rank] + 1 : UINT32_MAX, 0}};
+            .ending = {record->actor, record->target,
+                       access_is_direct(record) ? record->clock[record->actor] + 1 : UINT32_MAX,
+                       0}};
         if (!access_is_direct(record))
             g_queue_push_tail(
                 &traffic_of(all, record->window, record->target, record->rank)->open[fetches],

@@ -27,6 +27,7 @@ enum event_kind {
     EVENT_MARK,   /* MPE's event `tag`; `detail` is an enum mark, and its name, text and colour are
                      the labels `message`, `receive` and `context` */
     EVENT_PAUSE,  /* MPI_Pcontrol: tracing stops if `detail` is 1, and else goes on */
+    EVENT_THREAD, /* `detail` is an enum thread_change */
     EVENT_KIND_COUNT,
     /* In journals only: the window holds the values that have the key `receive`, or with 0, values
      * that are no longer kept. */
@@ -54,6 +55,15 @@ enum attachment_change {
     ATTACHED_ANOTHER,
     ATTACHED_AUTOMATIC,
     DETACHED_ONE_OF_SEVERAL
+};
+
+enum thread_change {
+    THREAD_STARTS, /* thread `tag` has started it */
+    THREAD_ENDS,
+    THREAD_ENTERS_REGION, /* of `bytes` threads, which thread `tag` leads, or with -1 this one */
+    THREAD_LEAVES_REGION, /* `mode` is 1 if it then has nothing to do */
+    THREAD_WAITS,   /* `mode` is an enum thread_wait_kind; for lock `bytes`, and for thread `tag` */
+    THREAD_GOES_ON, /* thread `tag` has ended that wait */
 };
 
 enum mark { MARK_ALONE, MARK_BEGINS_STATE, MARK_ENDS_STATE };
@@ -111,6 +121,18 @@ static inline bool event_awaits(const struct event *wait, uint64_t transfer)
 static inline bool event_is_of_message(const struct event *event)
 {
     return event->kind >= EVENT_SEND && event->kind <= EVENT_CANCEL;
+}
+
+static inline bool event_is_thread_change(const struct event *event, enum thread_change change)
+{
+    return event->kind == EVENT_THREAD && event->detail == change;
+}
+
+/* Whether the thread neither computes nor is in MPI after this EVENT_THREAD. */
+static inline bool event_stops_thread(const struct event *event)
+{
+    return event->detail == THREAD_ENDS || event->detail == THREAD_WAITS ||
+           (event->detail == THREAD_LEAVES_REGION && event->mode);
 }
 
 static inline bool event_is_one_sided(const struct event *event)

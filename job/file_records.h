@@ -25,7 +25,7 @@ enum file_access_kind { FILE_READ, FILE_WRITE, FILE_APPEND, FILE_TRUNCATE };
 
 /* The rank's vector clock is followed by the first `kept_bytes` of what it wrote. */
 struct file_access_record {
-    int32_t rank;
+    int32_t rank, actor;
     enum file_access_kind kind;
     uint64_t file, time_ns;
     struct call_site caller; /* the MPI call, or else where the file was opened */

@@ -165,30 +165,37 @@ void job_stop(struct job *job, enum job_stop reason)
     atomic_compare_exchange_strong(&job->stop, &running, reason);
 }
 
-static void wake(struct job_rank *rank)
+/* So that a wakeup for one thread seldom wakes its siblings. */
+static uint32_t futex_bits_of(uint32_t wakeup)
+{
+    return wakeup < WAKEUP_FIRST_WAITER ? FUTEX_BITSET_MATCH_ANY : UINT32_C(1) << wakeup % 32;
+}
+
+static void wake(struct job_rank *rank, uint32_t wakeup)
 {
     if (rank->sleepers)
-        syscall(SYS_futex, &rank->wakeup, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+        syscall(SYS_futex, &rank->wakeup, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL,
+                futex_bits_of(wakeup));
 }
 
 void job_send_wakeup(struct job_rank *rank, uint32_t wakeup)
 {
     rank->wakeup = wakeup;
-    wake(rank);
+    wake(rank, wakeup);
 }
 
 bool job_offer_wakeup(struct job_rank *rank, uint32_t wakeup)
 {
     if (!atomic_compare_exchange_strong(&rank->wakeup, &(uint32_t){WAKEUP_NONE}, wakeup))
         return false;
-    wake(rank);
+    wake(rank, wakeup);
     return true;
 }
 
-void job_await_wakeup(struct job_rank *rank, uint32_t seen)
+void job_await_wakeup(struct job_rank *rank, uint32_t seen, uint32_t own)
 {
     rank->sleepers++;
-    syscall(SYS_futex, &rank->wakeup, FUTEX_WAIT, seen, NULL, NULL, 0);
+    syscall(SYS_futex, &rank->wakeup, FUTEX_WAIT_BITSET, seen, NULL, NULL, futex_bits_of(own));
     rank->sleepers--;
 }
 

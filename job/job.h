@@ -61,6 +61,7 @@ struct job_settings {
     uint64_t
         eager_limit; /* of a real run; in the simulator, the one that most pairs of ranks have */
     int shape[AXES]; /* of the torus that the first world fills, one rank to a node, or zeros */
+    int32_t thread_room; /* in a controlled run's clocks, for each rank's threads but the first */
     uint64_t system_buffer;
     uint64_t seed;
     uint64_t poll_budget;
@@ -82,8 +83,11 @@ struct job_rank {                         /* Processors fetch cache lines in pai
     bool is_light, is_gone;
     _Atomic bool requests_turn; /* one of its threads wants a turn that it does not have */
     _Atomic bool has_threads;   /* any of which may call MPI while another waits */
+    _Atomic bool threads_run_freely, has_ready_sibling; /* see libmpi_sim/sim/threads/threads.h */
     _Atomic uint32_t threads_inside;
-    _Atomic bool has_printed; /* since `output_piece` began */
+    _Atomic int32_t running_thread; /* the kernel's id of it, if there are several */
+    uint16_t cores;                 /* of the platform, that it has to itself; 0 for any number */
+    _Atomic bool has_printed;       /* since `output_piece` began */
     _Atomic uint32_t output_piece;
     int32_t node;      /* of the platform */
     uint32_t block_ps; /* what that nanosecond takes there */
@@ -139,6 +143,7 @@ struct job {
     _Atomic uint32_t stop;
     _Atomic bool unrepeatable;         /* the order of the ranks has depended on real time */
     _Atomic bool has_threads;          /* in some rank, whether or not they call MPI */
+    _Atomic bool has_free_threads;     /* which the simulator does not schedule */
     _Atomic bool may_vary;             /* a rank has used something that differs from run to run */
     _Atomic bool has_measured_instead; /* of counting */
     alignas(64) _Atomic uint32_t turn;
@@ -184,8 +189,9 @@ void job_send_wakeup(struct job_rank *rank, uint32_t wakeup);
 /* Passes it only if the rank holds none. */
 bool job_offer_wakeup(struct job_rank *rank, uint32_t wakeup);
 
-/* Sleeps while the wakeup holds `seen`, or until a signal comes. */
-void job_await_wakeup(struct job_rank *rank, uint32_t seen);
+/* Sleeps while the wakeup holds `seen`, or until a signal comes. It may sleep through a wakeup that
+ * is another thread's. */
+void job_await_wakeup(struct job_rank *rank, uint32_t seen, uint32_t own);
 
 /* Returns once the launcher has read all that this process has written to its pipes. */
 void job_await_forwarded_output(const struct job_rank *own);

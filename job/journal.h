@@ -10,6 +10,7 @@
 #include "base/phrase.h"
 #include "job/event.h"
 #include "model/finding_kind.h"
+#include "model/thread_wait.h"
 
 enum record_kind {
     RECORD_EVENT = 1,
@@ -93,6 +94,7 @@ enum position_state {
     POSITION_FINISHED, /* it called MPI_Finalize */
     POSITION_EXITED,   /* it left without */
     POSITION_TOO_LATE, /* it called MPI after MPI_Finalize */
+    POSITION_BLOCKED,  /* outside MPI, until a sibling thread does something */
 };
 
 /* Where one thread of a rank was when it ended or was stopped. */
@@ -108,6 +110,9 @@ struct position_record {
     bool has_fault_address;
     uint64_t fault_address;
     bool near_stack_end;
+    enum thread_wait_kind awaits; /* if it is blocked */
+    int32_t other_thread;         /* that holds the lock or is to be joined, or NO_THREAD */
+    uint64_t lock_taken_at;
     uint64_t time_ns;
     int32_t frame_count;
     uint64_t frames[MOST_FRAMES]; /* addresses within instructions, innermost first */

@@ -12,6 +12,8 @@
 enum {
     MOST_CONTROLLED_RANKS = 1024,
     SPAWNED_RANKS_FOLLOWED = 16,
+    MOST_THREADS_FOLLOWED = 31, /* of a rank, beside its first */
+    THREADS_FOLLOWED_IN_ALL = 256,
     MOST_DEVIATIONS = 4096,
     MOST_DECISIONS = 1 << 16, /* later ones are taken as usual, and not searched */
     MOST_RECORDED_TICKS = 1 << 20,
@@ -40,7 +42,7 @@ struct recorded_decision {
 
 /* What an execution could not follow. */
 enum unchecked_part {
-    UNCHECKED_THREADS = 1 << 0, /* several of which call MPI */
+    UNCHECKED_THREADS = 1 << 0, /* for which the clocks have no room */
     UNCHECKED_DECISIONS = 1 << 1,
     UNCHECKED_ACCESSES = 1 << 2,
     UNCHECKED_MEMORY = 1 << 3,
@@ -55,6 +57,7 @@ enum unchecked_part {
     UNCHECKED_UNSET = 1 << 11,
     UNCHECKED_LOCK_PROMISES = 1 << 12,
     UNCHECKED_WINDOWS = 1 << 13,
+    UNCHECKED_THREAD_MEMORY = 1 << 14,
 };
 
 /* All that an execution is told. It only reads this. */
@@ -74,13 +77,20 @@ struct replay_result {
     bool buffered_for_deviation;
     uint64_t hang_ns;
     uint32_t deviations_taken, unchecked_parts;
-    uint64_t digest; /* of who sent how much to whom */
+    uint64_t digest;        /* of who sent how much to whom */
+    uint64_t thread_digest; /* of the order in which threads took locks and shared work */
 };
 
-/* The number of ranks in a vector clock. */
-static inline int clock_width(int first_size)
+/* A vector clock has a tick for each *actor*: first the ranks' main threads, numbered as the ranks
+ * are, and then `thread_room` more threads for each rank of the first world. */
+static inline int ranks_followed(int first_size)
 {
     return first_size + SPAWNED_RANKS_FOLLOWED;
+}
+
+static inline int clock_width(int first_size, int thread_room)
+{
+    return ranks_followed(first_size) + first_size * thread_room;
 }
 
 void token_write(const struct choices *choices, struct fill fill, char token[TOKEN_BYTES]);

@@ -42,7 +42,8 @@ enum access_kind {
 /* An access to `target`'s part of a window. Loads and stores are the target's own, unless the
  * window is shared. */
 struct access_record {
-    int32_t rank, target;
+    int32_t rank, actor, target;
+    uint32_t issue; /* counts the rank's one-sided calls */
     enum access_kind kind;
     char operation[12]; /* its name, if it has one */
     struct {
@@ -60,9 +61,9 @@ struct access_record {
     uint32_t clock[];
 };
 
-/* The rank's accesses that began at the ticks from `since` to `until` are complete at `tick`. */
+/* The rank's one-sided calls from number `since` to `until` are complete at the actor's `tick`. */
 struct completion_record {
-    int32_t rank, target; /* or ANY_RANK for all */
+    int32_t rank, actor, target; /* the last may be ANY_RANK, for all */
     bool only_reads;
     bool lands_later;   /* what it wrote is there for the target once that ends its exposure */
     bool ends_exposure; /* of the rank's own window; it completes nothing else */

@@ -32,6 +32,14 @@ static void assign_programs(struct launch *launch)
     }
 }
 
+static int thread_room_for(const struct launch_request *request)
+{
+    for (guint i = 0; request->settings.is_controlled && i < request->programs->len; i++)
+        if (program_at(request, i)->may_start_threads)
+            return MIN(MOST_THREADS_FOLLOWED, THREADS_FOLLOWED_IN_ALL / request->settings.size);
+    return 0;
+}
+
 static bool create_job(struct launch *launch, struct phrase *problem)
 {
     struct job_settings settings = launch->request->settings;
@@ -43,6 +51,7 @@ static bool create_job(struct launch *launch, struct phrase *problem)
         settings.traced && settings.size <= MOST_RANKS_WITH_OUTPUT && !launch->request->isolation;
     settings.output_is_piped |= settings.keeps_output;
     launch->facts->settings.keeps_output = settings.keeps_output;
+    launch->facts->settings.thread_room = settings.thread_room = thread_room_for(launch->request);
 
     launch->job_file = memfd_create(JOB_FILE_NAME, MFD_CLOEXEC);
     if (launch->job_file < 0 || !job_create(&launch->memory, launch->job_file, &settings))

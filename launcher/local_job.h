@@ -72,8 +72,7 @@ void forwarder_finish(struct forwarder *forwarder);
 struct watchdog {
     uint64_t calls_seen, user_ticks, system_ticks;
     gint64 since_us;
-    uint64_t switches_seen;
-    int still_ticks;
+    uint64_t user_ticks_at_call;
 };
 
 void watchdog_tick(struct watchdog *watchdog, struct launch *launch);

@@ -25,7 +25,7 @@ char **rank_environment(char **environment, const struct launch_request *request
         g_auto(GStrv) parts = g_strsplit(request->exports->pdata[i], "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
     }
-    environment = linkage_environment(environment, program);
+    environment = linkage_environment(environment, program, !request->settings.real);
     return request->isolation ? isolation_environment(request->isolation, environment)
                               : environment;
 }

@@ -1,13 +1,15 @@
-/* A rank may wait, outside MPI, for another rank's file or pipe. Its turn is then lent to the
- * others, and from there on the order of the run depends on real time. */
+/* A rank may wait, outside MPI, for another rank's file or pipe, and a thread for its sibling's.
+ * Its turn is then lent to the others, and from there on the order of the run depends on real time.
+ */
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/threads.h"
 #include "launcher/local_job.h"
 
 enum { ASLEEP_US = G_USEC_PER_SEC, SPINNING_IN_KERNEL_US = 3 * G_USEC_PER_SEC };
+/* Of processor time, in which code that cannot be preempted may be spinning on a sibling's flag. */
+enum { SPINNING_SECONDS = 2 };
 enum { STATE_FIELD = 0, USER_TIME_FIELD = 11, SYSTEM_TIME_FIELD = 12 };
 
 struct activity {
@@ -78,29 +80,17 @@ void watchdog_free_turn(struct launch *launch, int rank)
     fill_vacancy(launch);
 }
 
-/* The simulator cannot see a thread that waits for a sibling, as in pthread_join or at an OpenMP
- * barrier. If every thread sleeps on a futex and none has run between two looks, none ever will. */
-static bool all_threads_are_stuck(struct watchdog *watchdog, const struct launch *launch)
-{
-    const struct job *job = launch->memory.job;
-    uint64_t switches = 0;
-    bool is_still =
-        job->turn == TURN_VACANT && job->has_no_events && launch->started == job->settings.size;
-    for (int rank = 0; rank < launch->started && is_still; rank++)
-        is_still =
-            !launch->pids[rank] || threads_freest(launch->pids[rank], &switches) == THREAD_ON_FUTEX;
-    watchdog->still_ticks =
-        is_still && switches == watchdog->switches_seen ? watchdog->still_ticks + 1 : 0;
-    watchdog->switches_seen = switches;
-    return watchdog->still_ticks > 1;
-}
-
 static void lend_turn(struct launch *launch, int rank)
 {
     if (launch->memory.job->settings.is_light) {
         light_job_abandon(launch, phrase("rank %d waits outside MPI", rank));
-    } else if (vacate(launch, rank)) {
-        launch->memory.job->unrepeatable = true;
+        return;
+    }
+    struct job *job = launch->memory.job;
+    if (job->ranks[rank].has_ready_sibling)
+        job->ranks[rank].threads_run_freely = job->has_free_threads = true;
+    if (vacate(launch, rank)) {
+        job->unrepeatable = true;
         fill_vacancy(launch);
     }
 }
@@ -109,23 +99,31 @@ void watchdog_tick(struct watchdog *watchdog, struct launch *launch)
 {
     struct job *job = launch->memory.job;
     uint32_t turn = job->turn;
-    if (!job->settings.is_light && all_threads_are_stuck(watchdog, launch))
-        job_stop(job, JOB_DEADLOCKED);
     if (!job->has_no_events && !job->settings.is_light)
         fill_vacancy(launch);
-    if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size ||
-        (launch->running < 2 && !job->settings.is_light))
+    if (turn < TURN_IN_PROGRAM || turn - TURN_IN_PROGRAM >= (uint32_t)job->settings.size)
         return;
     int rank = (int)(turn - TURN_IN_PROGRAM);
-    pid_t pid = launch->pids[job->settings.is_light ? 0 : rank];
+    const struct job_rank *slot = &job->ranks[rank];
+    if (launch->running < 2 && !job->settings.is_light && !slot->has_ready_sibling)
+        return;
+    pid_t pid = slot->running_thread && !slot->threads_run_freely
+                    ? slot->running_thread
+                    : launch->pids[job->settings.is_light ? 0 : rank];
     struct activity now = activity_of(pid);
+    if (job->calls_entered != watchdog->calls_seen)
+        watchdog->user_ticks_at_call = now.user_ticks;
+    else if (slot->has_ready_sibling &&
+             now.user_ticks >
+                 watchdog->user_ticks_at_call + SPINNING_SECONDS * (uint64_t)sysconf(_SC_CLK_TCK))
+        lend_turn(launch, rank);
     uint64_t user = now.user_ticks - watchdog->user_ticks,
              system = now.system_ticks - watchdog->system_ticks;
     gint64 held_us = g_get_monotonic_time() - watchdog->since_us;
     bool is_idle = now.is_asleep && user == 0;
     if (job->calls_entered != watchdog->calls_seen || user > system + 2) {
         *watchdog = (struct watchdog){job->calls_entered, now.user_ticks, now.system_ticks,
-                                      .since_us = g_get_monotonic_time()};
+                                      g_get_monotonic_time(), watchdog->user_ticks_at_call};
     } else if ((is_idle ? held_us > ASLEEP_US
                         : held_us > SPINNING_IN_KERNEL_US &&
                               (now.is_asleep || system > 2 * user + 100)) &&

@@ -127,6 +127,12 @@ struct device {
     bool (*was_moving)(void);
     /* Writes down the messages that wait for this rank, unless the device does so by itself. */
     void (*record_unreceived)(void);
+    /* The run is being stopped, and the calling thread is still where it was. May be NULL. */
+    void (*note_stop)(void);
+    /* Writes down where the threads are that are in no MPI call, or else returns false. May be
+     * NULL.
+     */
+    bool (*record_threads)(void);
     /* This rank cannot go on; the job will end with `status` unless another rank failed earlier. */
     void (*abort)(int status);
     /* The process is ending of its own accord. It has entered, and will not leave. */
@@ -142,6 +148,22 @@ struct file_observer {
     void (*will_close)(int descriptor);
     /* The offset is negative if it was the descriptor's own. */
     void (*wrote)(int descriptor, const void *data, int64_t bytes, int64_t offset);
+};
+
+/* Is told what orders a rank's threads. */
+struct thread_observer {
+    void (*will_switch)(void);
+    /* As in thread_services.h. */
+    void (*release)(const void *key);
+    void (*acquire)(const void *key);
+    void (*forget)(const void *key);
+    /* So many threads have not been joined, or teams have not ended. `caller` is where the program
+     * has just started one, or NULL. */
+    void (*count)(int concurrent, const void *caller);
+    void (*has_stack)(const void *start, size_t bytes);
+    bool (*is_in_program)(const void *code);
+    /* Whether only the main thread may call MPI. */
+    bool (*is_funneled)(void);
 };
 
 /* What a device is given. */
@@ -168,7 +190,11 @@ struct device_host {
     /* The process that sent one of the program's own messages, or ANY_RANK if that is unknown. */
     int (*sender_of)(struct envelope envelope);
     uint16_t (*thread_number)(void);
-    const struct file_observer *files;     /* NULL outside a check */
+    void (*number_thread)(uint16_t number);
+    /* Adds the calling thread's frames. */
+    void (*take_frames)(struct position_record *position);
+    const struct thread_observer *threads; /* NULL outside a check */
+    const struct file_observer *files;     /* likewise */
     const struct interpreter *interpreter; /* NULL unless the program is in Python */
 };
 

@@ -7,8 +7,9 @@
  * more alternative for it. The checker's search starts another execution for each alternative.
  *
  * Classic DPOR backtracks over which thread runs next. Here the order of the ranks is never a
- * choice: only MPI's own choices are, and a decision waits until the option that the replay names
- * has become possible. docs/check.md has the method, and a worked case. */
+ * choice: only MPI's own choices are, and the order of a rank's threads where it can change a
+ * match. A decision waits until the option that the replay names has become possible. docs/check.md
+ * has the method, and a worked case. */
 #pragma once
 
 #include "job/collective_table.h"
@@ -35,7 +36,12 @@ struct offer {
 
 struct explorer {
     int width;
-    uint32_t *clock; /* what this rank knows of each rank's progress */
+    /* Of the thread that runs. One for which the clocks have no room counts as thread 0. */
+    int actor, thread;
+    uint32_t *clock; /* what it knows of each actor's progress */
+    int first_thread_actor, thread_room;
+    bool has_unfollowed_threads;
+    uint32_t *(*clock_of_thread)(int thread);
     /* Waits until nothing else can happen, and returns an option. */
     uint32_t (*offer)(const struct offer *offer);
     /* What the option that was returned last had needed. */
@@ -61,6 +67,11 @@ struct explorer {
     /* A clock that all ranks can reach. It starts at zero. */
     uint32_t *(*shared_clock)(uint64_t key);
 };
+
+static inline int explorer_actor(const struct explorer *explorer, int rank, int thread)
+{
+    return thread ? explorer->first_thread_actor + thread - 1 : rank;
+}
 
 static inline void clock_join(uint32_t *into, const uint32_t *other, int width)
 {

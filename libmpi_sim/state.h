@@ -33,10 +33,14 @@ struct thread_state {
         int pointee;
         size_t array_bytes;
     } buffer_notes[4];
+    void *const *request_variable, *request_before; /* of the present call */
 
     /* The simulator's. */
     struct sim_thread {
         bool is_main, is_inside, holds_turn;
+        bool has_ended, is_operating; /* the second: on a lock or the like */
+        uint8_t streams_locked;
+        struct thread *scheduled; /* NULL unless the rank has started threads */
         unsigned spin_penalty, spins_to_skip;
         uint64_t computed_before_ns, last_skew_ns;
         uint64_t helper_ns; /* the clock of a thread that may not take the turn */

@@ -10,6 +10,7 @@ struct call;
 struct comm;
 struct file;
 struct file_access;
+struct object;
 struct p2p_request;
 struct plan;
 struct request;
@@ -25,6 +26,12 @@ void verify_handles_are_freed(void);
 void verify_call_begins(const struct call *call);
 void verify_call_ends(const struct call *call);
 void verify_other_thread_calls(void);
+/* MPI's rules for what several threads do to one object. */
+void verify_handle_used(const struct object *object);
+void verify_handle_freed(const struct object *object);
+void verify_collective_call(const struct comm *comm);
+void verify_request_variable(const MPI_Request *variable);
+void verify_message_probed(struct envelope found);
 /* The report will say that this was not checked. */
 void verify_note_unchecked(enum unchecked_part part);
 
@@ -61,9 +68,13 @@ void verify_attached_room(const struct attached_buffer *buffer, int64_t offset, 
 void verify_attached_buffer(const struct attached_buffer *buffer);
 
 void verify_request_starts(struct request *request);
+/* Before it is marked so. */
+void verify_request_will_be_awaited(const struct request *request);
 void verify_request_awaited(const struct request *request);
 /* The program learns that it is complete. */
 void verify_request_complete(struct request *request);
+/* Its completion will prove all that the calling thread has done so far. */
+void verify_request_advances(struct request *request);
 void verify_request_abandoned(const struct request *request);
 void verify_request_ends(struct request *request);
 /* The vector clock that travels with the request's transfers, or NULL. */

@@ -25,8 +25,9 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 sources_under = $(sort $(shell find $(wildcard $(1)) -name '*.c'))
 SHARED_OBJECTS := $(call objects,base/*.c model/*.c model/algorithms/*.c job/*.c) $(GENERATED)/function_table.o
 DEVICE_OBJECTS := $(call objects,libmpi_sim/ucx/*.c)
+OPENMP_OBJECTS := $(call objects,libmpi_sim/openmp/*.c)
 LIBRARY_OBJECTS := $(GENERATED)/bindings.o $(call objects,$(filter-out \
-	$(addprefix libmpi_sim/,ucx/% light/% instrumentation/% bindings/fortran/% stand_ins/%),$(call sources_under,libmpi_sim)))
+	$(addprefix libmpi_sim/,ucx/% openmp/% light/% instrumentation/% bindings/fortran/% stand_ins/%),$(call sources_under,libmpi_sim)))
 SERVER_OBJECTS := $(call objects,launcher/pmix/*.c)
 ASSEMBLER_OBJECTS := $(call objects,launcher/assembler/*.c)
 ARCHIVER_OBJECTS := $(call objects,lessons/engine/grading/libarchive/*.c)
@@ -34,7 +35,7 @@ TOOL_OBJECTS := $(filter-out $(SERVER_OBJECTS) $(ARCHIVER_OBJECTS) $(ASSEMBLER_O
 	$(call sources_under,base/tools model/tools tracer launcher checker visualizer lessons/engine cli)))
 GENERATED_HEADERS := $(GENERATED)/function_ids.h $(GENERATED)/mpi_functions.h
 
-PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/archiver.so \
+PRODUCT := $(BUILD)/bin/mpisim $(LIB)/libmpi_abi.so.1 $(LIB)/libmpi_abi.so $(LIB)/openmp.so $(LIB)/archiver.so \
 	$(addprefix $(INCLUDE)/,mpi.h mpe.h mpi_constants.h mpi_functions.h mpi_watch.h mpi_watched_calls.h) \
 	$(patsubst po/%.po,$(BUILD)/share/locale/%/LC_MESSAGES/mpisim.mo,$(wildcard po/*.po)) \
 	$(addprefix $(BUILD)/share/mpisim/,platforms lessons examples) \
@@ -98,6 +99,12 @@ $(LIB)/device-ucx.so: $(DEVICE_OBJECTS) $(SHARED_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) -shared -o $@ $^ $(SYSTEM_LIBRARIES) -Wl,--no-as-needed,--enable-new-dtags,-rpath,'$$ORIGIN' \
 		$(call libraries_of,$(REAL_PACKAGES))
+
+# It is preloaded, and so comes ahead of any sanitizer's runtime.
+$(OPENMP_OBJECTS) $(LIB)/openmp.so: private SANITIZERS :=
+$(LIB)/openmp.so: $(OPENMP_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-z,now -o $@ $^ $(SYSTEM_LIBRARIES)
 
 $(LIB)/server-pmix.so: $(SERVER_OBJECTS)
 	@mkdir -p $(@D)

@@ -14,6 +14,10 @@ enum choice {
     CHOICE_POLL,      /* whether a test or a probe finds what it could */
     CHOICE_ORDER,     /* who is next at a lock, or at a place that is updated atomically */
     CHOICE_BUFFERING, /* whose send is buffered, or whose collective call returns early */
+    /* Which of a rank's threads is next. */
+    CHOICE_THREAD_LOCK,
+    CHOICE_THREAD_SEND,
+    CHOICE_THREAD_RECEIVE,
 };
 
 /* What a student chose in the viewer or in a puzzle. A message that is delayed until another has

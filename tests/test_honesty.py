@@ -97,14 +97,15 @@ def test_race_is_told_from_a_timing(shell, ending, verdict, says):
 
 
 @pytest.mark.parametrize("body, note, is_complete", [
-    ("pthread_t t; pthread_create(&t, 0, idle, 0); pthread_join(t, 0);", "order of threads", False),
+    ("pthread_t t[40]; for (int i = 0; i < 40; i++) pthread_create(t + i, 0, idle, 0);"
+     "for (int i = 0; i < 40; i++) pthread_join(t[i], 0);", "not all threads", False),
     ("IRECV(data, 1, 0); MPI_Cancel(&request); WAIT;", "MPI_Cancel", False),
     ("""MPI_File f; MPI_File_open(W, "f", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &f);
         MPI_File_write_shared(f, data, 1, MPI_INT, &status); MPI_File_close(&f);""", "shared file pointer", False),
     (WINDOW + "MPI_Win_lock_all(MPI_MODE_NOCHECK, win); MPI_Win_unlock_all(win); MPI_Win_free(&win);", "trust", True),
     *([] if SANITIZED else [("for (int i = 0; i < 5000; i++) free(malloc(1 << 20));", "frees too much", False)])])
 def test_what_is_left_out_is_named(shell, body, note, is_complete):
-    result = shell.check(shell.source(body, MACROS + "static void *idle(void *p) { return p; }"))
+    result = shell.check(shell.threaded_source(body, MACROS + "static void *idle(void *p) { return p; }"))
     assert (result.verdict, result.report["complete"]) == ("ok", is_complete) and note in notes(result), result.stderr
 
 
@@ -129,8 +130,8 @@ WORKERS = HEADERS + """int flag; static atomic_int done; static void ring(int nu
 @pytest.mark.parametrize("name", thinned(ENDING_LOOPS, 3))
 def test_loop_that_ends_is_no_deadlock(shell, name, is_built):
     # The other rank waits for it in a loop that nothing else could end.
-    source = shell.source(f"if (rank) {{ while (!flag) {PROBE}; RECV(1, 0, 9); }} "
-                          f"else {{ {ENDING_LOOPS[name]} SEND(1, 1, 9); }}", WORKERS)
+    source = shell.threaded_source(f"if (rank) {{ while (!flag) {PROBE}; RECV(1, 0, 9); }} "
+                                   f"else {{ {ENDING_LOOPS[name]} SEND(1, 1, 9); }}", WORKERS)
     assert (shell.run(*BUDGET, shell.build(source, "-O2", "-pthread"), env=PLAIN) if is_built
             else shell.check(*BUDGET, "--max-executions", 2, source)).verdict == "ok"
 
@@ -219,8 +220,8 @@ SOURCES_OF_CHANGE = {
     "urandom": (False, r'fread(data, 4, 1, fopen("/dev/urandom", "r")); printf("%d\n", data[0]);'),
     "address": (False, r'printf("%p\n", (void *)&rank);'),
     "command": (False, 'system("date +%N");'),
-    "openmp": (False, '\n#pragma omp parallel for schedule(dynamic) num_threads(2)\n'
-                      'for (int i = 0; i < 9; i++) data[i]++;'),
+    "openmp": (True, '\n#pragma omp parallel for schedule(dynamic) num_threads(2)\n'
+                     'for (int i = 0; i < 9; i++) data[i]++;'),
 }
 
 

@@ -52,8 +52,9 @@ INSIDE_LIBRARY = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
     ["include"],
 ]]
 DEVICES = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
-    ["sim/explore", "sim/libc"],
-    ["sim", "ucx"],
+    ["sim/libc"],
+    ["sim/explore", "sim/threads"],
+    ["sim", "ucx", "openmp"],
     [""],
     ["instrumentation"],
 ]]

@@ -121,7 +121,7 @@ def test_no_colour_and_ascii_lose_no_meaning(terminal):
 
 
 def test_threads_spawned_ranks_and_states_have_their_place(shell, terminal):
-    terminal.open(MPISIM, "view", "--step", "Thread 1", "--pane", "waits", "--cflags", "-fopenmp",
+    terminal.open(MPISIM, "view", "--step", "Thread 1 of rank 0 calls", "--pane", "waits", "--cflags", "-fopenmp",
                   EXAMPLES / "probe_threads.c")
     terminal.shows("rank 0.1")
     terminal.shows("thread 1, MPI_Probe")

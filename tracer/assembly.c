@@ -14,7 +14,7 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
     trace->seed = facts->settings.seed;
     trace->standard_mode = facts->settings.standard_mode;
     trace->is_partial = facts->events_were_dropped;
-    trace->is_unrepeatable = facts->is_unrepeatable || facts->has_threads || facts->may_vary ||
+    trace->is_unrepeatable = facts->is_unrepeatable || facts->has_free_threads || facts->may_vary ||
                              facts->settings.compute == COMPUTE_MEASURED;
     for (enum function function = 0; function < FUNCTION_COUNT; function++) {
         g_ptr_array_add(trace->functions, g_strdup(function_name(function)));
@@ -110,7 +110,8 @@ static bool falls_in_pause(struct assembly *self, const struct event *event)
     if (event->kind == EVENT_PAUSE)
         self->ranks[event->rank].is_paused = event->detail;
     if (!event_is_of_message(event))
-        return event->kind == EVENT_CHOICE && self->ranks[event->rank].is_paused;
+        return (event->kind == EVENT_CHOICE || event->kind == EVENT_THREAD) &&
+               self->ranks[event->rank].is_paused;
     if (self->ranks[event->rank].is_paused &&
         (event->kind == EVENT_SEND || event->kind == EVENT_POST))
         g_hash_table_add(self->untraced, GSIZE_TO_POINTER(event->message | event->receive));

@@ -100,6 +100,7 @@ void facts_read(struct facts *facts, struct job_memory *memory, int first_rank, 
     facts->platform = &job->platform;
     facts->is_unrepeatable |= job->unrepeatable;
     facts->has_threads |= job->has_threads;
+    facts->has_free_threads |= job->has_free_threads;
     facts->may_vary |= job->may_vary;
     facts->has_measured_instead |= job->has_measured_instead;
     facts->events_were_dropped |= journal->events_were_dropped;

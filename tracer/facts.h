@@ -31,8 +31,8 @@ struct facts {
     enum job_stop stop;
     double time_limit, seconds;
     int stop_signal; /* SIGPIPE if nobody reads the output, SIGKILL if the launcher died of any */
-    int launcher_status;                              /* of srun or mpirun */
-    bool has_threads, may_vary, has_measured_instead; /* as in the job */
+    int launcher_status;                                                /* of srun or mpirun */
+    bool has_threads, has_free_threads, may_vary, has_measured_instead; /* as in the job */
     bool is_unrepeatable, events_were_dropped, output_was_dropped;
     struct rank_facts *ranks;
     GPtrArray *findings; /* in the order in which they were made */

@@ -24,7 +24,9 @@ enum family {
     FAMILY_FENCE,
     FAMILY_ACCESS,
     FAMILY_EXPOSURE,
-    FAMILY_LOCK
+    FAMILY_LOCK,
+    FAMILY_REGION,
+    FAMILY_THREAD_WAIT
 };
 
 static uint64_t key_in(enum family family, int rank, uint64_t subject)
@@ -114,18 +116,33 @@ static void follow_epoch(struct builder *self, const struct event *event)
         extend(self, self->others, key);
 }
 
-/* States of one name may nest. */
-static void follow_mark(struct builder *self, const struct event *event)
+/* For what may nest. */
+static void follow_pair(struct builder *self, uint64_t key, bool begins)
 {
-    uint64_t key = key_in(FAMILY_STATE, lane_of(self->trace, event), event->message);
     uint32_t begun = number_under(self->others, key);
-    if (event->detail == MARK_BEGINS_STATE) {
+    if (begins) {
         extend(self, self->others, key);
-    } else if (event->detail == MARK_ENDS_STATE && begun) {
+    } else if (begun) {
         self->until[begun] = self->step;
         g_hash_table_insert(self->others, AS_KEY(key), AS_KEY(self->links[begun].prior));
         self->links[self->step].prior = begun;
     }
+}
+
+static void follow_mark(struct builder *self, const struct event *event)
+{
+    if (event->detail == MARK_BEGINS_STATE || event->detail == MARK_ENDS_STATE)
+        follow_pair(self, key_in(FAMILY_STATE, lane_of(self->trace, event), event->message),
+                    event->detail == MARK_BEGINS_STATE);
+}
+
+static void follow_thread(struct builder *self, const struct event *event)
+{
+    int lane = lane_of(self->trace, event);
+    if (event->detail == THREAD_ENTERS_REGION || event->detail == THREAD_LEAVES_REGION)
+        follow_pair(self, key_in(FAMILY_REGION, lane, 0), event->detail == THREAD_ENTERS_REGION);
+    if (event->detail == THREAD_WAITS || event->detail == THREAD_GOES_ON)
+        follow_pair(self, key_in(FAMILY_THREAD_WAIT, lane, 0), event->detail == THREAD_WAITS);
 }
 
 static void follow(struct builder *self, const struct event *event)
@@ -145,6 +162,8 @@ static void follow(struct builder *self, const struct event *event)
         follow_transfer(self, event);
     } else if (event->kind == EVENT_MARK) {
         follow_mark(self, event);
+    } else if (event->kind == EVENT_THREAD) {
+        follow_thread(self, event);
     } else if (event->kind == EVENT_ATTACH) {
         end_chain(self, take(self->others, key_in(FAMILY_ATTACHMENT, event->rank, 0)));
         if (event->bytes > 0)

@@ -19,7 +19,7 @@ void help_write(G_GNUC_UNUSED const struct view *view, struct document *out)
         {GLYPH_CLEAR, STYLE_CONTROL, N_("clear to send (CTS), the receiver's answer")},
         {GLYPH_DATA, STYLE_DATA, N_("the data of a rendezvous or of a one-sided call")},
         {GLYPH_EPOCH, STYLE_EPOCH,
-         N_("under a lane: an epoch on a window, or a lock that is held")},
+         N_("under a lane: an epoch on a window, a lock that is held, or a parallel region")},
         {GLYPH_MARKED, STYLE_ERROR, N_("the critical path, or one delay")},
         {GLYPH_HELD_UP, STYLE_WARNING, N_("a wait that this delay causes")},
     };

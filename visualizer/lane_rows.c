@@ -31,7 +31,8 @@ struct lane_rows lane_rows_choose(const struct view *view, int room, bool shows_
 {
     int count = (int)view->filter.lanes->len, usual = room - MAX(USUAL_PANE_ROWS, room * 2 / 5),
         most = room - (shows_source ? LEAST_SOURCE_ROWS : MAX(LEAST_PANE_ROWS, room / 3));
-    bool has_band = view->trace->has_windows || view->trace->labels->len > 0 || view->filter.marks;
+    bool has_band = view->trace->has_windows || lane_count(view->trace) > view->trace->size ||
+                    view->trace->labels->len > 0 || view->filter.marks;
     struct lane_rows rows = roomiest(count, has_band, usual, most);
     /* One line of source is enough, if that lets every lane be seen. */
     if ((rows.height == 0) != view->swaps_lane_rows)

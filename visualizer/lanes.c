@@ -113,7 +113,7 @@ static void draw_name(struct drawing *self, const struct box *box, enum style st
     struct extent at = extent_of(self, box);
     g_autofree char *padded = g_strconcat(" ", box->label, " ", NULL);
     style = style_from(self, box->begin, style);
-    if (at.last - at.first < 2 || at.last <= 0 || at.first >= self->area.width ||
+    if (!*box->label || at.last - at.first < 2 || at.last <= 0 || at.first >= self->area.width ||
         (box_is_band(box) &&
          drawing_label(self, at.row, at.first + 1, at.last - 1, COVER_FREE, style, padded)))
         return;

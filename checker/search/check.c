@@ -32,7 +32,8 @@ static void account_for(struct check *check, const struct execution *execution)
                               (facts->events_were_dropped ? UNCHECKED_DECISIONS : 0) |
                               (execution->trace->is_incomplete ? UNCHECKED_ACCESSES : 0);
     check->is_cut_short |= facts->stop == JOB_TIMED_OUT || execution->is_abandoned;
-    check->has_threads |= facts->has_threads || facts->result.unchecked_parts & UNCHECKED_THREADS;
+    check->has_threads |= facts->has_threads;
+    check->has_free_threads |= facts->has_free_threads;
     check->may_vary |= facts->may_vary || facts->settings.compute == COMPUTE_MEASURED;
     check->is_python |= facts_are_of_python(facts);
     if (facts->stop_signal)
@@ -92,7 +93,7 @@ static void review_workers(struct check *check)
 {
     bool may_help = check->baseline && check->job.fork_servers && !check->request->is_unconfined &&
                     !check->has_error && !check->status && !check->is_unrepeatable &&
-                    !check->has_threads && !has_signal_waiting();
+                    !check->has_free_threads && !has_signal_waiting();
     if (!may_help)
         dismiss_workers(check);
     else if (!check->workers && check->job.settings.size <= MOST_FORK_SERVERS &&

@@ -18,7 +18,7 @@ static bool replay_follow(struct replay *replay, const struct facts *facts)
 {
     const GPtrArray *decisions = facts->search_records[RECORD_DECISION],
                     *resolutions = facts->search_records[RECORD_RESOLUTION];
-    uint32_t width = (uint32_t)clock_width(facts->first_size);
+    uint32_t width = (uint32_t)clock_width(facts->first_size, facts->settings.thread_room);
 
     /* The first clock stays zero, for decisions that need nothing. */
     memset(replay->recorded_ticks, 0, width * sizeof *replay->recorded_ticks);

@@ -401,7 +401,7 @@ static void investigate(struct experiment *self)
 
 void fills_compare(struct check *check, const struct execution *first)
 {
-    if (check->unchecked_parts & UNCHECKED_MEMORY || check->has_threads || check->stop_signal)
+    if (check->unchecked_parts & UNCHECKED_MEMORY || check->has_free_threads || check->stop_signal)
         return;
     g_autoptr(GHashTable) varying_operands = g_hash_table_new(NULL, NULL);
     struct experiment self = {check, check_time_limit(check), .varying_operands = varying_operands,

@@ -13,6 +13,10 @@ static const struct {
 } unchecked_parts[] = {
     {UNCHECKED_DECISIONS, true, N_("the program makes too many choices to try them all"), "",
      SMALLER},
+    {UNCHECKED_THREADS, true, N_("not all threads were told apart"),
+     N_("the program has too many, or starts them from a library or an imported module."), ""},
+    {UNCHECKED_THREAD_MEMORY, true, N_("the threads use too much memory to follow it all"), "",
+     SMALLER},
     {UNCHECKED_ACCESSES, true,
      N_("the program has too many pending buffers or window accesses to follow them all"), "",
      SMALLER},
@@ -71,6 +75,13 @@ static char *list_of(GHashTable *set)
 static void add_notes_on_memory(struct check *check)
 {
     struct phrase none = {""}, in_part = phrase("memory was checked only in part");
+    if (check->has_threads && !check->has_free_threads &&
+        (check->is_python || check->unchecked_parts & UNCHECKED_MEMORY))
+        add_note(
+            check, phrase("what the threads do side by side was checked only in part"),
+            phrase("without seeing loads and stores, the checker cannot tell what orders them. "
+                   "It tried the orders of their sends and receives."),
+            none);
     if (check->is_python) {
         add_note(check, in_part,
                  phrase("not checked in Python: what libraries and comprehensions read from "
@@ -140,14 +151,12 @@ static void add_notes_on_memory(struct check *check)
 
 static void add_notes_on_repeating(struct check *check)
 {
-    struct phrase none = {""};
-    if (check->has_threads)
-        add_note(
-            check, phrase("the order of threads, and their use of memory, were not checked"),
-            check->unchecked_parts & UNCHECKED_THREADS
-                ? phrase("several threads call MPI, and the system decides which runs when.")
-                : phrase("the program starts threads, and the system decides which runs when."),
-            none);
+    if (check->has_free_threads)
+        add_note(check, phrase("the order of threads, and their use of memory, were not checked"),
+                 phrase("they wait for one another in a way that the simulator cannot schedule, so "
+                        "the system decides which runs when, and the run is not repeatable."),
+                 phrase("it schedules pthreads, C++ threads and gcc's OpenMP, but not clang's, nor "
+                        "a thread that waits for another through a pipe or a signal."));
     else if ((check->is_unrepeatable || check->has_varying_output) && !check->uses_unset_value)
         add_note(check,
                  check->is_unrepeatable ? phrase("the program is not repeatable: it communicates "
@@ -157,8 +166,8 @@ static void add_notes_on_repeating(struct check *check)
                  phrase("it depends on something outside MPI, such as a process id, an address, "
                         "/dev/urandom or a variable that was never set."),
                  phrase("seed random numbers with a constant while checking."));
-    check->summary->is_incomplete |= check->has_threads || check->is_unrepeatable;
-    check->summary->is_unrepeatable = check->has_threads || check->is_unrepeatable ||
+    check->summary->is_incomplete |= check->has_free_threads || check->is_unrepeatable;
+    check->summary->is_unrepeatable = check->has_free_threads || check->is_unrepeatable ||
                                       check->has_varying_output || check->may_vary;
 }
 
@@ -171,6 +180,8 @@ void notes_add(struct check *check)
 {
     struct tree_progress progress = tree_progress(check->tree);
     check->unchecked_parts |= progress.has_dropped_some ? UNCHECKED_DECISIONS : 0;
+    if (check->has_free_threads)
+        check->unchecked_parts &= ~(uint32_t)UNCHECKED_THREADS;
     check->summary->executions = check->executions;
     check->summary->is_incomplete = progress.waiting > 0 || check->is_cut_short;
     note_confinement(check);

@@ -26,7 +26,7 @@ static bool prints_at_once(const struct check *check)
     for (guint i = 0; i < check->job.programs->len; i++)
         if (executable_holds(program_at(&check->job, i)->executable, ".dynstr", "sync_with_stdio"))
             return false;
-    return !(check->unchecked_parts & UNCHECKED_MEMORY);
+    return !(check->unchecked_parts & UNCHECKED_MEMORY) && !check->has_threads;
 }
 
 void races_take_baseline(struct check *check, const struct execution *first)
@@ -46,14 +46,19 @@ void races_take_baseline(struct check *check, const struct execution *first)
     execution_free(again);
 }
 
-/* Polls and locks may change the output too, but that is what they are for. */
-static bool differs_only_in_matches(const struct execution *execution)
+/* Polls, locks and which thread gets a piece of work may change the output too, but that is what
+ * they are for. */
+static bool differs_only_in_matches(const struct check *check, const struct execution *execution)
 {
+    if (execution->run.facts->result.thread_digest !=
+        check->baseline->run.facts->result.thread_digest)
+        return false;
     const GPtrArray *decisions = execution->run.facts->search_records[RECORD_DECISION];
     for (guint i = 0; i < decisions->len; i++) {
         const struct decision_record *decision = decisions->pdata[i];
         if (decision->option != decision->usual &&
             (decision->choice == CHOICE_POLL || decision->choice == CHOICE_ORDER ||
+             decision->choice == CHOICE_THREAD_LOCK || decision->choice == CHOICE_THREAD_RECEIVE ||
              decision->option == OPTION_NOTHING))
             return false;
     }
@@ -91,7 +96,8 @@ static void cite_differing_matches(struct check *check, const struct execution *
                                      *earlier = g_hash_table_lookup(by_key, &decision->key);
         if (!earlier || earlier->option == decision->option ||
             earlier->choice != decision->choice ||
-            (decision->choice != CHOICE_MATCH && decision->choice != CHOICE_COMPLETION))
+            (decision->choice != CHOICE_MATCH && decision->choice != CHOICE_COMPLETION &&
+             decision->choice != CHOICE_THREAD_SEND))
             continue;
         uint32_t site = summary_site(
             check->summary, execution->trace,
@@ -103,6 +109,8 @@ static void cite_differing_matches(struct check *check, const struct execution *
                        decision->choice == CHOICE_MATCH
                            ? phrase("can match rank %d's message, or rank %d's",
                                     (int)earlier->option, (int)decision->option)
+                       : decision->choice == CHOICE_THREAD_SEND
+                           ? phrase("can come before or after another thread's send")
                            : phrase("can return the requests in another order"));
     }
 }
@@ -146,7 +154,7 @@ bool races_suspect(const struct check *check, const struct execution *execution)
 {
     if (!check->compares_outputs || check->is_unrepeatable || !execution->results[RESULT_PRINTED] ||
         execution->run.facts->stop != JOB_RUNNING || execution_has(execution, FINDING_KIND_COUNT) ||
-        !differs_only_in_matches(execution))
+        !differs_only_in_matches(check, execution))
         return false;
     struct difference difference = difference_of(check, execution, &check->timings);
     difference_clear(&difference);
@@ -194,6 +202,15 @@ static struct phrase outcome_of(const struct difference *difference, int side, c
                                               : phrase("--replay %s writes %s", token, line.text);
 }
 
+static bool deviates_at_threads_send(const struct execution *execution)
+{
+    FOR_EACH_POINTER (const struct decision_record, decision,
+                      execution->run.facts->search_records[RECORD_DECISION])
+        if (decision->choice == CHOICE_THREAD_SEND && decision->option != decision->usual)
+            return true;
+    return false;
+}
+
 static void report_race(struct check *check, const struct execution *execution,
                         const struct difference *difference)
 {
@@ -207,6 +224,13 @@ static void report_race(struct check *check, const struct execution *execution,
                    outcome_of(difference, 1, finding->replay, execution->status).text),
             phrase("if the result should not vary, receive from each rank by name, or "
                    "store each message by its status's MPI_SOURCE."));
+    if (deviates_at_threads_send(execution))
+        explain(finding,
+                phrase("what two threads send to one rank may arrive in either order: %s, but %s.",
+                       outcome_of(difference, 0, "r", check->baseline->status).text,
+                       outcome_of(difference, 1, finding->replay, execution->status).text),
+                phrase("if the result should not vary, give each thread a tag or a communicator of "
+                       "its own."));
     if (facts_are_of_python(execution->run.facts))
         finding_advise(finding, phrase_renaming(finding->fix, "MPI_SOURCE=Get_source();"));
     if (difference->way == DIFFERENCE_IN_ORDER)

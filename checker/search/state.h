@@ -20,7 +20,7 @@ struct check {
     uint64_t executions;
     int status, stop_signal;
     uint32_t unchecked_parts;
-    bool has_error, is_cut_short, is_unrepeatable, has_threads, may_vary;
+    bool has_error, is_cut_short, is_unrepeatable, has_threads, has_free_threads, may_vary;
     bool stops_itself; /* in its first execution */
     bool uses_unset_value, is_python;
 

@@ -115,15 +115,14 @@ static void note_pairings(struct tree *tree, const struct facts *facts)
             resolution->decision < decisions->len ? decisions->pdata[resolution->decision] : NULL;
         if (!decision)
             continue;
-        int partner = decision->choice == CHOICE_MATCH || decision->choice == CHOICE_ORDER
-                          ? (int)decision->option
-                          : decision->rank;
+        bool names_other = decision->choice == CHOICE_MATCH || decision->choice >= CHOICE_ORDER;
+        uint32_t actor = names_other ? decision->option : (uint32_t)decision->rank;
+        int partner = actor < (uint32_t)facts->settings.size ? (int)actor : decision->rank;
         uint64_t line =
             hash_pair(facts_code_offset(facts, decision->rank, decision->caller.return_address),
                       (uint64_t)decision->rank);
         uint64_t other_line =
-            hash_pair(facts_code_offset(facts, partner, resolution->partner.return_address),
-                      (uint64_t)partner);
+            hash_pair(facts_code_offset(facts, partner, resolution->partner.return_address), actor);
         uint64_t position = MIN(resolution->decision, POSITIONS_TOLD_APART);
         if (g_hash_table_add(tree->pairings,
                              GSIZE_TO_POINTER(hash_pair(line + position, other_line))))

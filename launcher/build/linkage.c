@@ -6,6 +6,7 @@
 
 #include "base/tools/containers.h"
 #include "base/tools/folder.h"
+#include "job/openmp_module.h"
 #include "job/stand_ins.h"
 #include "launcher/build/advice.h"
 #include "launcher/build/python.h"
@@ -155,7 +156,7 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
            (!program->stand_in || check_imports(program, path, libraries, problem));
 }
 
-char **linkage_environment(char **environment, const struct program *program)
+char **linkage_environment(char **environment, const struct program *program, bool is_simulated)
 {
     environment = python_environment(with_our_libraries(environment), &program->python);
     /* By name, because LD_PRELOAD cannot hold a path with a space in it. */
@@ -163,6 +164,10 @@ char **linkage_environment(char **environment, const struct program *program)
         environment =
             environment_prepend(environment, "LD_PRELOAD",
                                 program->stand_in ? program->stand_in->file : "libmpi_sim.so");
+    const char *cancelling = g_environ_getenv(environment, "OMP_CANCELLATION");
+    if (is_simulated && program->suits_our_openmp &&
+        !(cancelling && g_ascii_strcasecmp(cancelling, "true") == 0))
+        environment = environment_prepend(environment, "LD_PRELOAD", OPENMP_MODULE);
     if (!program->needs_redirection)
         return environment;
     /* An audited loader lays out thread-local storage before it has seen the libraries. */

@@ -7,7 +7,7 @@
  * needs an MPI, or a part of one, that we cannot stand in for. */
 bool linkage_inspect(struct program *program, const char *path, struct phrase *problem);
 
-/* Adds what makes the loader give the program that library. */
-char **linkage_environment(char **environment, const struct program *program);
+/* Adds what makes the loader give the program that library, and a simulated rank our OpenMP. */
+char **linkage_environment(char **environment, const struct program *program, bool is_simulated);
 /* Adds what that MPI's own launcher tells a rank. `rank` is negative if it is not known yet. */
 char **linkage_describe_rank(char **environment, const struct program *program, int rank, int size);

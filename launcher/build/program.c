@@ -6,6 +6,7 @@
 
 #include "base/resource_limits.h"
 #include "launcher/build/python.h"
+#include "launcher/build/threading.h"
 #include "tracer/file/trace_file.h"
 
 static bool compile(struct program *program, const struct build_request *request,
@@ -24,8 +25,8 @@ static bool compile(struct program *program, const struct build_request *request
     return sources_compile(program, request, problem);
 }
 
-bool program_prepare(struct program *program, const struct build_request *request,
-                     const char *output, struct phrase *problem)
+static bool find_or_build(struct program *program, const struct build_request *request,
+                          const char *output, struct phrase *problem)
 {
     const char *name = program->arguments[0];
     bool is_source = language_of(name) != LANGUAGE_NONE;
@@ -56,5 +57,14 @@ bool program_prepare(struct program *program, const struct build_request *reques
     if (!executable_inspect(program, problem))
         return false;
     twin_substitute(program, request);
+    return true;
+}
+
+bool program_prepare(struct program *program, const struct build_request *request,
+                     const char *output, struct phrase *problem)
+{
+    if (!find_or_build(program, request, output, problem))
+        return false;
+    threading_inspect(program);
     return true;
 }

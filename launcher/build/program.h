@@ -25,6 +25,7 @@ struct program {
     bool has_fixed_library_path;     /* which outranks LD_LIBRARY_PATH */
     const struct stand_in *stand_in; /* for the other MPI that it was built for, or NULL */
     bool needs_preloading, needs_redirection; /* see linkage.c */
+    bool may_start_threads, suits_our_openmp; /* see threading.h */
     struct python_program python;
 };
 

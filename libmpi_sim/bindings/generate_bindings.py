@@ -147,6 +147,8 @@ def entry_point(function: Function) -> Iterator[str]:
                f"{' | '.join(flags) or 0}, __builtin_return_address(0));")
         if modern := function.flags.get("use"):
             yield f'    report_removed_name("MPI_{function.name}", "MPI_{modern}");'
+        if any(p.declaration == "MPI_Request *request" for p in parameters):
+            yield "    verify_request_variable(request);"
         yield "    int error = MPI_SUCCESS;"
         checks = [p.check for p in sorted(parameters, key=lambda p: not p.first) if p.check]
         yield from (f"    if (!error)\n        error = {step};" for step in [*checks, invocation])

@@ -47,13 +47,20 @@ static bool has_free_thread(void)
         return false;
     /* Threads that wait inside MPI run for a moment now and then. */
     for (int look = 0; look < LOOKS_AT_THREADS; look++, poll(NULL, 0, 1))
-        if (threads_freest(process->pid, &(uint64_t){0}) != THREAD_FREE)
+        if (!threads_have_free_one())
             return false;
     return true;
 }
 
+static void note_stop(void)
+{
+    if (!current_call && process->device && process->device->note_stop)
+        process->device->note_stop();
+}
+
 _Noreturn void ending_stop_here(void)
 {
+    note_stop();
     bool has_said_why = this_thread()->is_ending;
     ending_begin();
     while (atomic_flag_test_and_set(&process->is_stopping))
@@ -64,7 +71,8 @@ _Noreturn void ending_stop_here(void)
     struct position_record position =
         position_here(process->calls ? POSITION_IN_CALL : POSITION_COMPUTING);
     position.was_moving |= has_free_thread();
-    if (!process->calls)
+    const struct device *device = process->device;
+    if (!(device && device->record_threads && device->record_threads()) && !process->calls)
         position_record_with_frames(&position);
     for (const struct call *call = process->calls; call; call = call->next) {
         position.state = call->flags & CALL_POLLS ? POSITION_POLLING : POSITION_IN_CALL;
@@ -140,6 +148,7 @@ static void on_stop_signal(int number)
         (this_thread()->is_switching || this_thread()->is_ending || this_thread()->sim.is_inside))
         return; /* it is asked when it parks, or the launcher sends the signal again */
     process->host.slot->stop_now = true;
+    note_stop();
     if (!process->calls && !process->shortcut.function && !process->host.slot->ended)
         ending_stop_here();
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "job/openmp_module.h"
 #include "libmpi_sim/runtime/process.h"
 
 static size_t bytes_of(const struct module_record *record)
@@ -31,7 +32,7 @@ static int note_module(struct dl_phdr_info *module, size_t size, void *unused)
     /* Findings point at the program's own lines, never at ours or the system's. */
     const char *name = module->dlpi_name;
     bool is_ours = (uintptr_t)modules_find - record->start < record->end - record->start ||
-                   strstr(name, "/" LIGHT_RANKS_FILE);
+                   strstr(name, "/" LIGHT_RANKS_FILE) || strstr(name, "/" OPENMP_MODULE);
     if (is_ours || strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0)
         return 0;
     /* One compiled into memory has no path under an emulator, but its launcher knows it. */

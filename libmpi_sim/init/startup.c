@@ -198,6 +198,8 @@ static void join_job(void)
     host->give_up = ending_give_up;
     host->sender_of = comm_sender_of;
     host->thread_number = thread_number;
+    host->number_thread = thread_take_number;
+    host->take_frames = position_take_frames;
     process->main_thread = pthread_self();
     process->algorithms = job->settings.algorithms;
     process->phase = RANK_LOADED;

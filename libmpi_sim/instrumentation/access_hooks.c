@@ -4,6 +4,7 @@
 
 #pragma weak MPIX_Sim_watch_with
 #pragma weak MPIX_Sim_touch
+#pragma weak MPIX_Sim_atomic
 #pragma weak MPIX_Sim_enter_frame
 #pragma weak MPIX_Sim_extend_frame
 #pragma weak MPIX_Sim_leave_frame
@@ -26,8 +27,9 @@ void __tsan_init(void)
 #define ACCESS(name, table, bytes, is_store)                                          \
     void name(void *address)                                                          \
     {                                                                                 \
-        if (mpisim_filter.table[watch_slot((uintptr_t)address)] ||                    \
-            mpisim_filter.table[watch_slot((uintptr_t)address + bytes - 1)] ||        \
+        if ((mpisim_filter.table[watch_slot((uintptr_t)address)] |                    \
+             mpisim_filter.table[watch_slot((uintptr_t)address + bytes - 1)] |        \
+             mpisim_filter.follows_threads) ||                                        \
             (bytes == 16 && mpisim_filter.table[watch_slot((uintptr_t)address + 8)])) \
             MPIX_Sim_touch(address, bytes, is_store, CALLER);                         \
     }
@@ -106,31 +108,39 @@ __asm__(".text\n.globl ___chkstk_ms\n.hidden ___chkstk_ms\n___chkstk_ms:\n"
 _Static_assert(offsetof(struct watch_filter, fills) == 0, "the probe looks there");
 #endif
 
-/* Atomic operations are how threads and ranks may share memory, so they are only carried out. */
+/* Atomic operations are how ranks may share memory, and they order threads. */
 #define ORDER __ATOMIC_SEQ_CST
+#define NOTE(is_store)                 \
+    if (mpisim_filter.follows_threads) \
+    MPIX_Sim_atomic(at, sizeof *at, is_store, CALLER)
 #define UPDATE(bits, name, builtin)                                                       \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *at, uint##bits##_t value) \
     {                                                                                     \
+        NOTE(true);                                                                       \
         return builtin(at, value, ORDER);                                                 \
     }
 #define COMPARE(bits, name)                                                           \
     int __tsan_atomic##bits##_compare_exchange_##name(                                \
         uint##bits##_t *at, uint##bits##_t *expected, uint##bits##_t value)           \
     {                                                                                 \
+        NOTE(true);                                                                   \
         return __atomic_compare_exchange_n(at, expected, value, false, ORDER, ORDER); \
     }
 #define ATOMICS(bits)                                                          \
     uint##bits##_t __tsan_atomic##bits##_load(uint##bits##_t *at)              \
     {                                                                          \
+        NOTE(false);                                                           \
         return __atomic_load_n(at, ORDER);                                     \
     }                                                                          \
     void __tsan_atomic##bits##_store(uint##bits##_t *at, uint##bits##_t value) \
     {                                                                          \
+        NOTE(true);                                                            \
         __atomic_store_n(at, value, ORDER);                                    \
     }                                                                          \
     uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                 \
         uint##bits##_t *at, uint##bits##_t expected, uint##bits##_t value)     \
     {                                                                          \
+        NOTE(true);                                                            \
         return __sync_val_compare_and_swap(at, expected, value);               \
     }                                                                          \
     UPDATE(bits, exchange, __atomic_exchange_n)                                \

@@ -7,6 +7,7 @@
 
 #pragma weak MPIX_Sim_count_work_with
 #pragma weak MPIX_Sim_hash_comparisons_with
+#pragma weak MPIX_Sim_shorten_turns_with
 #pragma weak MPIX_Sim_give_way
 #pragma weak MPIX_Sim_note_work
 
@@ -15,12 +16,14 @@ extern __attribute__((weak)) char mpisim_is_rewritten, mpisim_is_sampled;
 
 _Thread_local struct work_counters mpisim_counters = {
     .instructions_left = INSTRUCTIONS_PER_TURN, .instructions_granted = INSTRUCTIONS_PER_TURN};
+_Thread_local int mpisim_turn_shift;
 uint64_t work_costs_ps[WORK_KINDS];
 
 void __sanitizer_cov_trace_pc(void); /* NOLINT: the compiler chose the name */
 void __sanitizer_cov_trace_pc(void)  /* NOLINT */
 {
-    if (++mpisim_counters.blocks % BLOCKS_PER_TURN == 0 && MPIX_Sim_give_way)
+    if (++mpisim_counters.blocks % (BLOCKS_PER_TURN >> THREAD_TURN_SHIFT) == 0 &&
+        (mpisim_turn_shift || mpisim_counters.blocks % BLOCKS_PER_TURN == 0) && MPIX_Sim_give_way)
         MPIX_Sim_give_way();
 }
 
@@ -65,6 +68,13 @@ static uint64_t hash_comparisons(void)
     return hash;
 }
 
+static void shorten_turns(void)
+{
+    mpisim_turn_shift = THREAD_TURN_SHIFT;
+    if (mpisim_counters.instructions_left > (int64_t)instructions_per_turn())
+        grant_instructions(&mpisim_counters, instructions_per_turn());
+}
+
 __attribute__((constructor)) static void offer_count(void)
 {
     if (MPIX_Sim_count_work_with)
@@ -72,6 +82,8 @@ __attribute__((constructor)) static void offer_count(void)
     if (MPIX_Sim_note_work && &mpisim_is_sampled)
         grant_instructions(&mpisim_counters,
                            mpisim_counters.sample_period = SHORTEST_SAMPLE_PERIOD);
+    if (MPIX_Sim_shorten_turns_with)
+        MPIX_Sim_shorten_turns_with(shorten_turns);
     if (MPIX_Sim_hash_comparisons_with)
         MPIX_Sim_hash_comparisons_with(hash_comparisons);
 }

@@ -179,10 +179,10 @@ static void renew_instructions(uintptr_t return_address)
                                                  work_costs_ps[WORK_INSTRUCTION]});
     counters->instructions_sampled = done;
     grant_instructions(counters,
-                       counters->sample_period && counters->sample_period < INSTRUCTIONS_PER_TURN
+                       counters->sample_period && counters->sample_period < instructions_per_turn()
                            ? counters->sample_period
-                           : INSTRUCTIONS_PER_TURN);
-    if (MPIX_Sim_give_way && done - counters->instructions_at_turn >= INSTRUCTIONS_PER_TURN) {
+                           : instructions_per_turn());
+    if (MPIX_Sim_give_way && done - counters->instructions_at_turn >= instructions_per_turn()) {
         counters->instructions_at_turn = done;
         enter_keeping_registers(NULL);
     }

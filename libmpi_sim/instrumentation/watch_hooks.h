@@ -9,7 +9,8 @@ enum { WATCH_GRAIN = 8, WATCH_SLOTS = 1 << 20 };
 
 /* How many watched stretches cover each grain of memory. Far addresses share a slot. */
 struct watch_filter {
-    bool fills; /* fresh memory, so that the library must see functions being entered */
+    bool fills;           /* fresh memory, so that the library must see functions being entered */
+    bool follows_threads; /* so that it must see every access */
     uint16_t loads[WATCH_SLOTS], stores[WATCH_SLOTS];
     int stretches;
     uintptr_t code_end; /* of the program */
@@ -25,6 +26,7 @@ extern __attribute__((visibility("hidden"))) struct watch_filter mpisim_filter;
 
 void MPIX_Sim_watch_with(struct watch_filter *filter, bool keeps_wildcards);
 void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const void *code);
+void MPIX_Sim_atomic(const void *address, size_t bytes, bool is_store, const void *code);
 /* A function has been entered, whose variables lie above `low`. */
 void MPIX_Sim_enter_frame(const void *low, void *frame_pointer, const void *code);
 /* A function is about to take this much more of the stack. */

@@ -139,6 +139,7 @@ void comm_offer_predefined(bool is_offered)
 
 uint64_t comm_count_collective(struct comm *comm)
 {
+    verify_collective_call(comm);
     comm->last_collective = current_call->caller;
     return comm->collectives_started++;
 }

@@ -71,6 +71,7 @@ int generalized_complete(MPI_Request handle)
         return fail(MPI_ERR_REQUEST,
                     "the request is not an unfinished one from MPI_Grequest_start");
     generalized(request)->complete = true;
+    verify_request_advances(request);
     process->device->wake();
     if (!generalized(request)->retired)
         return MPI_SUCCESS;

@@ -22,6 +22,22 @@ static bool find_message(enum patience patience, struct envelope wanted, bool ta
     return true;
 }
 
+static bool pick_message(enum patience patience, struct envelope wanted, const struct comm *comm,
+                         bool take, struct arrival *arrival)
+{
+    /* Another thread may take the message that a check has picked. */
+    for (int sender; (sender = verify_pick_sender(patience, wanted)) != PICKED_AS_USUAL;) {
+        if (sender == PICKED_NOTHING)
+            return false;
+        struct envelope picked = {wanted.context, group_rank_of(comm->peers, sender), wanted.tag};
+        if (process->device->probe(picked, take, arrival)) {
+            verify_probe_found(arrival->caller);
+            return true;
+        }
+    }
+    return find_message(patience, wanted, take, arrival);
+}
+
 /* MPI_Improbe. The other probes come here too, with no `handle` if the message stays queued. */
 int probe_for_message(enum patience patience, int source, int tag, struct comm *comm, int *flag,
                       MPI_Message *handle, MPI_Status *status)
@@ -45,13 +61,9 @@ int probe_for_message(enum patience patience, int source, int tag, struct comm *
     tracing_set_topic(TOPIC_PROBE, comm->context, wanted.peer, tag);
     struct arrival arrival;
     current_call->probe = &wanted;
-    int sender = verify_pick_sender(patience, wanted.envelope);
-    if (sender >= 0)
-        wanted.envelope.source = group_rank_of(comm->peers, sender);
-    *flag = sender != PICKED_NOTHING &&
-            find_message(patience, wanted.envelope, handle != NULL, &arrival);
-    if (*flag && sender >= 0)
-        verify_probe_found(arrival.caller);
+    *flag = pick_message(patience, wanted.envelope, comm, handle != NULL, &arrival);
+    if (*flag && !handle)
+        verify_message_probed(arrival.envelope);
     current_call->probe = NULL;
     current_call->found_nothing = !*flag;
     if (*flag)

@@ -63,6 +63,7 @@ OUT_OF_LINE void request_trace_awaited(const struct request *request);
 
 static inline void request_mark_awaited(struct request *request)
 {
+    verify_request_will_be_awaited(request);
     request->awaited = true;
     request->was_only_polled = current_call->flags & CALL_POLLS;
     request->awaiting_thread = current_call->thread;

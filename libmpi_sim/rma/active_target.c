@@ -54,7 +54,7 @@ static void send_post(struct window *window, int rank, int assertion)
 {
     struct control_message post = {.kind = CONTROL_POST,
                                    .operation = assertion,
-                                   .id = verify_own_tick(),
+                                   .id = verify_own_stamp(),
                                    .caller = current_call->caller};
     packet_send(window, packet_new(rank, post));
 }

@@ -41,7 +41,7 @@ void assertion_check_no_check(const struct window *window, int rank, int asserti
             phrase("give it in both calls, or in neither."),
             {process->host.rank, current_call->caller, details[is_given]},
             {poster, post->caller, details[post->is_unchecked]}});
-    } else if (is_given && verify_start_may_precede(post, poster)) {
+    } else if (is_given && verify_start_may_precede(post)) {
         epoch_warn_of((struct epoch_conflict){
             phrase("a start with %s may come before its post", "MPI_MODE_NOCHECK"),
             phrase("that flag promises that the target has already posted, so a library need not "

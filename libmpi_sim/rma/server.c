@@ -113,8 +113,8 @@ static void take_control(struct window *window, int rank, const struct control_m
         break;
     case CONTROL_POST:
         member->posts_unused++;
-        member->post = (struct post){control->caller, (uint32_t)control->id,
-                                     control->operation & MPI_MODE_NOCHECK};
+        member->post =
+            (struct post){control->caller, control->id, control->operation & MPI_MODE_NOCHECK};
         break;
     default:
         take_transfer(window, rank, control);

@@ -42,5 +42,6 @@ void verify_no_store(const struct window *window, int assertion);
 void verify_window_synchronised(struct window *window);
 void verify_not_locked_and_exposed(const struct window *window);
 /* This rank's entry in its vector clock, or 0. */
-uint32_t verify_own_tick(void);
-bool verify_start_may_precede(const struct post *post, int poster);
+/* The calling thread as an actor, and below that its tick. */
+uint64_t verify_own_stamp(void);
+bool verify_start_may_precede(const struct post *post);

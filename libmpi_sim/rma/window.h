@@ -44,7 +44,7 @@ struct control_message {
     bool may_wait;           /* until the target closes its epoch */
     bool is_fenced;          /* its epoch is not from a lock or a start */
     uint64_t fences;         /* that the origin has passed */
-    uint64_t id;             /* in a post: its tick */
+    uint64_t id;             /* in a post: its stamp */
     struct call_site caller; /* in an answer: a transfer that missed the attached memory */
     int64_t stretch_count, bytes, data_bytes;
 };
@@ -76,7 +76,7 @@ enum { OPEN_AT_ORIGIN = 1, OPEN_AT_TARGET = 2 };
 
 struct post {
     struct call_site caller;
-    uint32_t tick; /* of the poster's clock, in a controlled run */
+    uint64_t stamp; /* see verify_own_stamp */
     bool is_unchecked;
 };
 

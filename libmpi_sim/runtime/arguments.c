@@ -42,8 +42,10 @@ static RARELY void describe_bad_handle(const char *name, const void *handle, enu
 
 int check_found(const char *name, const void *handle, enum handle_kind kind, const void *found)
 {
-    if (found)
+    if (found) {
+        verify_handle_used(found);
         return MPI_SUCCESS;
+    }
     describe_bad_handle(name, handle, kind);
     return kinds[kind].error_class ? kinds[kind].error_class : MPI_ERR_ARG;
 }

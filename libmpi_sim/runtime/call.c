@@ -26,6 +26,13 @@ uint16_t thread_number(void)
     return (uint16_t)(this_thread()->number_from_one - 1);
 }
 
+void thread_take_number(uint16_t number)
+{
+    this_thread()->number_from_one = number + 1;
+    if (process->threads_seen <= number)
+        process->threads_seen = number + 1;
+}
+
 bool startup_lock(void)
 {
     return !current_call && settings()->real && pthread_mutex_lock(&process->startup_lock) == 0;
@@ -69,12 +76,28 @@ static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
     report_and_stop(&finding);
 }
 
+static void report_foreign_finalize(void)
+{
+    struct finding_record finding =
+        finding_here(FINDING_LIFECYCLE, SEVERITY_WARNING,
+                     phrase("MPI_Finalize is called by another thread than the main one"));
+    finding.places[0].detail = phrase("in thread %d", thread_number());
+    finding_add_place(&finding, process->host.rank, process->initialized_at,
+                      phrase("the main thread is the one that made this call"));
+    finding.why = phrase("at every thread level, MPI must be ended by the thread that started it.");
+    finding.fix =
+        phrase("call MPI_Finalize after the parallel region, or after joining the threads.");
+    report(&finding);
+}
+
 static RARELY void check_thread_level(const struct call *call)
 {
     bool is_main = pthread_equal(pthread_self(), process->main_thread),
          overlaps = call->holds_device && call->next;
     if (!is_main)
         verify_other_thread_calls();
+    if (!is_main && call->caller.function == FUNCTION_FINALIZE && finding_is_new(FINDING_LIFECYCLE))
+        report_foreign_finalize();
     if (call->flags & CALL_ANYTIME || process->thread_level == MPI_THREAD_MULTIPLE ||
         call->caller.function == FUNCTION_IS_THREAD_MAIN ||
         call->caller.function == FUNCTION_QUERY_THREAD ||
@@ -89,6 +112,7 @@ static RARELY void check_thread_level(const struct call *call)
             : phrase("another thread than the main one calls MPI, which %s does not allow",
                      process->thread_level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE"
                                                                 : "MPI_THREAD_FUNNELED"));
+    finding.places[0].detail = phrase("in thread %d", call->thread);
     finding_add_place(&finding, process->host.rank, process->initialized_at,
                       phrase("chose that level here"));
     finding.why =
@@ -129,9 +153,9 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
     current_call = call;
     if (process->phase != RANK_INITIALIZED && !(flags & CALL_ANYTIME))
         refuse_untimely_call(call);
+    verify_call_begins(call);
     if (process->threads_seen > 1 && process->phase == RANK_INITIALIZED)
         check_thread_level(call);
-    verify_call_begins(call);
     if (is_traced(call))
         tracing_enter(call);
 }

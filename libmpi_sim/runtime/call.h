@@ -40,8 +40,10 @@ int call_end(struct call *call, int error);
 bool startup_lock(void);
 void startup_unlock(const bool *is_locked);
 
-/* The main thread is 0; the others are numbered in the order of their first MPI call. */
+/* The main thread is 0. The simulator numbers the others as they start, and else their first MPI
+ * calls do. */
 uint16_t thread_number(void);
+void thread_take_number(uint16_t number);
 
 /* Stamps the event with the time, rank, thread and current call, and adds it to the trace. */
 void call_trace(struct event event);
@@ -60,6 +62,7 @@ void null_handle_explain(enum handle_kind kind, const char *null_name) RARELY;
 
 /* position.c */
 struct position_record position_here(enum position_state state);
+void position_take_frames(struct position_record *position);
 void position_record_with_frames(struct position_record *position);
 
 /* report.c */

@@ -27,6 +27,13 @@ void null_handle_explain(enum handle_kind kind, const char *null_name)
         finding->why = phrase("%s frees the object, and sets its handle to %s.",
                               function_name(freed.function), null_name);
         finding->fix = phrase("use the handle only before that call, and free it only once.");
+        if (process->freed_by[kind] != current_call->thread) {
+            finding->places[0].detail = phrase("in thread %d", current_call->thread);
+            finding->places[1].detail =
+                phrase("thread %d last got %s here", process->freed_by[kind], null_name);
+            finding->fix =
+                phrase("free it after a barrier of the threads, or after they have been joined.");
+        }
     } else {
         finding->why = phrase("a null handle stands for no object.");
     }

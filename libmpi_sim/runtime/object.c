@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "libmpi_sim/runtime/call.h"
+#include "libmpi_sim/verify.h"
 
 /* The ABI reserves the integers below this for predefined handles. */
 enum { INDEX_BIAS = 4096 };
@@ -159,8 +160,11 @@ void object_revoke(void *revoked)
     struct object *object = revoked;
     if (object_is_predefined(object))
         return;
-    if (current_call)
+    if (current_call) {
         process->freed_at[object->kind] = current_call->caller;
+        process->freed_by[object->kind] = current_call->thread;
+    }
+    verify_handle_freed(object);
     object->handles_out--;
     object_release(object);
 }

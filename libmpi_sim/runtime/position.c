@@ -28,11 +28,16 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *reco
     return position->frame_count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+void position_take_frames(struct position_record *position)
+{
+    if (!process->host.interpreter)
+        _Unwind_Backtrace(add_frame, position);
+    else if (thread_number() == 0)
+        process->host.interpreter->find_line(position);
+}
+
 void position_record_with_frames(struct position_record *position)
 {
-    if (process->host.interpreter)
-        process->host.interpreter->find_line(position);
-    else
-        _Unwind_Backtrace(add_frame, position);
+    position_take_frames(position);
     process_record(RECORD_POSITION, position, sizeof *position);
 }

@@ -120,6 +120,7 @@ struct process {
         struct wildcard_match *wildcards; /* the latest KEPT_WILDCARDS */
     } visits;
     struct call_site freed_at[HANDLE_KIND_COUNT]; /* the last call that freed such a handle */
+    uint16_t freed_by[HANDLE_KIND_COUNT];         /* and its thread */
     struct call_site left_out_at; /* the last that made a communicator without this rank */
     bool knows_largest_tag;
     struct key_set findings_reported;

@@ -28,7 +28,8 @@ uint64_t clock_enter(void)
 {
     turn_enter();
     uint64_t before_ns = sim.clock_ns;
-    sim.clock_ns += computing_take_ns();
+    uint64_t computed_ns = computing_take_ns();
+    sim.clock_ns += has_scheduled_threads() ? threads_crowded_ns(computed_ns) : computed_ns;
     return before_ns;
 }
 
@@ -37,6 +38,8 @@ void sim_leave(void)
     computing_resume();
     sim.slot->clock_ns = sim.clock_ns;
     turn_leave();
+    if (has_scheduled_threads())
+        threads_after_leaving();
     if (sim.settings->traced && stack_is_to_be_wiped())
         sim_wipe_stack();
 }
@@ -63,6 +66,8 @@ void sim_enter(void)
     uint64_t before_ns = clock_enter();
     if (serves_while_away() && sim.polls == 0 && sim.clock_ns - before_ns > LONG_ABSENCE_NS)
         serve_since(before_ns);
+    if (has_scheduled_threads())
+        threads_enter_call();
 }
 
 static void let_others_catch_up(uint64_t away_since_ns)
@@ -75,8 +80,8 @@ static void let_others_catch_up(uint64_t away_since_ns)
         sim.host->serve();
 }
 
-/* A helper thread, such as OpenMP's, runs beside its rank and must not take the turn. It keeps a
- * clock of its own that is never behind the rank's. */
+/* A thread that runs freely does so beside its rank, and must not take the turn. It keeps a clock
+ * of its own that is never behind the rank's. */
 static uint64_t advance_helper_clock(uint64_t ns)
 {
     sim_thread()->helper_ns = MAX(sim_thread()->helper_ns + computing_take_ns(),
@@ -86,7 +91,9 @@ static uint64_t advance_helper_clock(uint64_t ns)
 
 static bool may_take_turn(void)
 {
-    return sim_thread()->is_main && !sim_thread()->is_inside && !sim.slot->ended;
+    const struct sim_thread *own = sim_thread();
+    return (own->is_main || (own->scheduled && !sim.slot->threads_run_freely)) && !own->is_inside &&
+           !sim.slot->ended;
 }
 
 uint64_t clock_read_ns(void)
@@ -170,13 +177,16 @@ void clock_note_file_lookup(uint64_t name)
     sim_leave();
 }
 
-/* Without this, a rank in a long or endless computation would keep the others from running. */
+/* Without this, a long or endless computation would keep the other ranks and threads from running.
+ */
 __attribute__((visibility("default"))) void MPIX_Sim_give_way(void)
 {
-    if (!is_simulated() || !may_take_turn() || sim.settings->compute != COMPUTE_COUNTED)
+    if (!is_simulated() || !may_take_turn() ||
+        !(has_scheduled_threads() ? threads_may_pause() : sim.settings->compute == COMPUTE_COUNTED))
         return;
     uint64_t before_ns = sim.clock_ns;
     clock_enter();
-    let_others_catch_up(before_ns);
+    if (!has_scheduled_threads() || threads_pause() || serves_while_away())
+        let_others_catch_up(before_ns);
     sim_leave();
 }

@@ -23,6 +23,19 @@ __attribute__((visibility("default"))) void MPIX_Sim_count_work_with(work_count_
         computing.count_ps = count;
 }
 
+__attribute__((visibility("default"))) void
+MPIX_Sim_shorten_turns_with(turn_shortening_function *shorten)
+{
+    if (is_simulated() && !computing.has_called_mpi)
+        computing.shorten_turns = shorten;
+}
+
+void computing_shorten_turns(void)
+{
+    if (computing.shorten_turns)
+        computing.shorten_turns();
+}
+
 /* The names in the executable's dynamic symbols, each with its terminator. */
 static int find_names(struct dl_phdr_info *program, size_t size, void *found)
 {

@@ -22,6 +22,8 @@ static void wait(int transfers)
     if (sim_collect_finished())
         return;
     polling_wake_stuck_ranks();
+    if (has_scheduled_threads())
+        threads_note_communication();
     /* With siblings about, one of them may collect what this thread is counting on. */
     scheduler_wait(sim.concurrent_threads && transfers > 1 ? 1 : transfers);
     sim_collect_finished();
@@ -160,6 +162,8 @@ static const struct device device = {
     .abort = fail,
     .exit = leave_job,
     .record_unreceived = record_unreceived,
+    .note_stop = threads_note_stop,
+    .record_threads = threads_record_positions,
 };
 
 const struct device *sim_open(const struct device_host *host)

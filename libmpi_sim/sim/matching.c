@@ -75,7 +75,8 @@ static bool is_posted_after(const struct operation *receive, const struct messag
         return receive->posted_ns > message->sent_ns;
     const uint32_t *posted = arena_at(receive->vector_clock),
                    *sent = arena_at(message->vector_clock);
-    return posted[receive->rank] > sent[receive->rank];
+    int poster = actor_of(receive->rank, receive->thread);
+    return posted[poster] > sent[poster];
 }
 
 void matching_pair(struct message *message, struct operation *receive, enum match_cause cause)

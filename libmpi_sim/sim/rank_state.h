@@ -18,7 +18,7 @@ struct simulator {
     struct mailbox *mailbox;
     int rank;
     uint64_t clock_ns;
-    uint64_t ids_issued;
+    uint64_t ids_issued, last_start_ns; /* of its sends and receives */
     int posts_ahead; /* sends and receives since it last let virtual time catch up */
     bool concurrent_threads;
     bool has_windows;
@@ -40,6 +40,7 @@ struct span {
 
 struct sim_rank {
     struct simulator simulator;
+    struct threads *threads; /* NULL until it starts a thread, or waits for one */
     struct device device;
     struct explorer explorer;
     atomic_flag is_requesting_turn;
@@ -56,6 +57,7 @@ struct sim_rank {
     /* See computing.c. */
     struct computing {
         work_count_function *count_ps;
+        turn_shortening_function *shorten_turns;
         bool has_counter, is_rewritten, is_sampled, has_called_mpi, is_measured;
     } computing;
 

@@ -22,8 +22,11 @@ bool scheduler_has_free_thread(void)
 {
     for (int rank = 0; rank < sim.settings->size; rank++) {
         const struct job_rank *slot = &sim.job->ranks[rank];
+        const struct mailbox *mailbox = mailbox_of(rank);
+        bool all_wait = mailbox->live_threads > 0 &&
+                        mailbox->waiters.count + mailbox->blocked_threads >= mailbox->live_threads;
         if (!slot->ended &&
-            (slot->has_threads || slot->requests_turn || !mailbox_of(rank)->waiters.first))
+            (slot->requests_turn || (!all_wait && (slot->has_threads || !mailbox->waiters.first))))
             return true;
     }
     return false;
@@ -42,6 +45,19 @@ static void detect_deadlock(void)
         sim.host->stop();
 }
 
+static RARELY void time_out(const struct scheduled_event *due)
+{
+    sim.shared->time_outs--;
+    event_queue_add(due->time_ns, due->rank, ACTION_RESUME, due->subject);
+}
+
+/* Time plays no part in a controlled run, so a wait gives up only when nothing else can happen. */
+static bool forestalls_time_out(void)
+{
+    return sim.shared->time_outs > 0 && sim.shared->exploration &&
+           sim.shared->time_outs == sim.shared->event_queue_count && explorer_advance_in_time();
+}
+
 static void perform(const struct scheduled_event *due)
 {
     sim.shared->vain_polling = 0;
@@ -51,6 +67,8 @@ static void perform(const struct scheduled_event *due)
         matching_post(arena_at(due->subject));
     else if (due->action == ACTION_ARRIVE)
         matching_arrive(arena_at(due->subject));
+    else if (due->action == ACTION_TIME_OUT)
+        time_out(due);
     else
         protocol_perform(due);
 }
@@ -60,6 +78,8 @@ bool scheduler_run(uint32_t own_wakeup)
     while (sim.job->stop == JOB_RUNNING) {
         struct scheduled_event next;
         turn_admit_requesters();
+        if (forestalls_time_out())
+            continue;
         if (!event_queue_take(&next)) {
             if (delay_end(0) || (sim.shared->exploration && explorer_advance()))
                 continue;
@@ -78,7 +98,7 @@ bool scheduler_run(uint32_t own_wakeup)
     return false;
 }
 
-static uint32_t new_wakeup(void)
+uint32_t scheduler_new_wakeup(void)
 {
     if (++sim.shared->next_wakeup < WAKEUP_FIRST_WAITER)
         sim.shared->next_wakeup = WAKEUP_FIRST_WAITER;
@@ -87,14 +107,14 @@ static uint32_t new_wakeup(void)
 
 void scheduler_yield(enum action resume)
 {
-    uint32_t wakeup = new_wakeup();
+    uint32_t wakeup = scheduler_new_wakeup();
     event_queue_add(sim.clock_ns, sim.rank, resume, wakeup);
     turn_give_way(wakeup);
 }
 
 void scheduler_wait(int transfers)
 {
-    uint32_t wakeup = new_wakeup();
+    uint32_t wakeup = scheduler_new_wakeup();
     protocol_progress();
     struct waiter *waiter = arena_take(sizeof *waiter);
     *waiter = (struct waiter){{0}, wakeup, transfers, transfers == 0, sim.clock_ns};
@@ -119,6 +139,8 @@ void scheduler_wake(int rank, enum wake_cause cause)
 
 void scheduler_exit(void)
 {
+    if (has_scheduled_threads())
+        threads_finish();
     sim.slot->clock_ns = sim.clock_ns;
     sim.slot->ended = true;
     protocol_progress();

@@ -83,7 +83,8 @@ struct mailbox {
     uint32_t messages_without_room;
     uint32_t choices_made;
     bool is_stuck_polling;
-    uint32_t undecided; /* controlled wildcards among the expected receives */
+    uint16_t live_threads, blocked_threads; /* both 0 unless its threads are scheduled */
+    uint32_t undecided;                     /* controlled wildcards among the expected receives */
     struct port port;
 };
 
@@ -91,8 +92,9 @@ struct mailbox {
 enum action {
     ACTION_RESUME, /* `subject` is the wakeup to pass */
     ACTION_RESUME_POLLER,
-    ACTION_ALARM, /* ends a wait that only passes time */
-    ACTION_POST,  /* `subject` is the receive */
+    ACTION_ALARM,    /* ends a wait that only passes time */
+    ACTION_TIME_OUT, /* becomes an ACTION_RESUME, of a thread that waits for a sibling */
+    ACTION_POST,     /* `subject` is the receive */
     ACTION_ARRIVE,
     ACTION_ANSWER,
     ACTION_CLEAR,
@@ -124,6 +126,7 @@ struct shared_state {
     ref event_queue;
     uint32_t event_queue_count, event_queue_capacity;
     uint32_t pending_work; /* events other than those of ranks that are only polling */
+    uint32_t time_outs;    /* among the events */
     uint64_t sequence, queued;
     uint32_t next_wakeup;
     struct chooser chooser;
@@ -136,6 +139,7 @@ struct shared_state {
     bool unreceived_recorded;
     ref exploration;     /* 0 in an ordinary run */
     int32_t clock_width; /* of its vector clocks */
-    ref hosts;           /* the load on each of the platform's */
+    int32_t ranks_followed;
+    ref hosts; /* the load on each of the platform's */
     struct mailbox mailboxes[];
 };

@@ -15,6 +15,7 @@
 #include "libmpi_sim/sim/chooser.h"
 #include "libmpi_sim/sim/explorer_calls.h"
 #include "libmpi_sim/sim/rank_state.h"
+#include "libmpi_sim/sim/thread_calls.h"
 
 /* arena.c */
 static inline void *arena_at(ref object)
@@ -86,17 +87,20 @@ static inline uint64_t copy_ns(uint64_t bytes)
 /* event_queue.c: ordered by time, then rank, then the order of entry. */
 void event_queue_add(uint64_t time_ns, int rank, enum action action, ref subject);
 bool event_queue_take(struct scheduled_event *next);
+/* Withdraws the time-out with this wakeup, or the resumption that it has become. */
+void event_queue_remove(uint32_t wakeup);
 
 /* scheduler.c: whose turn it is. A wakeup is a number that names one parked thread. */
 void scheduler_open(void);
 /* Handles the event queue until the turn goes to a thread. Returns whether that is the caller. */
 bool scheduler_run(uint32_t own_wakeup);
+uint32_t scheduler_new_wakeup(void);
 /* Lets everything that is due before this rank's clock happen. */
 void scheduler_yield(enum action resume);
 /* As the device's `wait`. */
 void scheduler_wait(int transfers);
 void scheduler_wake(int rank, enum wake_cause cause);
-/* Whether some thread is not waiting in MPI, and so may yet bring news. */
+/* Whether some thread waits neither in MPI nor for a sibling, and so may yet bring news. */
 bool scheduler_has_free_thread(void);
 void scheduler_exit(void);
 
@@ -107,12 +111,17 @@ void turn_enter(void);
 void turn_leave(void);
 /* Runs the scheduler, and parks the thread until it is resumed with this wakeup. */
 void turn_give_way(uint32_t own_wakeup);
+/* For a new thread, and for one that ends. */
+void turn_await(uint32_t own_wakeup);
+void turn_abandon(void);
 void turn_pass(int rank, uint32_t wakeup);
 /* For an empty event queue. Returns false if the turn was wanted at once, and is kept. */
 bool turn_vacate(void);
 void turn_admit_requesters(void);
 /* Whether another thread, a child process or a timer could change this rank's memory. */
 bool turn_has_outside_activity(void);
+/* Whether one of the last two could. */
+bool turn_expects_signal(void);
 void turn_note_what_may_vary(void);
 
 /* matching.c: which receive takes which message. */
@@ -218,6 +227,8 @@ uint64_t computing_take_ns(void);
 /* The program goes on; the time that the library took is not its own. */
 void computing_resume(void);
 void computing_note_call(void);
+/* The calling thread has siblings, and will give way to them often. */
+void computing_shorten_turns(void);
 void computing_note_timer(void);
 /* For a profile. A sleep has no address. */
 void computing_note_sample(uint64_t time_ns, uint64_t ns, uintptr_t return_address);

@@ -5,13 +5,37 @@
 /* Bounds the event queue when a rank sends without ever waiting. */
 enum { MOST_POSTS_AHEAD = 1024 };
 
-static void begin_operation(struct transfer *transfer)
+/* A controlled run may hold the thread up, so that a sibling's step comes first. Returns whether it
+ * has. */
+static RARELY bool awaits_place(struct message_step step)
+{
+    threads_note_communication();
+    if (!sim.is_controlled || explorer_admits_message(&step))
+        return false;
+    sim_wait_and_serve(0);
+    return true;
+}
+
+static RARELY void join_order_of_threads(const struct transfer *transfer, bool is_matched)
+{
+    while (!transfer->is_hidden && !is_matched &&
+           awaits_place((struct message_step){transfer->envelope,
+                                              transfer->is_send ? transfer->process : ANY_RANK,
+                                              transfer->caller, transfer->vector_clock, false}))
+        continue;
+    sim.clock_ns = MAX(sim.clock_ns, sim.last_start_ns);
+}
+
+static void begin_operation(struct transfer *transfer, bool is_matched)
 {
     polling_note_activity();
     /* Yielding could let another thread's control message overtake this one. */
     if (++sim.posts_ahead > MOST_POSTS_AHEAD && !transfer->is_hidden)
         scheduler_yield(ACTION_RESUME);
+    if (has_scheduled_threads() || (sim.is_controlled && sim.settings->thread_room))
+        join_order_of_threads(transfer, is_matched);
     sim.clock_ns += medium_towards(transfer->process)->overhead_ns + chooser_noise_ns();
+    sim.last_start_ns = sim.clock_ns;
     transfer->id = ++sim.ids_issued << SOURCE_BITS | (uint64_t)sim.rank;
 }
 
@@ -79,7 +103,7 @@ static void discard(struct message *message)
 
 void sim_send(struct transfer *transfer)
 {
-    begin_operation(transfer);
+    begin_operation(transfer, false);
     uint64_t bytes = transfer->bytes;
     transfer->protocol =
         sim.is_controlled ? controlled_protocol(transfer) : usual_protocol(transfer);
@@ -126,7 +150,7 @@ void sim_send(struct transfer *transfer)
 
 void sim_receive(struct transfer *transfer, uintptr_t taken)
 {
-    begin_operation(transfer);
+    begin_operation(transfer, taken);
     struct operation *operation = new_operation(transfer);
     operation->message = (ref)taken;
     operation->vector_clock = vector_clock_copy(transfer->vector_clock);
@@ -140,6 +164,9 @@ bool sim_probe(struct envelope wanted, bool take, struct arrival *arrival)
     if (sim.posts_ahead > 0)
         scheduler_yield(ACTION_RESUME);
     struct message *message = matching_find_unexpected(sim.rank, wanted);
+    while (message && sim.is_controlled && sim.settings->thread_room && !message->is_hidden &&
+           awaits_place((struct message_step){wanted, ANY_RANK, sim.slot->last_call, NULL, !take}))
+        message = matching_find_unexpected(sim.rank, wanted);
     if (!message)
         return false;
     *arrival = message->arrival;

@@ -1,8 +1,9 @@
 /* The turn, among ranks that are processes: each parks on a futex until another passes it on.
  *
- * A rank keeps the turn while it runs its own code, and any of its threads may then enter. A thread
- * whose rank does not have the turn (it is starting, its sibling gave the turn away, or the
- * launcher lent it out) requests it, and is put on the event queue. */
+ * A rank keeps the turn while it runs its own code. Its other threads are parked meanwhile, unless
+ * they run freely, and then any of them may enter. A thread whose rank does not have the turn (it
+ * is starting, such a sibling gave the turn away, or the launcher lent it out) requests it, and is
+ * put on the event queue. */
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 #include "base/single_threaded.h"
-#include "base/threads.h"
 #include "libmpi_sim/light_ranks.h"
 #include "libmpi_sim/sim/sim.h"
 
@@ -37,7 +37,7 @@ void turn_admit_requesters(void)
 void turn_pass(int rank, uint32_t wakeup)
 {
     /* The next rank's lines must not overtake this one's in the launcher. */
-    if (sim.settings->output_is_piped)
+    if (sim.settings->output_is_piped && rank != sim.rank)
         job_await_forwarded_output(sim.slot);
     atomic_store_explicit(&sim.job->turn_holder, rank, memory_order_relaxed);
     sim_thread()->holds_turn = false;
@@ -71,7 +71,7 @@ static bool spin_for_wakeup(uint32_t seen)
     return false;
 }
 
-static uint32_t next_wakeup(uint32_t seen)
+static uint32_t next_wakeup(uint32_t seen, uint32_t own_wakeup)
 {
     if (spin_for_wakeup(seen))
         return sim.slot->wakeup;
@@ -80,13 +80,13 @@ static uint32_t next_wakeup(uint32_t seen)
     if (light_ranks)
         light_ranks_park();
     else
-        job_await_wakeup(sim.slot, seen);
+        job_await_wakeup(sim.slot, seen, own_wakeup);
     return sim.slot->wakeup;
 }
 
 static OUT_OF_LINE void wait_for_turn(uint32_t own_wakeup)
 {
-    for (uint32_t wakeup = sim.slot->wakeup;; wakeup = next_wakeup(wakeup)) {
+    for (uint32_t wakeup = sim.slot->wakeup;; wakeup = next_wakeup(wakeup, own_wakeup)) {
         if ((wakeup != own_wakeup && wakeup != WAKEUP_TAKE_VACANT_TURN) ||
             !atomic_compare_exchange_strong(&sim.slot->wakeup, &(uint32_t){wakeup}, WAKEUP_NONE))
             continue;
@@ -104,8 +104,11 @@ static void park(uint32_t own_wakeup)
 
 static void catch_up_clock(void)
 {
+    if (has_scheduled_threads())
+        threads_resume();
+    else
+        sim.posts_ahead = 0;
     sim.clock_ns = MAX(sim.clock_ns, sim.shared->now_ns);
-    sim.posts_ahead = 0;
 }
 
 void turn_give_way(uint32_t own_wakeup)
@@ -118,6 +121,18 @@ void turn_give_way(uint32_t own_wakeup)
         park(own_wakeup);
     errno = error;
     catch_up_clock();
+}
+
+void turn_await(uint32_t own_wakeup)
+{
+    park(own_wakeup);
+    catch_up_clock();
+}
+
+void turn_abandon(void)
+{
+    sim.slot->threads_inside--;
+    scheduler_run(WAKEUP_NONE);
 }
 
 static void request_turn(void)
@@ -167,38 +182,50 @@ void turn_enter(void)
     sim.slot->threads_inside++;
     if (!take_turn_from(TURN_IN_PROGRAM + (uint32_t)sim.rank))
         request_turn();
+    else if (has_scheduled_threads())
+        threads_switch();
     atomic_store_explicit(&sim.job->turn_holder, sim.rank, memory_order_relaxed);
     atomic_store_explicit(&sim.job->calls_entered, sim.job->calls_entered + 1,
                           memory_order_relaxed);
+}
+
+/* A thread that leaves may go on to wait for that sibling, in a way that we do not see. */
+static RARELY bool has_free_sibling_inside(void)
+{
+    return (!has_scheduled_threads() || sim.slot->threads_run_freely) &&
+           sim.slot->threads_inside > sim.mailbox->blocked_threads;
 }
 
 void turn_leave(void)
 {
     uint32_t in_program = TURN_IN_PROGRAM + (uint32_t)sim.rank;
     atomic_store_explicit(&sim.job->turn, in_program, memory_order_release);
-    /* This thread may go on to join a sibling that is waiting for the turn. */
-    if (--sim.slot->threads_inside > 0 && take_turn_from(in_program)) {
+    if (--sim.slot->threads_inside > 0 && has_free_sibling_inside() && take_turn_from(in_program)) {
         sim.job->unrepeatable = true;
         scheduler_run(WAKEUP_NONE);
     }
     sim_thread()->is_inside = sim_thread()->holds_turn = false;
 }
 
-bool turn_has_outside_activity(void)
+bool turn_expects_signal(void)
 {
     struct itimerval timer;
-    return sim.slot->has_threads || sim.host->thread_number() != 0 ||
-           threads_freest(sim.slot->pid, &(uint64_t){0}) != THREAD_ON_FUTEX ||
-           waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0 ||
+    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0 ||
            (getitimer(ITIMER_REAL, &timer) == 0 && timerisset(&timer.it_value));
 }
 
-/* Threads and child processes run as the system pleases. */
+bool turn_has_outside_activity(void)
+{
+    return (has_scheduled_threads() ? threads_have_moving_sibling() : !is_single_threaded()) ||
+           turn_expects_signal();
+}
+
+/* Child processes, and threads that we did not see start, run as the system pleases. */
 void turn_note_what_may_vary(void)
 {
     struct rusage children;
-    if (!is_single_threaded())
-        sim.job->has_threads = true;
+    if (!is_single_threaded() && !has_scheduled_threads())
+        sim.job->has_threads = sim.job->has_free_threads = true;
     if (!light_ranks && syscall(SYS_getrusage, RUSAGE_CHILDREN, &children) == 0 &&
         children.ru_minflt > 0)
         sim.job->may_vary = true;

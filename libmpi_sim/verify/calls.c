@@ -1,5 +1,5 @@
 /* The start of the checks in a rank, and what they do round each call. */
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 
 void verify_open(void)
 {
@@ -11,6 +11,7 @@ void verify_open(void)
     process->host.files = &files_observer;
     if (process->host.interpreter)
         fresh_open();
+    process->host.threads = &threads_observer;
 }
 
 bool verify_is_on(void)
@@ -49,7 +50,6 @@ void verify_other_thread_calls(void)
 {
     if (verifier())
         verifier()->has_other_callers = true;
-    verify_note_unchecked(UNCHECKED_THREADS);
 }
 
 /* With mpif.h no compiler has looked at the arguments, so the checker does. */
@@ -68,6 +68,8 @@ static OUT_OF_LINE void begin(const struct call *call)
     window_flush_own_accesses();
     files_call_begins(call);
     claims_call_begins();
+    if (thread_checks())
+        thread_calls_begin(call);
 }
 
 void verify_call_begins(const struct call *call)
@@ -88,6 +90,8 @@ static OUT_OF_LINE void end(const struct call *call)
     else
         claims_end(call);
     window_flush_own_accesses();
+    if (thread_checks() && call->holds_device)
+        thread_calls_end(call);
     this_thread()->buffer_note_count = 0;
 }
 

@@ -5,14 +5,17 @@
 /* A loop could poll in vain any number of times, so only a line's first poll may miss by choice. */
 static bool is_first_poll_here(void)
 {
-    return key_set_add(&verifier()->polling_sites, current_call->caller.word);
+    return key_set_add(&verifier()->polling_sites,
+                       current_call->caller.word + current_call->thread);
 }
 
-/* A rank has one offer, so its threads cannot make them side by side. */
+/* An actor has one offer, so threads that count as one cannot make them side by side. */
 static bool can_offer(void)
 {
     return !current_call->outer &&
-           (process->thread_level != MPI_THREAD_MULTIPLE || is_single_threaded());
+           (process->thread_level != MPI_THREAD_MULTIPLE || is_single_threaded() ||
+            (this_thread()->sim.scheduled && !explorer()->has_unfollowed_threads &&
+             !process->host.slot->threads_run_freely));
 }
 
 static void begin_offer(struct offer *offer, enum choice choice, enum patience patience)
@@ -31,7 +34,7 @@ static void add_options(struct offer *offer, int count, const MPI_Request handle
         if (request &&
             (request_outstanding(request) == 0 ? wants_complete
                                                : !wants_complete && request_may_end_early(request)))
-            offer->options[offer->count++] = request->verified->started_at;
+            offer->options[offer->count++] = request->verified->option;
     }
 }
 
@@ -56,9 +59,9 @@ static void note_offered(bool needs_all, int count, const MPI_Request handles[])
         if (!request)
             continue;
         request_mark_awaited(request);
-        request->verified->offered_as = needs_all ? 0 : request->verified->started_at;
+        request->verified->offered_as = needs_all ? 0 : request->verified->option;
         if (!request->verified->offered_since)
-            request->verified->offered_since = explorer()->clock[process->host.rank] + 1;
+            request->verified->offered_since = *own_tick() + 1;
     }
 }
 

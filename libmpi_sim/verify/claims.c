@@ -1,7 +1,7 @@
 /* The bytes that unfinished operations own, by their type maps, and who else touches them. */
 #include "base/hash.h"
 #include "base/single_threaded.h"
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 #include "model/cause.h"
 
 #include <stdlib.h>
@@ -179,6 +179,8 @@ static void claim_runs(struct walker *walker, struct runs given)
         verify_note_unchecked(UNCHECKED_ACCESSES);
         return;
     }
+    struct claim claim = {runs, use, current_call->caller, {current_call, NULL}, .sums_left = 0};
+    thread_buffers_claim(&claim);
     claims_check_touch(&runs, use, current_call->caller);
     unset_note_access(&runs, use, current_call->caller);
     if (use == USE_READ) {
@@ -187,8 +189,7 @@ static void claim_runs(struct walker *walker, struct runs given)
     } else if (given.count > 1 && labs(given.stride) < given.bytes) {
         report_overlapping_blocks();
     }
-    verifier()->claims[verifier()->claim_count++] =
-        (struct claim){runs, use, current_call->caller, {current_call, NULL}, .sums_left = 0};
+    verifier()->claims[verifier()->claim_count++] = claim;
 }
 
 void verify_claim(struct stream stream, MPI_Count bytes, enum use use)
@@ -224,7 +225,7 @@ static void compare_sum(struct claim *claim)
     report_changed_buffer(claim->caller, claim->use, (uintptr_t)claim->runs.start);
 }
 
-OUT_OF_LINE void claims_end(const void *owner)
+static void end_claims(const void *owner, bool is_learnt)
 {
     for (int i = verifier()->claim_count - 1; i >= 0; i--) {
         struct claim *claim = &verifier()->claims[i];
@@ -234,8 +235,20 @@ OUT_OF_LINE void claims_end(const void *owner)
             compare_sum(claim);
         else
             window_note_own_access(&claim->runs, true, claim->caller);
+        if (is_learnt)
+            thread_buffers_claim_ends(claim);
         drop(claim);
     }
+}
+
+OUT_OF_LINE void claims_end(const void *owner)
+{
+    end_claims(owner, true);
+}
+
+OUT_OF_LINE void claims_lapse(const void *owner)
+{
+    end_claims(owner, false);
 }
 
 void claims_call_begins(void)

@@ -23,13 +23,13 @@ void verify_window_synchronised(struct window *window)
 }
 
 /* A rank that syncs or flushes in a loop may have learnt of the post by polling memory. */
-bool verify_start_may_precede(const struct post *post, int poster)
+bool verify_start_may_precede(const struct post *post)
 {
     const struct window *window;
     LIST_FOREACH (window, &process->windows, link)
         if (window->may_be_polling)
             return false;
-    return verifier() && poster < explorer()->width && explorer()->clock[poster] < post->tick;
+    return verifier() && explorer()->clock[post->stamp >> 32] < (uint32_t)post->stamp;
 }
 
 void verify_not_locked_and_exposed(const struct window *window)
@@ -79,7 +79,7 @@ void verify_fence(struct window *window, int assertion)
     verify_no_store(window, assertion);
 }
 
-uint32_t verify_own_tick(void)
+uint64_t verify_own_stamp(void)
 {
-    return verifier() ? explorer()->clock[process->host.rank] : 0;
+    return verifier() ? (uint64_t)explorer()->actor << 32 | *own_tick() : 0;
 }

@@ -69,6 +69,7 @@ static void record_access(struct file_access_record head, const void *data)
     struct file_access_record *record = allocate(1, sizeof head + clock_bytes + kept);
     *record = head;
     record->rank = process->host.rank;
+    record->actor = explorer()->actor;
     record->time_ns = process->device->now_ns();
     record->kept_bytes = (int64_t)kept;
     files()->kept_bytes += (int64_t)kept;

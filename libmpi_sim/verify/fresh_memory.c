@@ -29,7 +29,7 @@ void fresh_open(void)
 bool fresh_is_filled(void)
 {
     return verifier() && verifier()->fresh.fill.is_on && !verifier()->fresh.is_busy &&
-           pthread_equal(pthread_self(), process->main_thread);
+           thread_runs_alone();
 }
 
 bool fresh_is_first(uint64_t key)

@@ -1,6 +1,6 @@
 /* The program's allocations, and the latest that it has freed. */
 #include "base/resource_limits.h"
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 
 #include <malloc.h>
 #include <search.h>
@@ -82,6 +82,8 @@ HOOK void MPIX_Sim_allocated(void *block, size_t bytes, const void *code)
     if (!verifier())
         return;
     verifier()->sees_frees = true;
+    if (block && thread_checks() && thread_runs_alone())
+        thread_buffers_forget((uintptr_t)block, bytes);
     if (!current_call)
         verify_allocated(block, bytes, call_site_at(code, 0));
 }

@@ -1,5 +1,5 @@
 /* What each request will prove when it completes: its vector clock, and that its buffer is free. */
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,8 @@ static OUT_OF_LINE void follow(struct request *request)
     size_t clock_bytes = (size_t)explorer()->width * sizeof(uint32_t);
     struct verified_request *verified = request->verified =
         allocate(1, sizeof *verified + clock_bytes);
-    verified->started_at = ++explorer()->clock[process->host.rank];
+    verified->option =
+        ++*own_tick() * (uint32_t)(explorer()->thread_room + 1) + (uint32_t)own_slot();
     verified->barrier.done = true;
     verifier()->messages_begun += request->comm && !request->comm->is_private;
     memcpy(verified->clock, explorer()->clock, clock_bytes);
@@ -36,6 +37,8 @@ static OUT_OF_LINE void follow_message(struct p2p_request *self)
         verify_claim(self->typed.stream, (MPI_Count)transfer->bytes,
                      transfer->is_send ? USE_READ : USE_WRITE);
     claims_hand_over(&self->request, NULL);
+    if (!self->is_null && !transfer->is_send && !transfer->is_hidden)
+        thread_probes_note_receive(transfer->envelope);
     transfer->vector_clock = verified->clock;
     verified->is_known_complete = self->is_null;
     verified->optional_wait =
@@ -48,13 +51,19 @@ void verify_message_starts(struct p2p_request *self)
         follow_message(self);
 }
 
+void verify_request_advances(struct request *request)
+{
+    if (!request->verified)
+        return;
+    ++*own_tick();
+    clock_join(request->verified->clock, explorer()->clock, explorer()->width);
+}
+
 void verify_part_starts(struct request *whole, struct transfer *part)
 {
-    if (!whole->verified)
-        return;
-    explorer()->clock[process->host.rank]++;
-    clock_join(whole->verified->clock, explorer()->clock, explorer()->width);
-    part->vector_clock = whole->verified->clock;
+    verify_request_advances(whole);
+    if (whole->verified)
+        part->vector_clock = whole->verified->clock;
 }
 
 void verify_only_send_is_left(struct request *whole, struct transfer *send)
@@ -76,8 +85,11 @@ void verify_claim_for(const void *owner, struct stream stream, MPI_Count bytes, 
 
 void verify_claim_ends(const void *owner)
 {
-    if (verifier())
-        claims_end(owner);
+    if (!verifier())
+        return;
+    threads_follow_earlier(owner);
+    claims_end(owner);
+    threads_precede_later(owner);
 }
 
 void verify_received(const struct transfer *receive)
@@ -90,6 +102,12 @@ bool request_may_end_early(const struct request *request)
 {
     const struct verified_request *verified = request->verified;
     return verified && verified->optional_wait && !verified->optional_wait->done;
+}
+
+void verify_request_will_be_awaited(const struct request *request)
+{
+    if (request->verified && thread_checks())
+        thread_calls_check_awaited(request);
 }
 
 void verify_request_awaited(const struct request *request)
@@ -109,8 +127,14 @@ void verify_request_complete(struct request *request)
     verified->offered_since = 0;
     verified->is_known_complete = true;
     claims_end(request);
+    /* Another thread may learn the same, or complete the request's parts. */
+    if (thread_checks() && request->object.handles_out > 0)
+        verify_request_advances(request);
     files_mark_progress();
-    clock_join(explorer()->clock, verified->clock, explorer()->width);
+    /* Any thread may come upon the end of a buffered send, which tells the program nothing. */
+    if (request->class != &p2p_class ||
+        ((const struct p2p_request *)request)->typed.transfer.mode != SEND_BUFFERED)
+        clock_join(explorer()->clock, verified->clock, explorer()->width);
 }
 
 void verify_request_ends(struct request *request)
@@ -118,7 +142,7 @@ void verify_request_ends(struct request *request)
     if (!request->verified)
         return;
     if (!request->verified->is_known_complete)
-        claims_end(request);
+        claims_lapse(request);
     free(request->verified);
     request->verified = NULL;
 }

@@ -1,5 +1,5 @@
 /* The loads and stores of an instrumented program, as far as they come near watched memory. */
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 
 #include <sys/param.h>
 #include <unwind.h>
@@ -44,18 +44,32 @@ void touches_cover(const struct byte_runs *runs, bool also_loads, int change)
                     change);
 }
 
-/* Other threads run beside MPI calls that change the claims. A user's reduction runs inside one. */
+/* A user's reduction runs inside an MPI call. */
 static bool is_watching(void)
 {
     return touches_are_seen() && verifier()->filter->stretches &&
            (!current_call || current_call->caller.function == FUNCTION_FREE_MEM) &&
-           process->phase == RANK_INITIALIZED &&
-           pthread_equal(pthread_self(), process->main_thread) && !verifier()->has_other_callers;
+           process->phase == RANK_INITIALIZED && thread_runs_alone();
+}
+
+/* While threads are followed, the program's hooks pass on every access. Returns whether they would
+ * have passed on this one anyway. */
+static bool note_threads_touch(const void *address, size_t bytes, bool is_store, const void *code)
+{
+    const uint16_t *cover = is_store ? verifier()->filter->stores : verifier()->filter->loads;
+    if (this_thread()->sim.scheduled && threads_are_compared())
+        thread_buffers_note_touch(address, bytes, is_store ? USE_WRITE : USE_READ,
+                                  call_site_at(code, 0));
+    return bytes > WATCH_GRAIN || cover[watch_slot((uintptr_t)address)] ||
+           cover[watch_slot((uintptr_t)address + bytes - 1)];
 }
 
 HOOK void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const void *code)
 {
-    if (bytes == 0 || !is_watching())
+    if (bytes == 0 || !touches_are_seen() ||
+        (verifier()->filter->follows_threads &&
+         !note_threads_touch(address, bytes, is_store, code)) ||
+        !is_watching())
         return;
     struct byte_runs runs = {(int64_t)address, (int64_t)bytes, 1, (int64_t)bytes};
     claims_check_touch(&runs, is_store ? USE_WRITE : USE_READ, call_site_at(code, 0));
@@ -120,6 +134,8 @@ HOOK void MPIX_Sim_leave_frame(const void *low, const void *frame_pointer, const
 
 void touches_note_free(uintptr_t start, size_t bytes, struct call_site freer)
 {
+    if (bytes > 0 && this_thread()->sim.scheduled && threads_are_compared())
+        thread_buffers_note_free(start, bytes, freer);
     if (bytes > 0 && is_watching())
         lose(start, bytes, freer, true);
 }

@@ -73,8 +73,9 @@ struct absent_result {
 
 struct verifier {
     struct absent_result absent_result;
-    struct watch_filter *filter; /* the program's, if it is instrumented */
-    bool has_other_callers;      /* than the main thread */
+    struct watch_filter *filter;   /* the program's, if it is instrumented */
+    struct thread_checks *threads; /* NULL until the rank has several: see threads.h */
+    bool has_other_callers;        /* than the main thread */
     struct key_set polling_sites, buffers_seen;
 
     int shares; /* of the next buffer */
@@ -97,7 +98,7 @@ struct verifier {
     struct file_state files;
 
     int accesses_recorded;
-    uint32_t locks_begun, messages_begun;
+    uint32_t locks_begun, messages_begun, issues;
     const struct member_state *unproven_lock; /* the latest that is exclusive, or NULL */
     bool has_open_runs;
     /* Loads or stores of one line in a window, which the next may extend. */
@@ -123,11 +124,27 @@ static inline const struct explorer *explorer(void)
     return process->device->explorer;
 }
 
+static inline uint32_t *own_tick(void)
+{
+    return &explorer()->clock[explorer()->actor];
+}
+
+/* Whether no other thread can be in the verifier while this one runs its own code. */
+static inline bool thread_runs_alone(void)
+{
+    return this_thread()->sim.scheduled && !process->host.slot->threads_run_freely
+               ? true
+               : pthread_equal(pthread_self(), process->main_thread) &&
+                     !verifier()->has_other_callers;
+}
+
 /* requests.c */
 struct verified_request {
     struct transfer *optional_wait; /* all that it waits for, if MPI may end that early */
     struct transfer barrier;        /* by which a collective call waits for all ranks to make it */
-    uint32_t started_at, offered_since, offered_as;
+    uint32_t option;                /* names it among the rank's, in any execution */
+    uint32_t offered_since, offered_as;
+    struct call_site awaited_at;
     bool is_known_complete; /* so that no test may miss it */
     uint32_t clock[];       /* what its completion will prove */
 };
@@ -144,6 +161,8 @@ void touches_note_free(uintptr_t start, size_t bytes, struct call_site freer);
 /* Either owner can end the claims; the second may be NULL. */
 void claims_hand_over(const void *owner, const void *other_owner);
 void claims_end(const void *owner);
+/* Likewise, where no thread has learnt of the operation's end. */
+void claims_lapse(const void *owner);
 void claims_call_begins(void);
 void claims_call_ends(void);
 void claims_check_touch(const struct byte_runs *runs, enum use use, struct call_site toucher);

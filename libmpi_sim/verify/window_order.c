@@ -3,7 +3,7 @@
 #include "libmpi_sim/rma/verify_windows.h"
 
 #include "base/hash.h"
-#include "libmpi_sim/verify/verifier.h"
+#include "libmpi_sim/verify/threads.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static bool is_followed(const struct window *window)
 static uint32_t tick(void)
 {
     window_flush_own_accesses();
-    return ++explorer()->clock[process->host.rank];
+    return ++*own_tick();
 }
 
 static uint64_t key_of(const struct window *window, int rank, int64_t subject)
@@ -78,7 +78,11 @@ void verify_lock_granted(struct window *window, int rank)
     struct member_state *member = window_member(window, rank);
     verifier()->locks_begun++;
     member->lock_is_unproven = true;
-    if (rank == window->comm->rank || window->flavor == MPI_WIN_FLAVOR_SHARED)
+    if (current_call->caller.function == FUNCTION_WIN_LOCK)
+        thread_calls_check_epoch(window, rank, USE_WRITE);
+    /* Any thread may be the one that completes a transfer. */
+    if (rank == window->comm->rank || window->flavor == MPI_WIN_FLAVOR_SHARED ||
+        explorer()->thread_room > 0)
         prove_lock(window, rank);
     else if (member->lock == MPI_LOCK_EXCLUSIVE)
         verifier()->unproven_lock = member;
@@ -98,6 +102,8 @@ void window_record_access(const struct window *window, int rank, struct access_r
     } entry;
     size_t clock_bytes = (size_t)explorer()->width * sizeof(uint32_t);
     record.rank = process->host.rank;
+    record.actor = explorer()->actor;
+    record.issue = verifier()->issues;
     record.target = group_process(window->comm->group, rank);
     record.window = window->comm->identity;
     record.time_ns = process->device->now_ns();
@@ -159,6 +165,8 @@ void verify_access_issued(struct window *window, const struct access_call *call,
     if (!is_followed(window))
         return;
     struct member_state *member = window_member(window, call->rank);
+    thread_calls_check_epoch(window, ANY_RANK, USE_READ);
+    thread_calls_check_epoch(window, call->rank, USE_READ);
     if (kind_of(call) >= ACCESS_ACCUMULATE)
         order_atomic(window, call,
                      window->flavor == MPI_WIN_FLAVOR_DYNAMIC
@@ -173,7 +181,8 @@ void verify_access_issued(struct window *window, const struct access_call *call,
                  USE_WRITE);
     claims_hand_over(request ? (void *)request : member, member);
     member->open_accesses = OPEN_AT_ORIGIN | OPEN_AT_TARGET;
-    member->last_issued_at = tick();
+    member->last_issued_at = ++verifier()->issues;
+    tick();
     struct access_record record = describe(call, unit);
     record.displacement_unit = member->unit_bytes;
     for (const struct stretch *at = stretches->items; at < stretches->items + stretches->count;
@@ -189,6 +198,7 @@ static void record_completion(const struct window *window, int rank,
     record.rank = process->host.rank;
     record.target = group_process(window->comm->group, rank);
     record.window = window->comm->identity;
+    record.actor = explorer()->actor;
     record.tick = tick();
     record.caller = current_call->caller;
     process_record(RECORD_COMPLETION, &record, sizeof record);
@@ -202,14 +212,19 @@ void verify_accesses_complete(struct window *window, enum reach reach, int first
     for (int rank = first; rank < end; rank++) {
         struct member_state *member = window_member(window, rank);
         prove_lock(window, rank);
+        if (current_call->caller.function == FUNCTION_WIN_UNLOCK && !window->is_internal)
+            thread_calls_check_epoch(window, rank, USE_WRITE);
+        /* A sibling's flush may have completed this thread's transfers too. */
+        threads_follow_earlier(member);
         if (!(member->open_accesses & closed))
             continue;
         member->open_accesses &= ~closed;
         record_completion(window, rank,
                           (struct completion_record){.only_reads = reach == REACH_ORIGIN,
                                                      .lands_later = member->is_started,
-                                                     .until = UINT32_MAX});
+                                                     .until = verifier()->issues});
         claims_end(member);
+        threads_precede_later(member);
     }
     window_flush_own_accesses();
 }
@@ -226,6 +241,7 @@ void verify_access_request_complete(struct window *window, int rank, uint32_t is
     if (!is_followed(window) || !issued_at)
         return;
     prove_lock(window, rank);
+    threads_follow_earlier(window_member(window, rank));
     record_completion(
         window, rank,
         (struct completion_record){.only_reads = true, .since = issued_at, .until = issued_at});

@@ -202,9 +202,11 @@ void machine_fill_slot(const struct machine *machine, int node, struct job_rank 
 {
     const struct node_kind *kind = platform_kind_of(&machine->platform, node);
     const char *name = g_hash_table_lookup(machine->names, KEY(node));
-    double crowding = MAX(1, GPOINTER_TO_INT(g_hash_table_lookup(machine->loads, KEY(node))) /
-                                 (double)kind->cores);
+    int load = MAX(1, GPOINTER_TO_INT(g_hash_table_lookup(machine->loads, KEY(node))));
+    double crowding = MAX(1, load / (double)kind->cores);
     slot->node = node;
+    slot->cores =
+        kind->cores == ENDLESS ? 0 : (uint16_t)CLAMP(kind->cores / (uint64_t)load, 1, UINT16_MAX);
     slot->block_ps = (uint32_t)CLAMP(
         crowding * USUAL_BLOCK_PS * USUAL_MEGAHERTZ / (double)kind->megahertz + 0.5, 1, UINT32_MAX);
     if (name)

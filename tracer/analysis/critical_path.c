@@ -69,7 +69,9 @@ static uint32_t cause_of(struct walk *self, const struct event *event, uint32_t 
                             (event->kind != EVENT_MATCH || event->detail == MATCH_ON_ARRIVAL);
     if (follows_transfer && !trace->is_real)
         return prior;
-    uint32_t cause = cause_in_lane(self, lane_of(trace, event), step);
+    struct event sibling = {.rank = event->rank, .thread = (uint16_t)event->tag};
+    bool is_let_go = event->kind == EVENT_THREAD && !event_stops_thread(event) && event->tag >= 0;
+    uint32_t cause = cause_in_lane(self, lane_of(trace, is_let_go ? &sibling : event), step);
     /* A real run has no matches to say whether the message or the receive came first. */
     if (follows_transfer)
         return MAX(prior, cause);

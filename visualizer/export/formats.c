@@ -23,6 +23,6 @@ const char *event_kind_name(enum event_kind kind)
     static const char *const names[EVENT_KIND_COUNT] = {
         "enter",   "leave", "send",   "post",   "queued", "match", "clear", "sent",
         "deliver", "room",  "cancel", "attach", "choice", "exit",  "epoch", "issue",
-        "land",    "file",  "spawn",  "output", "mark",   "pause"};
+        "land",    "file",  "spawn",  "output", "mark",   "pause", "thread"};
     return kind < EVENT_KIND_COUNT ? names[kind] : "unknown";
 }

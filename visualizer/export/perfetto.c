@@ -77,15 +77,15 @@ static void put_transfer(struct writer *self, const struct event *event, uint32_
 }
 
 /* States may overlap without nesting, which only asynchronous events may do. */
-static void put_state(struct writer *self, const struct event *event, uint32_t step)
+static void put_state(struct writer *self, const struct event *event, uint32_t step,
+                      const char *name, const char *category)
 {
     struct event end = trace_event(self->trace, step_until(self->trace, step));
     end.rank = event->rank;
     end.thread = event->thread;
     for (int side = 0; side < 2; side++) {
-        json_t *item = item_at(self, side ? "e" : "b", trace_label(self->trace, event->message),
-                               side ? &end : event, ROW_CALLS);
-        put(self, item, json_pack("{ss sI}", "cat", "mpe", "id", (json_int_t)step));
+        json_t *item = item_at(self, side ? "e" : "b", name, side ? &end : event, ROW_CALLS);
+        put(self, item, json_pack("{ss sI}", "cat", category, "id", (json_int_t)step));
     }
 }
 
@@ -111,7 +111,11 @@ struct phrase export_perfetto(const struct trace *trace, const struct export_req
             put_slice(&self, step, ROW_CALLS, trace_function(trace, event.function),
                       trace_event(trace, step_until(trace, step)).time_ns - event.time_ns);
         else if (event.kind == EVENT_MARK && event.detail == MARK_BEGINS_STATE)
-            put_state(&self, &event, step);
+            put_state(&self, &event, step, trace_label(trace, event.message), "mpe");
+        else if (event_is_thread_change(&event, THREAD_ENTERS_REGION))
+            put_state(&self, &event, step, "parallel region", "thread");
+        else if (event_is_thread_change(&event, THREAD_WAITS))
+            put_state(&self, &event, step, "wait for a thread", "thread");
         else
             put_transfer(&self, &event, step);
     }

@@ -1,6 +1,8 @@
 /* The wait-for graph, and a cycle in it that is never broken. */
 #include "tracer/analysis/waits.h"
+#include "tracer/analysis/thread_times.h"
 #include "visualizer/panes/panes.h"
+#include "visualizer/steps/thread_narration.h"
 
 enum { TARGET_COLUMNS = 12 };
 
@@ -33,7 +35,15 @@ static void write_waiter(const struct viewpoint *at, struct document *out, int l
                          const struct waiter *waiter)
 {
     long column = out->column;
-    int thread = lane - first_lane_of(at->trace, waiter->call.rank);
+    int thread = lane - first_lane_of(at->trace, rank_of_lane(at->trace, lane));
+    uint32_t wait_step = waiter->call_step ? 0 : thread_wait_at(at->trace, lane, at->cursor);
+    if (wait_step) {
+        struct event wait = trace_event(at->trace, wait_step);
+        document_sentence_at(out, column,
+                             step_until(at->trace, wait_step) == NEVER ? STYLE_ERROR : STYLE_PLAIN,
+                             phrase("thread %d, %s", thread, thread_wait_words(&wait).text));
+        return;
+    }
     if (!waiter->call_step) {
         enum activity activity =
             activity_before(at->trace, lane, lane_after(at->trace, lane, at->cursor));
@@ -106,7 +116,8 @@ static void write_pane(const struct viewpoint *at, struct document *out)
         for (int lane = first_lane_of(at->trace, ranks[i]);
              lane < first_lane_of(at->trace, ranks[i] + 1); lane++) {
             struct waiter waiter = waiter_at(at->trace, lane, at->cursor, epochs);
-            if (!waiter.call_step && lane > first_lane_of(at->trace, ranks[i]))
+            if (!waiter.call_step && lane > first_lane_of(at->trace, ranks[i]) &&
+                !thread_wait_at(at->trace, lane, at->cursor))
                 continue;
             pane_name_rank(at, out, ranks[i]);
             write_waiter(at, out, lane, &waiter);

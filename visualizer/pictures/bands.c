@@ -1,11 +1,13 @@
-/* Turns a scene's epochs and waits for locks into the band that runs under each lane. Where several
- * are open at once, one box names them all. */
+/* Turns a scene's epochs, parallel regions, and waits for locks and threads into the band that runs
+ * under each lane. Where several are open at once, one box names them all. */
 #include "tracer/analysis/waits.h"
 #include "visualizer/pictures/scene.h"
+#include "visualizer/steps/thread_narration.h"
 
 enum { LONGEST_LOOK = 256 };
 
 enum role {
+    ROLE_REGION,
     ROLE_FENCE, /* between two fences, with no transfer known */
     ROLE_FENCE_ACCESS,
     ROLE_FENCE_EXPOSURE,
@@ -15,10 +17,12 @@ enum role {
     ROLE_SHARED_LOCK,
     ROLE_EXCLUSIVE_LOCK,
     ROLE_WAIT,
+    ROLE_THREAD_WAIT, /* which hides the others */
     ROLE_COUNT
 };
 
-static const char *const role_formats[ROLE_COUNT] = {N_("epoch"),
+static const char *const role_formats[ROLE_COUNT] = {N_("parallel"),
+                                                     N_("epoch"),
                                                      N_("access epoch"),
                                                      N_("exposure epoch"),
                                                      N_("access+exposure"),
@@ -40,6 +44,8 @@ bool event_opens_band(const struct event *event)
         [EPOCH_FENCE_OPENS] = true,   [EPOCH_FENCE_RENEWS] = true,
         [EPOCH_ACCESS_OPENS] = true,  [EPOCH_EXPOSURE_OPENS] = true,
         [EPOCH_LOCKED_SHARED] = true, [EPOCH_LOCKED_EXCLUSIVE] = true};
+    if (event->kind == EVENT_THREAD)
+        return event->detail == THREAD_ENTERS_REGION || event->detail == THREAD_WAITS;
     return event->kind == EVENT_EPOCH
                ? opens[event->detail]
                : event->kind == EVENT_ENTER &&
@@ -102,6 +108,10 @@ static struct epoch epoch_of(const struct trace *trace, const struct open_step *
     const struct event *event = &open->event;
     if (event->kind == EVENT_ENTER)
         return (struct epoch){open->step, end_of_wait(trace, open), ROLE_WAIT, event->peer};
+    if (event->kind == EVENT_THREAD)
+        return (struct epoch){open->step, open->until,
+                              event->detail == THREAD_WAITS ? ROLE_THREAD_WAIT : ROLE_REGION,
+                              ANY_RANK};
     switch (event->detail) {
     case EPOCH_ACCESS_OPENS:
     case EPOCH_EXPOSURE_OPENS:
@@ -150,9 +160,15 @@ static struct phrase label_of(const GArray *open)
 static void add_box(struct scene *scene, int lane, uint32_t begin, uint32_t end, GArray *open)
 {
     g_array_sort(open, compare_epochs);
-    bool waits = g_array_index(open, struct epoch, open->len - 1).role == ROLE_WAIT;
-    struct box box = {waits ? BOX_LOCK_WAIT : BOX_EPOCH, lane, begin, end,
-                      .label = scene_label(scene, label_of(open))};
+    const struct epoch *last = &g_array_index(open, struct epoch, open->len - 1);
+    struct event opener = trace_event(scene->trace, last->begin);
+    struct box box = {last->role >= ROLE_WAIT ? BOX_LOCK_WAIT : BOX_EPOCH, lane, begin, end,
+                      .label = scene_label(scene, last->role == ROLE_THREAD_WAIT
+                                                      ? thread_wait_label(&opener)
+                                                      : label_of(open))};
+    /* A region is named once, and not again after each wait. */
+    if (last->role == ROLE_REGION && begin != last->begin)
+        box.label = "";
     g_array_append_val(scene->boxes, box);
 }
 

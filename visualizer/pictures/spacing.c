@@ -35,7 +35,7 @@ static GArray *list_spans(const struct scene *scene)
     }
     FOR_EACH_IN (const struct box, box, scene->boxes)
         if (box->kind == BOX_LOOP ||
-            (box_is_band(box) && box->kind < BOX_PATH && !scene->peer_columns))
+            (box_is_band(box) && box->kind < BOX_PATH && *box->label && !scene->peer_columns))
             add_span(spans, scene, box->begin, box->end, box->label, false);
     g_array_sort(spans, compare_steps);
     return spans;

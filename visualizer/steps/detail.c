@@ -22,6 +22,8 @@ enum detail event_detail(const struct event *event)
         return DETAIL_PROTOCOL;
     case EVENT_CHOICE:
         return event->detail == CHOICE_LANDING ? DETAIL_PROTOCOL : DETAIL_MESSAGES;
+    case EVENT_THREAD:
+        return event->detail >= THREAD_WAITS ? DETAIL_MESSAGES : DETAIL_CALLS;
     case EVENT_SEND:
     case EVENT_DELIVER:
     case EVENT_CANCEL:

@@ -4,6 +4,7 @@
 #include "checker/checker.h"
 #include "model/choice.h"
 #include "visualizer/steps/steps.h"
+#include "visualizer/steps/thread_narration.h"
 
 /* "8 bytes with tag 9"; a collective's tags mean nothing to its caller. */
 static struct phrase contents(const struct trace *trace, const struct event *event)
@@ -237,6 +238,16 @@ static struct phrase tell_choice(const struct event *event)
         return phrase(
             "%lu ranks are going for the same lock or atomic value, and any of them may be first.",
             event->bytes);
+    case CHOICE_THREAD_LOCK:
+        return phrase("Nothing says which of rank %d's threads gets this lock next. Here the first "
+                      "to come is held up, and another goes ahead.",
+                      event->rank);
+    case CHOICE_THREAD_SEND:
+    case CHOICE_THREAD_RECEIVE:
+        return phrase(
+            "Nothing puts the calls of rank %d's threads in order. Here the first to come "
+            "is held up, and another goes ahead.",
+            event->rank);
     case CHOICE_BUFFERING:
         return phrase("MPI lets rank %d's collective call end before every rank has made it.",
                       event->rank);
@@ -342,6 +353,8 @@ static struct phrase tell_event(const struct trace *trace, const struct story *s
         return tell_output(trace, event);
     case EVENT_MARK:
         return tell_mark(trace, event);
+    case EVENT_THREAD:
+        return tell_thread_change(event);
     case EVENT_PAUSE:
         return event->detail
                    ? phrase("Rank %d turns tracing off with MPI_Pcontrol(0).", event->rank)

@@ -125,7 +125,8 @@ enum activity activity_before(const struct trace *trace, int lane, uint32_t posi
     for (uint32_t back = position;
          !has_gone && back > lane_start(trace, lane) && position - back < NEAR_STEPS; back--) {
         struct event earlier = trace_event(trace, lane_entry(trace, back - 1).step);
-        has_gone = earlier.kind == EVENT_EXIT;
+        has_gone = earlier.kind == EVENT_EXIT ||
+                   (earlier.kind == EVENT_THREAD && event_stops_thread(&earlier));
         if (!event_is_of_message(&earlier))
             break;
     }

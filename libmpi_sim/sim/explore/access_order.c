@@ -8,7 +8,7 @@ enum { GRANTS_COMPARED = 1024 };
 struct contender {
     struct queue_link link;
     ref resource;
-    int32_t rank;
+    int32_t rank, actor;
     bool is_exclusive, is_admitted;
     struct call_site caller;
 };
@@ -19,14 +19,14 @@ static void note_earlier_grants(const struct shared_object *resource, bool is_ex
     for (ref at = resource->decisions; at; left--) {
         struct decision *grant = arena_at(at);
         bool is_before = decision_precedes(grant, this_rank()->explorer.clock);
-        if (is_before && grant->observer == sim.rank)
+        if (is_before && grant->observer == own_actor())
             return;
         if (left == 0 && is_exclusive)
             sim.job->result.unchecked_parts |= UNCHECKED_DECISIONS;
         if (left == 0)
             return;
         if (!is_before && (is_exclusive || grant->is_exclusive))
-            decision_note_option(grant, (uint32_t)sim.rank);
+            decision_note_option(grant, (uint32_t)own_actor());
         at = grant->older;
     }
 }
@@ -35,9 +35,9 @@ void access_order_await(uint64_t key, bool is_exclusive, struct call_site caller
 {
     struct shared_object *resource = explorer_object(key);
     struct contender *contender = arena_take(sizeof *contender);
-    *contender =
-        (struct contender){{0}, arena_ref(resource), sim.rank, is_exclusive, false, caller};
-    this_rank()->explorer.clock[sim.rank]++;
+    *contender = (struct contender){
+        {0}, arena_ref(resource), sim.rank, own_actor(), is_exclusive, false, caller};
+    this_rank()->explorer.clock[own_actor()]++;
     note_earlier_grants(resource, is_exclusive);
     queue_append(&exploration()->contenders, contender);
     while (!contender->is_admitted)
@@ -48,21 +48,21 @@ void access_order_await(uint64_t key, bool is_exclusive, struct call_site caller
 static struct decision *open_grant(const struct contender *first)
 {
     struct shared_object *resource = arena_at(first->resource);
-    uint32_t ranks[MOST_OPTIONS];
+    uint32_t actors[MOST_OPTIONS];
     int count = 0;
     bool order_matters = false;
     for (const struct contender *contender = first; contender && count < MOST_OPTIONS;
          contender = queue_after(&exploration()->contenders, contender)) {
         if (contender->resource != first->resource)
             continue;
-        ranks[count++] = (uint32_t)contender->rank;
+        actors[count++] = (uint32_t)contender->actor;
         order_matters |= contender->is_exclusive;
     }
     count = order_matters ? count : 1;
     exploration()->pending++;
     return decision_open(&(struct choice_point){CHOICE_ORDER, first->rank,
                                                 hash_pair(resource->key, resource->grants++),
-                                                first->caller, ranks, count, count},
+                                                first->caller, actors, count, count},
                          &resource->decisions);
 }
 
@@ -75,9 +75,9 @@ static void admit(struct contender *contender, struct decision *grant)
     for (const struct contender *other = NULL;
          grant->is_exclusive && (other = queue_after(&exploration()->contenders, other));)
         if (other->resource == contender->resource)
-            decision_note_option(grant, (uint32_t)other->rank);
-    decision_resolve(grant, vector_clock_of_rank(contender->rank), contender->caller);
-    decision_observe(grant, contender->rank);
+            decision_note_option(grant, (uint32_t)other->actor);
+    decision_resolve(grant, vector_clock_of(contender->actor), contender->caller);
+    decision_observe(grant, contender->actor);
     scheduler_wake(contender->rank, WAKE_REGARDLESS);
 }
 
@@ -90,7 +90,7 @@ bool access_order_decide(void)
             return true;
         }
         struct decision *grant = arena_at(resource->pending);
-        if (grant->option == (uint32_t)contender->rank) {
+        if (grant->option == (uint32_t)contender->actor) {
             resource->pending = 0;
             queue_remove(&exploration()->contenders, contender);
             admit(contender, grant);

@@ -56,7 +56,7 @@ void decision_observe(struct decision *decision, int observer)
 {
     INVARIANT(!decision->observed_at);
     decision->observer = observer;
-    decision->observed_at = ++vector_clock_of_rank(observer)[observer];
+    decision->observed_at = ++vector_clock_of(observer)[observer];
 }
 
 bool decision_precedes(const struct decision *decision, const uint32_t *vector_clock)

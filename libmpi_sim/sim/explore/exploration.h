@@ -9,20 +9,28 @@
 struct decision {
     ref older; /* of the same rank or resource */
     uint32_t number, option, usual;
-    int32_t observer;
+    int32_t observer;     /* an actor */
     uint32_t observed_at; /* the observer's first tick that can depend on it; 0 until then */
     uint32_t needs;       /* see chooser_needed_tick */
     bool is_exclusive, is_by_envelope;
     struct envelope wanted;
-    uint64_t noted[]; /* a bit for each rank that is known as an option */
+    uint64_t noted[]; /* a bit for each rank or actor that is known as an option */
 };
 
-/* A rank's state in a controlled run. */
-struct explorer_rank {
-    ref clock, decisions, offer, offer_decision;
+/* A thread's state in a controlled run. */
+struct actor {
+    ref clock, offer, offer_decision;
     uint32_t answer;
-    bool is_offering, is_idle;
-    struct queue awaited_sends; /* their operations, as long as buffering could end them */
+    bool is_offering;
+};
+
+/* And a rank's. */
+struct explorer_rank {
+    ref decisions;
+    int32_t idle_threads;
+    int32_t last_thread;                /* the highest that has run, of those that are followed */
+    uint32_t lock_steps, message_steps; /* see thread_order.c */
+    struct queue awaited_sends;         /* their operations, as long as buffering could end them */
     /* Its last message was compared with the decisions up to this one. */
     struct {
         int32_t to;
@@ -47,6 +55,7 @@ struct exploration {
     uint32_t stalls, stalls_while_pending, pending;
     ref buckets[SHARED_BUCKETS];
     struct queue contenders; /* ranks that wait at resources, in the order of their coming */
+    ref actors;
     struct explorer_rank ranks[];
 };
 
@@ -58,22 +67,43 @@ static inline struct explorer_rank *explorer_rank_of(int rank)
 {
     return &exploration()->ranks[rank];
 }
-static inline uint32_t *vector_clock_of_rank(int rank)
+static inline struct actor *actor_at(int actor)
 {
-    return arena_at(explorer_rank_of(rank)->clock);
+    return (struct actor *)arena_at(exploration()->actors) + actor;
+}
+static inline uint32_t *vector_clock_of(int actor)
+{
+    return arena_at(actor_at(actor)->clock);
+}
+static inline int own_actor(void)
+{
+    return this_rank()->explorer.actor;
+}
+static inline int thread_of_actor(int actor)
+{
+    int among_threads = actor - sim.shared->ranks_followed;
+    return among_threads < 0 ? 0 : among_threads % sim.settings->thread_room + 1;
 }
 /* Ranks that are spawned beyond the clocks' width run uncontrolled. */
 static inline int controlled_ranks(void)
 {
-    return sim.settings->size < sim.shared->clock_width ? sim.settings->size
-                                                        : sim.shared->clock_width;
+    return MIN(sim.settings->size, sim.shared->ranks_followed);
 }
+
+#define FOR_EACH_ACTOR(actor, rank)                             \
+    for (int actor = (rank), thread_##actor = 0;                \
+         thread_##actor <= explorer_rank_of(rank)->last_thread; \
+         actor = actor_of(rank, ++thread_##actor))
 
 /* explorer.c */
 struct shared_object *explorer_object(uint64_t key);
 /* With NULL, gives the first. */
 struct shared_object *explorer_object_after(const struct shared_object *previous);
 void explorer_forget(struct shared_object *object);
+
+/* actors.c: once for the job, and then in each rank. */
+void actors_open(void);
+void actors_join(void);
 
 /* decisions.c */
 /* Puts it at the head of `list`, unless that is NULL. Its option may not be possible yet. */

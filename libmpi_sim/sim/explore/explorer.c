@@ -86,46 +86,40 @@ static const struct explorer calls = {
 
 void explorer_open(void)
 {
-    int width = clock_width(sim.slot->world_size);
+    int ranks = sim.shared->ranks_followed = ranks_followed(sim.slot->world_size);
     sim.shared->exploration = arena_ref(arena_take_zeroed(
-        sizeof(struct exploration) + (size_t)width * sizeof(struct explorer_rank)));
-    sim.shared->clock_width = width;
-    for (int rank = 0; rank < width; rank++)
-        explorer_rank_of(rank)->clock = arena_ref(arena_take_zeroed(vector_clock_bytes()));
+        sizeof(struct exploration) + (size_t)ranks * sizeof(struct explorer_rank)));
+    sim.shared->clock_width = clock_width(sim.slot->world_size, sim.settings->thread_room);
+    actors_open();
 }
 
 void explorer_join(void)
 {
-    sim.is_controlled = sim.rank < sim.shared->clock_width;
+    sim.is_controlled = sim.rank < sim.shared->ranks_followed;
     if (!sim.is_controlled) {
         sim.job->result.unchecked_parts |= UNCHECKED_DECISIONS;
         return;
     }
-    struct explorer *explorer = &this_rank()->explorer;
-    *explorer = calls;
-    explorer->width = sim.shared->clock_width;
-    explorer->clock = vector_clock_of_rank(sim.rank);
-    if (sim.slot->world_first > 0 && sim.slot->parent < explorer->width)
-        clock_join(explorer->clock, vector_clock_of_rank(sim.slot->parent), explorer->width);
-    this_rank()->device.explorer = explorer;
+    this_rank()->explorer = calls;
+    actors_join();
+    this_rank()->device.explorer = &this_rank()->explorer;
 }
 
 void explorer_idle(void)
 {
     if (sim.mailbox->finished.first)
         return;
-    explorer_rank_of(sim.rank)->is_idle = true;
+    explorer_rank_of(sim.rank)->idle_threads++;
     scheduler_wait(0);
-    explorer_rank_of(sim.rank)->is_idle = false;
+    explorer_rank_of(sim.rank)->idle_threads--;
 }
 
 static bool wake_idle_ranks(void)
 {
     bool has_woken = false;
     for (int rank = 0; rank < controlled_ranks(); rank++) {
-        if (!explorer_rank_of(rank)->is_idle)
+        if (explorer_rank_of(rank)->idle_threads == 0 || !mailbox_of(rank)->waiters.first)
             continue;
-        explorer_rank_of(rank)->is_idle = false;
         scheduler_wake(rank, WAKE_REGARDLESS);
         has_woken = true;
     }
@@ -150,17 +144,20 @@ static bool decide(void)
 
 static bool is_short_of(ref pending, uint32_t rank)
 {
-    return pending &&
-           vector_clock_of_rank((int)rank)[rank] <
-               chooser_needed_tick(((const struct decision *)arena_at(pending))->needs, rank);
+    const struct decision *decision = arena_at_or_null(pending);
+    FOR_EACH_ACTOR(actor, (int)rank)
+    if (decision &&
+        vector_clock_of(actor)[actor] < chooser_needed_tick(decision->needs, (uint32_t)actor))
+        return true;
+    return false;
 }
 
 /* Whether a pending decision needs this rank to get further. */
 static bool is_needed(uint32_t rank)
 {
     for (int other = 0; other < controlled_ranks(); other++) {
-        if (explorer_rank_of(other)->is_offering &&
-            is_short_of(explorer_rank_of(other)->offer_decision, rank))
+        FOR_EACH_ACTOR(actor, other)
+        if (actor_at(actor)->is_offering && is_short_of(actor_at(actor)->offer_decision, rank))
             return true;
         FOR_EACH_QUEUED (const struct operation, receive, &mailbox_of(other)->expected)
             if (is_short_of(receive->decision, rank))
@@ -229,7 +226,8 @@ static bool end_hang(void)
     return chooser_buffers_at_hang() && !floods_finished_rank() && release_all();
 }
 
-bool explorer_advance(void)
+/* Returns whether something can now happen, short of ending a hang. */
+static bool move_on(void)
 {
     struct exploration *self = exploration();
     self->stalls_while_pending = self->pending > 0 ? self->stalls_while_pending + 1 : 0;
@@ -239,7 +237,17 @@ bool explorer_advance(void)
     }
     if (self->stalls_while_pending % PATIENT_STALLS == PATIENT_STALLS - 1 && buffer_for_deviation())
         return true;
-    if ((++self->stalls % STALLS_BETWEEN_POLLS == 0 && wake_idle_ranks()) || decide())
+    return (++self->stalls % STALLS_BETWEEN_POLLS == 0 && wake_idle_ranks()) || decide();
+}
+
+bool explorer_advance_in_time(void)
+{
+    return move_on() || wake_idle_ranks() || (exploration()->pending > 0 && end_hang());
+}
+
+bool explorer_advance(void)
+{
+    if (move_on())
         return true;
     /* A thread outside MPI may be about to end the wait, so there is no telling a hang. */
     if (scheduler_has_free_thread())

@@ -82,11 +82,11 @@ void wildcard_note_waiting_senders(struct decision *decision, int rank, struct e
         decision_note_option(decision, (uint32_t)firsts[i]->from);
 }
 
-/* Vector clocks only grow, so none has seen more of a rank than that rank's own. */
+/* Vector clocks only grow, so none has seen more of an actor than that actor's own. */
 static bool is_from_the_past(const uint32_t *vector_clock)
 {
-    for (int rank = 0; vector_clock && rank < sim.shared->clock_width; rank++)
-        if (vector_clock[rank] > vector_clock_of_rank(rank)[rank])
+    for (int actor = 0; vector_clock && actor < sim.shared->clock_width; actor++)
+        if (vector_clock[actor] > (actor_at(actor)->clock ? vector_clock_of(actor)[actor] : 0))
             return false;
     return true;
 }
@@ -97,7 +97,7 @@ void explorer_note_arrival(const struct message *message)
     const uint32_t *sent = arena_at_or_null(message->vector_clock);
     INVARIANT(is_from_the_past(sent));
     if (message->is_hidden || context_is_collective(message->arrival.envelope.context) ||
-        message->to >= sim.shared->clock_width || message->from >= sim.shared->clock_width)
+        message->to >= sim.shared->ranks_followed || message->from >= sim.shared->ranks_followed)
         return;
     struct explorer_rank *receiver = explorer_rank_of(message->to),
                          *sender = explorer_rank_of(message->from);
@@ -181,8 +181,9 @@ bool wildcard_decide(int rank)
                         : 0;
         if (count == 0)
             continue;
-        uint64_t key = hash_pair(hash_pair(CHOICE_MATCH, (uint64_t)rank),
-                                 ((uint32_t *)arena_at(receive->vector_clock))[rank]);
+        int poster = actor_of(rank, receive->thread);
+        uint64_t key = hash_pair(hash_pair(CHOICE_MATCH, (uint64_t)poster),
+                                 ((uint32_t *)arena_at(receive->vector_clock))[poster]);
         struct decision *decision = decision_open(
             &(struct choice_point){CHOICE_MATCH, rank, key, receive->caller, senders, count, count},
             &explorer_rank_of(rank)->decisions);
@@ -199,5 +200,5 @@ void wildcard_observe(const struct transfer *receive)
 {
     struct decision *decision = arena_at(receive->arrival.decision);
     if (!decision->observed_at)
-        decision_observe(decision, sim.rank);
+        decision_observe(decision, own_actor());
 }

@@ -1,38 +1,27 @@
-/* Waits with a deadline. The program reads that from the virtual clock, but waits for a thread or
- * a process that runs in real time. So it gets as much real time as it had virtual time left. */
-#include <errno.h>
+/* Waits that the kernel carries out, and futexes. */
+#include <limits.h>
 #include <linux/futex.h>
 #include <mqueue.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
-#include <threads.h>
 #include <unistd.h>
 
-#include "libmpi_sim/sim/libc/interposing.h"
+#include "libmpi_sim/sim/libc/threading.h"
 
-enum { EARLIEST_DATE_SECONDS = 1000000000 };
-
-struct timed_wait {
-    struct timespec real;
-    const struct timespec *deadline; /* to wait for */
-    uint64_t ns;
-};
-
-static void wait_begin(struct timed_wait *wait, clockid_t clock, const struct timespec *given)
+void real_wait_begin(struct real_wait *wait, struct time_limit limit)
 {
-    *wait = (struct timed_wait){.deadline = given};
-    if (!is_simulated() || !given || !libc_time_left(clock, true, given, &wait->ns))
+    *wait = (struct real_wait){.deadline = limit.deadline};
+    if (!is_simulated() || !limit.deadline ||
+        !libc_time_left(limit.clock, true, limit.deadline, &wait->ns))
         return;
-    syscall(SYS_clock_gettime, clock, &wait->real);
+    syscall(SYS_clock_gettime, limit.clock, &wait->real);
     wait->real =
         timespec_of((uint64_t)(wait->real.tv_sec * NS_PER_SECOND + wait->real.tv_nsec) + wait->ns);
     wait->deadline = &wait->real;
 }
 
 /* The program may read the clock again, and must find that the deadline has passed. */
-static void wait_end(const struct timed_wait *wait, bool has_timed_out)
+void real_wait_end(const struct real_wait *wait, bool has_timed_out)
 {
     int error = errno;
     if (has_timed_out && wait->ns > 0)
@@ -40,95 +29,23 @@ static void wait_end(const struct timed_wait *wait, bool has_timed_out)
     errno = error;
 }
 
-/* `call` may use `wait.deadline`, and `has_timed_out` its `result`. */
-#define WAIT(clock, given, call, has_timed_out) \
-    struct timed_wait wait;                     \
-    wait_begin(&wait, clock, given);            \
-    __auto_type result = call;                  \
-    wait_end(&wait, has_timed_out);             \
-    return result
 #define SET_TIMED_OUT (result < 0 && errno == ETIMEDOUT)
 
-/* Those that return an error number, each in the form with a clock and in the form without. */
-#define WITH_CLOCK(name, type)                                                                 \
-    INTERPOSED int name(type *object, clockid_t clock, const struct timespec *given)           \
-    {                                                                                          \
-        WAIT(clock, given, ORIGINAL(name)(object, clock, wait.deadline), result == ETIMEDOUT); \
-    }
-#define WAITS(kind, operation, type)                                                   \
-    WITH_CLOCK(kind##_clock##operation, type)                                          \
-    INTERPOSED int kind##_timed##operation(type *object, const struct timespec *given) \
-    {                                                                                  \
-        return kind##_clock##operation(object, CLOCK_REALTIME, given);                 \
-    }
-
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-WAITS(pthread_mutex, lock, pthread_mutex_t)
-WAITS(pthread_rwlock, rdlock, pthread_rwlock_t)
-WAITS(pthread_rwlock, wrlock, pthread_rwlock_t)
-
-INTERPOSED int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *given)
-{
-    WAIT(clock, given, ORIGINAL(sem_clockwait)(semaphore, clock, wait.deadline), SET_TIMED_OUT);
-}
-
-INTERPOSED int sem_timedwait(sem_t *semaphore, const struct timespec *given)
-{
-    return sem_clockwait(semaphore, CLOCK_REALTIME, given);
-}
-
-INTERPOSED int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                      clockid_t clock, const struct timespec *given)
-{
-    WAIT(clock, given, ORIGINAL(pthread_cond_clockwait)(condition, mutex, clock, wait.deadline),
-         result == ETIMEDOUT);
-}
-
-/* A condition does not tell its clock, but no monotonic one has run for thirty years. */
-INTERPOSED int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                      const struct timespec *given)
-{
-    return pthread_cond_clockwait(
-        condition, mutex, given->tv_sec < EARLIEST_DATE_SECONDS ? CLOCK_MONOTONIC : CLOCK_REALTIME,
-        given);
-}
-
-INTERPOSED int pthread_clockjoin_np(pthread_t thread, void **value, clockid_t clock,
-                                    const struct timespec *given)
-{
-    WAIT(clock, given, ORIGINAL(pthread_clockjoin_np)(thread, value, clock, wait.deadline),
-         result == ETIMEDOUT);
-}
-
-INTERPOSED int pthread_timedjoin_np(pthread_t thread, void **value, const struct timespec *given)
-{
-    return pthread_clockjoin_np(thread, value, CLOCK_REALTIME, given);
-}
-
-INTERPOSED int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *given)
-{
-    WAIT(CLOCK_REALTIME, given, ORIGINAL(cnd_timedwait)(condition, mutex, wait.deadline),
-         result == thrd_timedout);
-}
-
-INTERPOSED int mtx_timedlock(mtx_t *mutex, const struct timespec *given)
-{
-    WAIT(CLOCK_REALTIME, given, ORIGINAL(mtx_timedlock)(mutex, wait.deadline),
-         result == thrd_timedout);
-}
-
 INTERPOSED int mq_timedsend(mqd_t queue, const char *text, size_t bytes, unsigned priority,
                             const struct timespec *given)
 {
-    WAIT(CLOCK_REALTIME, given, ORIGINAL(mq_timedsend)(queue, text, bytes, priority, wait.deadline),
-         SET_TIMED_OUT);
+    struct time_limit limit = {CLOCK_REALTIME, given};
+    RETURN_REAL_WAIT(limit, ORIGINAL(mq_timedsend)(queue, text, bytes, priority, wait.deadline),
+                     SET_TIMED_OUT);
 }
 
 INTERPOSED ssize_t mq_timedreceive(mqd_t queue, char *text, size_t bytes, unsigned *priority,
                                    const struct timespec *given)
 {
-    WAIT(CLOCK_REALTIME, given,
-         ORIGINAL(mq_timedreceive)(queue, text, bytes, priority, wait.deadline), SET_TIMED_OUT);
+    struct time_limit limit = {CLOCK_REALTIME, given};
+    RETURN_REAL_WAIT(limit, ORIGINAL(mq_timedreceive)(queue, text, bytes, priority, wait.deadline),
+                     SET_TIMED_OUT);
 }
 
 /* Allocators call syscall as they start, so the original cannot be looked up. */
@@ -161,6 +78,51 @@ static long enter_kernel(long number, const long arguments[6])
     return -1;
 }
 
+/* Returns an error number. */
+static int wait_on_futex(const uint32_t *word, uint32_t expected, uint64_t timeout_ns)
+{
+    threads_approach();
+    if (*word != expected)
+        return EAGAIN;
+    bool is_woken = threads_wait(word, AWAITS_FUTEX, NO_THREAD, timeout_ns);
+    if (is_woken)
+        threads_acquire(word, AWAITS_FUTEX);
+    threads_end_wait();
+    return is_woken ? 0 : ETIMEDOUT;
+}
+
+/* libstdc++ does not mark its futexes as private, so all are taken to be. */
+static long use_futex(const long given[6], const void *caller)
+{
+    int command = (int)given[1] & FUTEX_CMD_MASK;
+    bool is_absolute = command == FUTEX_WAIT_BITSET, waits = is_absolute || command == FUTEX_WAIT,
+         wakes = command == FUTEX_WAKE || command == FUTEX_WAKE_BITSET;
+    struct time_limit limit = {given[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC,
+                               waits ? (const struct timespec *)given[3] : NULL};
+    uint64_t timeout_ns = FOREVER;
+    bool is_ours =
+        (waits || wakes) && !sim_thread()->is_inside && is_scheduled_wait(false) &&
+        (!limit.deadline || libc_time_left(limit.clock, is_absolute, limit.deadline, &timeout_ns));
+    enum thread_entry entry = is_ours ? threads_enter(caller) : ENTRY_REFUSED;
+    if (entry && waits) {
+        int error = wait_on_futex((const uint32_t *)given[0], (uint32_t)given[2], timeout_ns);
+        threads_leave(entry);
+        return error ? (errno = error, -1) : 0;
+    }
+    if (entry) {
+        threads_release((const void *)given[0]);
+        int woken = threads_wake((const void *)given[0], (int)MIN((uint32_t)given[2], INT_MAX));
+        threads_leave(entry);
+        return woken + MAX(0, enter_kernel(SYS_futex, given));
+    }
+    if (!is_absolute || !limit.deadline)
+        return enter_kernel(SYS_futex, given);
+    RETURN_REAL_WAIT(limit,
+                     enter_kernel(SYS_futex, (long[]){given[0], given[1], given[2],
+                                                      (long)wait.deadline, given[4], given[5]}),
+                     SET_TIMED_OUT);
+}
+
 /* C++'s futures, semaphores and atomic waits go to the kernel this way. */
 INTERPOSED __attribute__((no_sanitize("address"))) long syscall(long number, ...)
 {
@@ -173,12 +135,6 @@ INTERPOSED __attribute__((no_sanitize("address"))) long syscall(long number, ...
     /* A Python that was built for an old C library gets its random bytes so. */
     if (number == SYS_getrandom && is_simulated())
         return getrandom((void *)given[0], (size_t)given[1], (unsigned)given[2]);
-    if (number != SYS_futex || ((int)given[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET || !given[3])
-        return enter_kernel(number, given);
-    WAIT(given[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-         (const struct timespec *)given[3],
-         enter_kernel(number, (long[]){given[0], given[1], given[2], (long)wait.deadline, given[4],
-                                       given[5]}),
-         SET_TIMED_OUT);
+    return number == SYS_futex ? use_futex(given, CALLER) : enter_kernel(number, given);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
