@@ -271,12 +271,14 @@ void verify_handle_freed(const struct object *object)
         note_freeing(object);
 }
 
-/* On MPI_COMM_SELF there is no other rank to disagree with. */
+/* On MPI_COMM_SELF there is no other rank to disagree with. The library's own rounds share
+ * contexts, and a wait in any thread may begin one. */
 static OUT_OF_LINE void note_collective_call(const struct comm *comm)
 {
     struct deed rival;
     uintptr_t address = shadow_address(FOR_COLLECTIVES, (uintptr_t)comm->context * SHADOW_BYTES);
-    if (comm->lender || comm == process->self)
+    if (comm == process->self || comm->lender || comm->context == CONTEXT_BOOTSTRAP ||
+        !current_call->error_target)
         return;
     if (comm->collectives_started == 0)
         shadow_forget(address, SHADOW_BYTES); /* the context may have been another's */
