@@ -157,13 +157,28 @@ static void cite_reads(struct diagnosis *diagnosis, struct finding *finding)
     }
 }
 
+/* gcc makes a function of an OpenMP construct. A copy in it has the line of its original. */
+static bool is_private_copy(struct diagnosis *diagnosis, const struct unset_variable *variable)
+{
+    uint32_t start = site_of_call(diagnosis->resolver, variable->fresh->rank,
+                                  variable->fresh->made_at.return_address + 1);
+    int start_line = 0, line = 0;
+    return variable->fresh->place != 0 &&
+           trace_source_at(diagnosis->trace, start, &start_line) ==
+               trace_source_at(diagnosis->trace, variable->site, &line) &&
+           line < start_line &&
+           g_regex_match_simple("(pragma\\s+|!\\$)omp", line_at(diagnosis->trace, start),
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 void diagnose_unset_value(struct diagnosis *diagnosis)
 {
     struct unset_variable variable = unset_variable_of(diagnosis);
     if (!variable.fresh)
         return;
     struct phrase name = unset_name(&variable);
-    bool is_allocated = variable.fresh->storage == STORAGE_HEAP;
+    bool is_allocated = variable.fresh->storage == STORAGE_HEAP,
+         is_copy = is_private_copy(diagnosis, &variable);
     const struct unset_use_record *read =
         unset_next_use(diagnosis->facts, UNSET_READ, ANY_RANK, NULL);
     struct finding *finding = diagnosis_finding(
@@ -174,7 +189,10 @@ void diagnose_unset_value(struct diagnosis *diagnosis)
     add_detail(finding_add(finding, variable.fresh->rank, variable.site,
                            function_name(variable.fresh->made_at.function)),
                is_allocated ? phrase("allocates it, which gives it no value")
+               : is_copy    ? phrase("declares it; each thread's private copy has no value")
                             : phrase("declares it, which gives it no value"));
     explain(finding, phrase("until it is set, it holds whatever was in that memory before."),
-            phrase("give it a value before it is used, on every rank that uses it."));
+            is_copy ? phrase("give the copies the original's value with firstprivate, make the "
+                             "variable shared, or set it inside the region.")
+                    : phrase("give it a value before it is used, on every rank that uses it."));
 }

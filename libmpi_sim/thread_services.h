@@ -30,6 +30,9 @@ struct thread_services {
     /* Likewise before work that any thread may take. A check also steers that: away from the main
      * thread if only that may call MPI, and else away from the thread that had the last. */
     void (*approach_work)(bool had_last);
+    /* A check lets the main thread go first, lest a lock put its MPI calls after the others' work
+     * by luck. */
+    void (*leave_barrier)(void);
     void (*wait)(const void *object, enum thread_wait_kind kind);
     void (*wake_all)(const void *object);
     /* All that the caller has done comes before whatever follows a later acquire of the key, in

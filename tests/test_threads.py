@@ -144,3 +144,8 @@ def test_viewer_shows_who_waits_for_which_lock(terminal):
     terminal.open(MPISIM, "view", "--step", "end", "--pane", "waits", *OPENMP, LESSON / "turns.c")
     terminal.shows("awaits lock 1 from 0.0")
     terminal.shows("thread 1, waits to enter a critical section (lock 1), which thread 0 is in")
+
+
+def test_a_private_copy_is_told_from_its_original(shell):
+    result = shell.check("-n", 2, *OPENMP, ROOT / "tests/cases/threads/private-copy-is-never-set.c")
+    assert "private copy has no value" in result.stderr and "firstprivate" in result.stderr

@@ -67,7 +67,7 @@ struct team {
     void (*routine)(void *), *data;
     const void *caller;
     struct shared_work *works; /* that some member has yet to finish, the oldest first */
-    int arrived, members_left;
+    int arrived, finished, members_left;
     int last_taker; /* of work that any member may take, since the last barrier */
     void *copied;   /* by `copyprivate` */
     unsigned round;
@@ -101,8 +101,7 @@ _Noreturn void openmp_give_up(const char *name);
 /* teams.c */
 struct member *own_member(void);
 /* `first` is NULL, or work that the whole team begins with. The caller has not entered. */
-void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first,
-              const void *caller);
+void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first);
 /* It gives the turn up while it runs tasks. */
 void team_barrier(enum thread_entry *entry, const void *caller);
 

@@ -26,7 +26,8 @@ struct member *own_member(void)
     return current = &alone;
 }
 
-void team_barrier(enum thread_entry *entry, const void *caller)
+/* The end of a region has a count of its own, since it does not stand in for a missed barrier. */
+static void meet(int *arrived, enum thread_entry *entry, const void *caller)
 {
     struct team *team = own_member()->team;
     if (team->size == 1 || !*entry)
@@ -35,14 +36,14 @@ void team_barrier(enum thread_entry *entry, const void *caller)
     /* A quick thread may be at the next barrier before a slow one has left this. */
     const char *key = &team->barrier_keys[round % 2];
     services->release(key);
-    team->arrived++;
+    ++*arrived;
     while (team->round == round) {
         if (tasks_run_one(NULL, NULL, entry, caller)) {
             services->release(key);
         } else if (team->round != round) {
             break;
-        } else if (team->arrived == team->size && team->task_count == 0) {
-            team->arrived = team->last_taker = 0;
+        } else if (*arrived == team->size && team->task_count == 0) {
+            *arrived = team->last_taker = 0;
             team->round++;
             services->wake_all(team);
         } else {
@@ -50,6 +51,13 @@ void team_barrier(enum thread_entry *entry, const void *caller)
         }
     }
     services->acquire(key, AWAITS_BARRIER);
+}
+
+void team_barrier(enum thread_entry *entry, const void *caller)
+{
+    meet(&own_member()->team->arrived, entry, caller);
+    if (*entry)
+        services->leave_barrier();
 }
 
 /* The last to leave frees the team. */
@@ -75,7 +83,7 @@ static void serve(struct member *member, enum thread_entry *entry)
     team->routine(team->data);
     *entry = *entry ? openmp_enter(team->caller) : ENTRY_REFUSED;
     work_end(member);
-    team_barrier(entry, team->caller);
+    meet(&team->finished, entry, team->caller);
     if (team->size > 1 && *entry)
         services->end_region(team->size, member->number);
     current = outer;
@@ -150,9 +158,10 @@ static struct team *team_new(struct member *leader, int size)
     return team;
 }
 
-void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first,
-              const void *caller)
+void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first)
 {
+    /* The routine begins at the directive's line, whereas gcc may give this call none. */
+    const void *caller = (const char *)(uintptr_t)routine + 1;
     struct member *leader = own_member();
     enum thread_entry entry = size_for(leader, size) > 1 ? openmp_enter(caller) : ENTRY_REFUSED;
     /* Inside a callback the leader is in MPI, and could not let the others in. */
@@ -183,7 +192,7 @@ void team_run(void (*routine)(void *), void *data, unsigned size, const struct s
 
 ENTRY_POINT void GOMP_parallel(void (*routine)(void *), void *data, unsigned size)
 {
-    team_run(routine, data, size, NULL, CALLER);
+    team_run(routine, data, size, NULL);
 }
 
 ENTRY_POINT void GOMP_barrier(void)

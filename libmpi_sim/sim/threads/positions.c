@@ -12,9 +12,12 @@ void threads_note_stop(void)
     if (!self || self->has_position)
         return;
     sim.host->take_frames(&self->position);
-    /* After the body of a parallel region, none of them is the program's. */
-    if (self->phase == THREAD_BLOCKED && self->position.frame_count < MOST_FRAMES)
-        self->position.frames[self->position.frame_count++] = (uintptr_t)self->caller - 1;
+    /* At the end of a parallel region, no frame has the region's line. */
+    if (self->phase == THREAD_BLOCKED && self->position.frame_count < MOST_FRAMES) {
+        uint32_t place = self->wait.kind == AWAITS_BARRIER ? 0 : self->position.frame_count;
+        self->position.frames[self->position.frame_count++] = self->position.frames[place];
+        self->position.frames[place] = (uintptr_t)self->caller - 1;
+    }
     self->has_position = true;
 }
 

@@ -61,6 +61,15 @@ static void end_region(int size, int number)
         threads_count_concurrent(-1, false);
 }
 
+static void leave_barrier(void)
+{
+    if (!sim.is_controlled || own_thread()->number == 0)
+        return;
+    threads_end_wait();
+    sim.clock_ns += CREATION_NS;
+    threads_catch_up();
+}
+
 static void wait(const void *object, enum thread_wait_kind kind)
 {
     threads_wait(object, kind, NO_THREAD, FOREVER);
@@ -98,6 +107,7 @@ static const struct thread_services services = {
     .end_region = end_region,
     .catch_up = threads_approach,
     .approach_work = threads_approach_work,
+    .leave_barrier = leave_barrier,
     .wait = wait,
     .wake_all = wake_all,
     .release = threads_release,

@@ -12,7 +12,8 @@ enum {
     OPERATIONS_PER_PAUSE = 256,
     /* A check steers only the first pieces of work that any thread may take. */
     MOST_PRECEDENCES = 4096,
-    PRECEDENCE_ROUNDS = 4,
+    SHARING_ROUNDS = 4,
+    FUNNELED_ROUNDS = 32,
 };
 
 static void copy_own_part(struct simulator *to, const struct simulator *from)
@@ -174,10 +175,10 @@ uint64_t threads_crowded_ns(uint64_t ns)
     return busy > cores ? ns * busy / cores : ns;
 }
 
-static void give_precedence(void)
+static void give_precedence(int rounds)
 {
     own_thread()->is_giving_precedence = true;
-    for (int round = 0; round < PRECEDENCE_ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         bool is_awaited = false;
         FOR_EACH_THREAD(thread)
         {
@@ -199,7 +200,7 @@ void threads_approach_work(bool had_last)
     if (sim.is_controlled && threads_are_concurrent() && !own_thread()->is_in_callback &&
         (thread_observer()->is_funneled() ? own_thread()->number == 0 : had_last) &&
         threads()->precedences++ < MOST_PRECEDENCES)
-        give_precedence();
+        give_precedence(thread_observer()->is_funneled() ? FUNNELED_ROUNDS : SHARING_ROUNDS);
     threads_approach();
 }
 
