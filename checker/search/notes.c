@@ -72,16 +72,20 @@ static char *list_of(GHashTable *set)
     return g_string_free(list, false);
 }
 
-static void add_notes_on_memory(struct check *check)
+static void add_note_on_threads(struct check *check)
 {
-    struct phrase none = {""}, in_part = phrase("memory was checked only in part");
     if (check->has_threads && !check->has_free_threads &&
         (check->is_python || check->unchecked_parts & UNCHECKED_MEMORY))
         add_note(
             check, phrase("what the threads do side by side was checked only in part"),
             phrase("without seeing loads and stores, the checker cannot tell what orders them. "
                    "It tried the orders of their sends and receives."),
-            none);
+            (struct phrase){""});
+}
+
+static void add_notes_on_memory(struct check *check)
+{
+    struct phrase none = {""}, in_part = phrase("memory was checked only in part");
     if (check->is_python) {
         add_note(check, in_part,
                  phrase("not checked in Python: what libraries and comprehensions read from "
@@ -186,6 +190,7 @@ void notes_add(struct check *check)
     check->summary->is_incomplete = progress.waiting > 0 || check->is_cut_short;
     note_confinement(check);
     add_notes_on_repeating(check);
+    add_note_on_threads(check);
     add_notes_on_memory(check);
     for (size_t i = 0; i < G_N_ELEMENTS(unchecked_parts); i++) {
         if (!(check->unchecked_parts & unchecked_parts[i].part))

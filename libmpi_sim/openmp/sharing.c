@@ -8,13 +8,12 @@ enum { STEERED_CHUNKS = 2 };
 
 void work_end(struct member *self)
 {
-    struct shared_work *work = self->work, **link = &self->team->works;
+    struct shared_work *work = self->work;
     self->work = NULL;
     if (!work || --work->threads_left > 0)
         return;
-    while (*link != work)
-        link = &(*link)->next;
-    *link = work->next;
+    self->team->works =
+        work->next; /* it is the oldest, since all have been through those before it */
     if (self->team->size > 1)
         services->forget(work);
     free(work);

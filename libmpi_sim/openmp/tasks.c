@@ -185,7 +185,7 @@ static struct task *task_new(const struct task_request *request)
         memcpy(task->data, request->data, (size_t)request->bytes);
     if (request->bounds)
         memcpy(task->data, request->bounds, 2 * sizeof *request->bounds);
-    if (request->flags & TASK_DEPENDS)
+    if (request->flags & TASK_DEPENDS && request->dependences)
         read_dependences(task, request->dependences);
     return task;
 }
