@@ -59,6 +59,14 @@ def test_fortran_team_repeats(shell):
     assert [set(owners) for owners in re.findall(r"owners (\d+) counted 12", *outputs)] == [set("012")] * 2
 
 
+@pytest.mark.parametrize("name, directive", [("a.f90", "!$omp parallel &\n!$omp shared(i)"),
+                                             ("a.f", "C$OMP PARALLEL\nC$OMP& SHARED(I)")])
+def test_a_fortran_directive_is_cited_by_its_first_line(shell, name, directive):
+    (shell.folder / name).write_text(f"      use mpi\n      call MPI_Init(i)\n{directive}\n      print *, i\n"
+                                     "!$omp end parallel\n      call MPI_Finalize(i)\n      end\n")
+    assert re.search(rf"{name}:3 .*\n *starts threads here", shell.check("-n", 1, *OPENMP, name).stderr)
+
+
 def test_threads_overlap_as_far_as_they_have_cores(shell):
     program = shell.build(shell.threaded_source(EVEN_SHARES, WORK), "-fopenmp")
 

@@ -160,6 +160,19 @@ static char last_of_code(const char *line, char *quote)
     return last;
 }
 
+/* OpenMP's directives, and the lines that are compiled only with it, look like comments. */
+static char *without_sentinel(const char *line, bool is_fixed_form)
+{
+    char *text = g_strdup(line), *mark = text + strspn(text, " ");
+    if ((*mark == '!' || (is_fixed_form && mark == text && *mark && strchr("cC*", *mark))) &&
+        mark[1] == '$')
+        memset(mark, ' ',
+               g_ascii_strncasecmp(mark + 2, "omp", 3) == 0 ? 5
+               : mark[2] == ' '                             ? 2
+                                                            : 0);
+    return text;
+}
+
 /* gfortran gives a statement the number of its last line, which does not show the call. */
 static int first_line_of_statement(const struct source *source, int line)
 {
@@ -170,7 +183,7 @@ static int first_line_of_statement(const struct source *source, int line)
     int first = line;
     char last = '\0', quote = '\0';
     for (int at = 1; at <= line && line <= source->line_count; at++) {
-        const char *text = source->lines[at - 1];
+        g_autofree char *text = without_sentinel(source->lines[at - 1], is_fixed_form);
         size_t indent = strspn(text, " ");
         bool is_marked = is_fixed_form && indent == MARK_COLUMN && text[indent] != '0';
         if (!text[indent] || *text == '#' || (text[indent] == '!' && !is_marked) ||

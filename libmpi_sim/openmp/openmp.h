@@ -101,7 +101,8 @@ _Noreturn void openmp_give_up(const char *name);
 /* teams.c */
 struct member *own_member(void);
 /* `first` is NULL, or work that the whole team begins with. The caller has not entered. */
-void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first);
+void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first,
+              const void *caller);
 /* It gives the turn up while it runs tasks. */
 void team_barrier(enum thread_entry *entry, const void *caller);
 

@@ -184,7 +184,7 @@ static bool start_loop(struct shared_work loop, bool is_ordered, void *first, vo
                                                long start, long end, long step chunking(long))     \
     {                                                                                              \
         struct shared_work loop = signed_loop(schedule, start, end, step, chunking##_VALUE);       \
-        team_run(routine, data, size, &loop);                                                      \
+        team_run(routine, data, size, &loop, CALLER);                                              \
     }
 
 PARALLEL_LOOP(static, SCHEDULE_STATIC, CHUNK)
@@ -271,7 +271,7 @@ ENTRY_POINT void GOMP_parallel_sections(void (*routine)(void *), void *data, uns
                                         unsigned count)
 {
     struct shared_work sections = sections_of(count);
-    team_run(routine, data, size, &sections);
+    team_run(routine, data, size, &sections, CALLER);
 }
 
 static bool take_single(enum thread_entry entry)

@@ -158,10 +158,11 @@ static struct team *team_new(struct member *leader, int size)
     return team;
 }
 
-void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first)
+void team_run(void (*routine)(void *), void *data, unsigned size, const struct shared_work *first,
+              const void *caller)
 {
-    /* The routine begins at the directive's line, whereas gcc may give this call none. */
-    const void *caller = (const char *)(uintptr_t)routine + 1;
+    /* If it shares nothing, gcc leaves the call in the line before the directive. */
+    caller = data ? caller : (const char *)(uintptr_t)routine + 1;
     struct member *leader = own_member();
     enum thread_entry entry = size_for(leader, size) > 1 ? openmp_enter(caller) : ENTRY_REFUSED;
     /* Inside a callback the leader is in MPI, and could not let the others in. */
@@ -192,7 +193,7 @@ void team_run(void (*routine)(void *), void *data, unsigned size, const struct s
 
 ENTRY_POINT void GOMP_parallel(void (*routine)(void *), void *data, unsigned size)
 {
-    team_run(routine, data, size, NULL);
+    team_run(routine, data, size, NULL, CALLER);
 }
 
 ENTRY_POINT void GOMP_barrier(void)
