@@ -62,7 +62,9 @@ enum thread_change {
     THREAD_ENDS,
     THREAD_ENTERS_REGION, /* of `bytes` threads, which thread `tag` leads, or with -1 this one */
     THREAD_LEAVES_REGION, /* `mode` is 1 if it then has nothing to do */
-    THREAD_WAITS,   /* `mode` is an enum thread_wait_kind; for lock `bytes`, and for thread `tag` */
+    /* `mode` is an enum thread_wait_kind; for lock `bytes`, and for thread `tag`. It comes again
+     * when the lock gets another holder. */
+    THREAD_WAITS,
     THREAD_GOES_ON, /* thread `tag` has ended that wait */
 };
 

@@ -157,3 +157,16 @@ def test_viewer_shows_who_waits_for_which_lock(terminal):
 def test_a_private_copy_is_told_from_its_original(shell):
     result = shell.check("-n", 2, *OPENMP, ROOT / "tests/cases/threads/private-copy-is-never-set.c")
     assert "private copy has no value" in result.stderr and "firstprivate" in result.stderr
+
+
+def test_a_wait_names_each_holder_of_the_lock_in_turn(shell):
+    body = """
+    #pragma omp parallel num_threads(3)
+    {
+        work(3000 * omp_get_thread_num());
+        #pragma omp critical
+        work(20000);
+    }"""
+    shell.output("-n", 1, "--trace", "t", *OPENMP, shell.threaded_source(body, HEADERS + WORK))
+    picture = shell.command(MPISIM, "export", "--format", "svg", "--axis", "time", "-o", "-", "t").stdout
+    assert sorted(re.findall(r">awaits lock 1 from (0\.\d)<", picture)) == ["0.0", "0.0", "0.1"]

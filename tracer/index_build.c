@@ -142,7 +142,9 @@ static void follow_thread(struct builder *self, const struct event *event)
     if (event->detail == THREAD_ENTERS_REGION || event->detail == THREAD_LEAVES_REGION)
         follow_pair(self, key_in(FAMILY_REGION, lane, 0), event->detail == THREAD_ENTERS_REGION);
     if (event->detail == THREAD_WAITS || event->detail == THREAD_GOES_ON)
-        follow_pair(self, key_in(FAMILY_THREAD_WAIT, lane, 0), event->detail == THREAD_WAITS);
+        follow_pair(self, key_in(FAMILY_THREAD_WAIT, lane, 0), false);
+    if (event->detail == THREAD_WAITS)
+        follow_pair(self, key_in(FAMILY_THREAD_WAIT, lane, 0), true);
 }
 
 static void follow(struct builder *self, const struct event *event)

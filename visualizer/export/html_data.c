@@ -166,7 +166,7 @@ static void add_edition(void *context)
                   json_of_text(narrate_setting(trace)), "verdict", describe_verdict(trace), "range",
                   json_of_text(text_of(page_range_phrase(page).text)), "sentences", sentences,
                   "times", times, "laneNames", lanes);
-    page_add_words(edition);
+    page_add_words(edition, lane_count(trace) > trace->size);
     page_add_scenes(page, edition);
     page_add_panes(page, edition);
     json_array_append_new(json_object_get(page->data, "editions"), edition);

@@ -35,4 +35,4 @@ void page_begin_panes(struct page *page);
 void page_add_panes(struct page *page, json_t *edition);
 void page_end_panes(struct page *page);
 /* html_words.c: those of the controls and the help. */
-void page_add_words(json_t *edition);
+void page_add_words(json_t *edition, bool has_threads);

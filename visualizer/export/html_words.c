@@ -64,11 +64,15 @@ static const char *const keys[][2] = {
     {N_("drag"), N_("move the timeline; across the sentence, one step")},
 };
 
-void page_add_words(json_t *edition)
+void page_add_words(json_t *edition, bool has_threads)
 {
     json_t *named = json_object(), *help = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         json_object_set_new(named, words[i][0], json_string(_(words[i][1])));
+    if (has_threads) {
+        json_object_set_new(named, "epoch", json_string(_("parallel region or epoch")));
+        json_object_set_new(named, "lock", json_string(_("waits for a lock or a thread")));
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_array_append_new(help, json_pack("[ss]", _(keys[i][0]), _(keys[i][1])));
     json_object_set_new(edition, "words", named);

@@ -53,6 +53,7 @@ static void note_taken(const struct lock_attempt *attempt, struct sync_object *l
     lock->taken_ns = sim.clock_ns;
     lock->taken_at = self->caller;
     lock->step = step;
+    threads_trace_new_holder(lock);
     if (self->held_count < MOST_HELD_LOCKS)
         self->held[self->held_count++] = lock;
 }

@@ -167,6 +167,7 @@ void threads_wait_until(uint64_t time_ns, const void *object, enum thread_wait_k
 int threads_wake(const void *object, int most);
 void thread_wake(struct thread *thread);
 void thread_trace(enum thread_change change, struct event event);
+void threads_trace_new_holder(const struct sync_object *lock);
 
 /* ordering.c */
 struct sync_object *sync_object_at(const void *address);

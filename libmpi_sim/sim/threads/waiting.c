@@ -6,24 +6,49 @@
 
 enum { NAP_NS = 1000000 };
 
-void thread_trace(enum thread_change change, struct event event)
+static void trace_for(const struct thread *thread, enum thread_change change, struct event event)
 {
     event.time_ns = sim.clock_ns;
-    event.site = (uintptr_t)own_thread()->caller;
+    event.site = (uintptr_t)thread->caller;
     event.rank = sim.rank;
     event.peer = ANY_RANK;
-    event.thread = own_thread()->number;
+    event.thread = thread->number;
     event.kind = EVENT_THREAD;
     event.detail = change;
     host_trace(sim.host, &event);
 }
 
+void thread_trace(enum thread_change change, struct event event)
+{
+    trace_for(own_thread(), change, event);
+}
+
+/* A lane's events must be in the order of time, so none may be ahead of what the waiter can do. */
+void threads_trace_new_holder(const struct sync_object *lock)
+{
+    if (!sim.settings->traced || threads_slack_ns() > 0)
+        return;
+    FOR_EACH_THREAD(thread)
+    {
+        struct thread_wait_state *wait = &thread->wait;
+        if (wait->object != lock->address || !wait->is_traced || wait->other == lock->holder ||
+            wait->deadline_ns != FOREVER || thread->activity.simulator.clock_ns > sim.clock_ns)
+            continue;
+        wait->other = lock->holder;
+        trace_for(
+            thread, THREAD_WAITS,
+            (struct event){.mode = wait->kind, .tag = lock->holder, .bytes = lock->shown_number});
+    }
+}
+
 static void begin_wait(const void *object, enum thread_wait_kind kind, int other)
 {
     struct thread_wait_state *wait = &own_thread()->wait;
+    bool has_new_holder =
+        thread_wait_is_for_lock(kind) && other != NO_THREAD && other != wait->other;
     wait->kind = kind;
     wait->other = other;
-    if (wait->is_traced || !sim.settings->traced || kind == AWAITS_REGION ||
+    if ((wait->is_traced && !has_new_holder) || !sim.settings->traced || kind == AWAITS_REGION ||
         own_thread()->is_in_callback)
         return;
     wait->is_traced = true;
