@@ -11,6 +11,7 @@
  * verdict: ok
  * prints: a thread probed 5 ints and received 3
  * cflags: -pthread
+ * check: race
  */
 #define _POSIX_C_SOURCE 200809L /* for pthread_barrier_t */
 #include <mpi.h>
