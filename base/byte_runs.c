@@ -44,7 +44,7 @@ bool byte_runs_meet(const struct byte_runs *first, const struct byte_runs *secon
 
 uint64_t byte_runs_checksum(const struct byte_runs *runs)
 {
-    uint64_t sum = 0;
+    uint64_t sum = 0, place = 0;
     for (int64_t i = 0; i < runs->count; i++) {
         const char *start = (const char *)(runs->start + i * runs->stride);
         for (int64_t done = 0; done < runs->bytes; done += (int64_t)sizeof sum) {
@@ -53,7 +53,7 @@ uint64_t byte_runs_checksum(const struct byte_runs *runs)
                 memcpy(&word, start + done, sizeof word);
             else
                 memcpy(&word, start + done, (size_t)(runs->bytes - done));
-            sum = hash_pair(sum, word);
+            sum += hash_pair(word, place++);
         }
     }
     return sum;

@@ -4,6 +4,7 @@
  * says which rank runs next. */
 #pragma once
 
+#include "base/prefetch.h"
 #include "job/job.h"
 
 typedef void span_visitor(void *context, uintptr_t start, uintptr_t end);
@@ -12,6 +13,8 @@ typedef void span_visitor(void *context, uintptr_t start, uintptr_t end);
 struct light_ranks {
     /* Starts or resumes another rank, and returns when this one is resumed. */
     void (*switch_to)(int rank);
+    /* Fetches what switching to the rank needs: first its entry, and later what that leads to. */
+    void (*prefetch)(int rank, bool is_later);
     /* The running rank has got these bytes from a call of another's. */
     void (*note_received)(const void *data, uint64_t bytes, uint64_t call);
     /* The running rank's variables and heap, and its stack from `stack` up. */
@@ -40,6 +43,9 @@ struct light_library {
 extern const struct light_ranks *light_ranks;
 /* Lets the rank run that has been given the turn, or that is next to stop. */
 void light_ranks_park(void);
+/* For a rank that may run soon; the second a little later than the first. */
+void light_ranks_prefetch_state(int rank);
+void light_ranks_prefetch_work(int rank);
 
 /* Called once, after the constructors of all shared libraries. */
 const struct light_library *MPIX_Sim_host_light_ranks(const struct light_ranks *module);

@@ -14,6 +14,8 @@ static inline struct device_host *this_host(void)
     return (struct device_host *)process;
 }
 
+enum { MOST_NEEDED_NEXT = 8 };
+
 /* A thread starts with zeros. */
 struct thread_state {
     struct call *call;     /* the innermost that it is in */
@@ -23,6 +25,9 @@ struct thread_state {
     uint64_t fruitless_polls; /* in a row */
     bool is_ending, holds_device_for_tool;
     bool is_switching; /* to or from another light rank */
+
+    /* What it will read when its wait ends, for sim/prefetching.c. */
+    const void *needed_next[MOST_NEEDED_NEXT];
 
     /* verify/'s. */
     bool is_in_heap_table;

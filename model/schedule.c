@@ -51,12 +51,13 @@ static inline struct step *add_transfer(struct schedule *schedule, enum step_kin
     return add_step(schedule, kind, peer);
 }
 
-static void add_local_step(struct schedule *schedule, enum step_kind kind, struct region from,
-                           struct region to)
+static struct step *add_local_step(struct schedule *schedule, enum step_kind kind,
+                                   struct region from, struct region to)
 {
     struct step *step = add_step(schedule, kind, 0);
     set_region(&step->from, from);
     set_region(&step->to, to);
+    return step;
 }
 
 void schedule_send(struct schedule *schedule, int peer, struct region from)
@@ -86,6 +87,17 @@ void schedule_copy(struct schedule *schedule, struct region from, struct region 
 {
     if (from.bytes > 0 && !region_same_start(from, to))
         add_local_step(schedule, STEP_COPY, from, to);
+}
+
+void schedule_copies(struct schedule *schedule, int count, struct region from, int from_step,
+                     struct region to, int to_step)
+{
+    if (count == 0 || from.bytes == 0)
+        return;
+    struct step *step = add_local_step(schedule, STEP_COPY, from, to);
+    step->repeats = count - 1;
+    step->from_step = from_step;
+    step->to_step = to_step;
 }
 
 void schedule_reduce(struct schedule *schedule, struct region from, struct region to)

@@ -28,9 +28,16 @@ enum step_kind {
 struct step {
     enum step_kind kind;
     int peer;
-    int channel; /* tells apart the messages of two ranks that are neighbours twice over */
+    int channel;      /* tells apart the messages of two ranks that are neighbours twice over */
+    int repeats : 26; /* of a copy, each so many of its lengths further on: */
+    int from_step : 3, to_step : 3;
     struct region from, to;
 };
+
+static inline int64_t step_bytes(const struct step *step)
+{
+    return step->from.bytes * (1 + step->repeats);
+}
 
 /* Ends with an implied wait. Starts out zeroed, and may be cleared and built again. */
 struct schedule {
@@ -50,6 +57,9 @@ void schedule_send(struct schedule *schedule, int peer, struct region from);
 void schedule_receive(struct schedule *schedule, int peer, struct region to);
 void schedule_wait(struct schedule *schedule);
 void schedule_copy(struct schedule *schedule, struct region from, struct region to);
+/* `count` copies, each `from_step` and `to_step` of their lengths after the last: -2 to 2. */
+void schedule_copies(struct schedule *schedule, int count, struct region from, int from_step,
+                     struct region to, int to_step);
 void schedule_reduce(struct schedule *schedule, struct region from, struct region to);
 
 /* Puts the transfer added last on a channel other than 0. */

@@ -217,11 +217,8 @@ static bool argument_differs(const struct comm *comm, const char *name, int topi
            finding_is_new(FINDING_COLLECTIVE_MISMATCH);
 }
 
-void agreement_check_option(const struct comm *comm, const char *option, bool is_given)
+static RARELY void warn_of_option(const struct collective_entry sides[2], const char *option)
 {
-    struct collective_entry sides[2];
-    if (!argument_differs(comm, option, 0, is_given, sides))
-        return;
     struct finding_record finding =
         about_both(&sides[0], &sides[1], SEVERITY_WARNING,
                    phrase("in %s, %s", function_name(sides[0].caller.function),
@@ -235,11 +232,15 @@ void agreement_check_option(const struct comm *comm, const char *option, bool is
     report(&finding);
 }
 
-void agreement_check_argument(const struct comm *comm, const char *name, int topic, uint64_t digest)
+void agreement_check_option(const struct comm *comm, const char *option, bool is_given)
 {
     struct collective_entry sides[2];
-    if (!argument_differs(comm, name, topic, digest, sides))
-        return;
+    if (argument_differs(comm, option, 0, is_given, sides))
+        warn_of_option(sides, option);
+}
+
+static RARELY void warn_of_argument(const struct collective_entry sides[2], const char *name)
+{
     struct finding_record finding =
         about_both(&sides[0], &sides[1], SEVERITY_WARNING,
                    phrase("in %s, %s", function_name(sides[0].caller.function),
@@ -248,6 +249,13 @@ void agreement_check_argument(const struct comm *comm, const char *name, int top
         phrase("each rank goes by its own value, so they get different ideas of one communicator.");
     finding.fix = phrase("let all members of the new communicator pass the same %s.", name);
     report(&finding);
+}
+
+void agreement_check_argument(const struct comm *comm, const char *name, int topic, uint64_t digest)
+{
+    struct collective_entry sides[2];
+    if (argument_differs(comm, name, topic, digest, sides))
+        warn_of_argument(sides, name);
 }
 
 static struct finding_record about_receive(const struct transfer *receive, enum severity severity,

@@ -1,6 +1,7 @@
 #include "libmpi_sim/coll/executor.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/hash.h"
@@ -140,8 +141,13 @@ static void work_locally(void *walker, int index)
     struct collective_request *self = walker;
     const struct step *step = step_at(self, index);
     if (step->kind == STEP_COPY) {
-        stream_copy(stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
-        process->device->spend((uint64_t)step->from.bytes);
+        struct stream from = stream_at(self, step->from), to = stream_at(self, step->to);
+        for (int left = step->repeats; left >= 0; left--) {
+            stream_copy(from, to, step->from.bytes);
+            from.offset += step->from_step * step->from.bytes;
+            to.offset += step->to_step * step->from.bytes;
+        }
+        process->device->spend((uint64_t)step_bytes(step));
     } else {
         op_apply(self->plan->op, self->plan->sides[BUFFER_SEND].whole.type,
                  stream_at(self, step->from), stream_at(self, step->to), step->from.bytes);
@@ -318,6 +324,18 @@ static MPI_Request make_request(const struct plan *plan)
     return request_export(&self->request);
 }
 
+static void note_needed_next(const struct collective_request *self)
+{
+    const struct workspace *space = self->workspace;
+    if (!space || !settings()->is_light)
+        return;
+    const struct step *steps = step_at(self, self->next_step);
+    const void *const needed[MOST_NEEDED_NEXT] = {
+        space->transfers,           space->transfers + 1,           steps,         steps + 3, space,
+        &self->plan->comm->context, &self->plan->comm->group->size, space->scratch};
+    memcpy((void *)this_thread()->needed_next, (const void *)needed, sizeof needed);
+}
+
 int executor_run(struct plan *plan, MPI_Request *request)
 {
     if (request) {
@@ -331,8 +349,11 @@ int executor_run(struct plan *plan, MPI_Request *request)
     begin(&self);
     agreement_check(plan, self.sequence);
     request_mark_awaited(&self.request);
-    for (int transfers; (transfers = advance(&self.request)) > 0;)
+    for (int transfers; (transfers = advance(&self.request)) > 0;) {
+        note_needed_next(&self);
         progress_wait(transfers);
+    }
+    this_thread()->needed_next[0] = NULL;
     request_deactivate(&self.request);
     plan_discard(plan);
     return conclude(&self.request, NULL);

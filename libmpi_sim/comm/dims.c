@@ -1,4 +1,5 @@
 /* MPI_Dims_create: of all factorings, the one whose largest and smallest sides are closest. */
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -9,7 +10,7 @@
 enum { MOST_DIVISORS = 1600, MOST_FACTORS = 31 };
 
 struct search {
-    int divisors[MOST_DIVISORS], divisor_count; /* ascending */
+    int *divisors, divisor_count; /* ascending */
     int sides, trial[MOST_FACTORS], best[MOST_FACTORS];
     int best_spread;
 };
@@ -87,9 +88,11 @@ int dims_create(int nodes, int dimensions, int sizes[])
                          : fail(MPI_ERR_DIMS,
                                 "dims has no entry that is 0, and makes a grid of %d, not %d",
                                 nodes / rest, nodes);
-    struct search search = {.sides = MIN(open, MOST_FACTORS), .best_spread = INT_MAX};
+    struct search search = {allocate_unset(MOST_DIVISORS * sizeof(int)),
+                            .sides = MIN(open, MOST_FACTORS), .best_spread = INT_MAX};
     list_divisors(&search, rest);
     choose_side(&search, 0, rest);
+    free(search.divisors);
     for (int i = 0, side = 0; i < dimensions; i++)
         if (sizes[i] == 0)
             sizes[i] = side < search.sides ? search.best[side++] : 1;

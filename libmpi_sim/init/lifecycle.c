@@ -117,18 +117,22 @@ void lifecycle_leave(void)
     rest_if_unused();
 }
 
+static RARELY _Noreturn void refuse_second_start(void)
+{
+    struct finding_record finding =
+        finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR, phrase("MPI is initialised a second time"));
+    finding_add_place(&finding, process->host.rank, process->initialized_at,
+                      phrase("initialised it first here"));
+    finding.fix = phrase("call MPI_Init once; MPI cannot be restarted after MPI_Finalize.");
+    finding.why = phrase("a process can start MPI only once, even after MPI_Finalize.");
+    report_and_stop(&finding);
+}
+
 /* MPI_Init_thread */
 int lifecycle_init_thread(int required, int *provided)
 {
-    if (process->world_phase >= RANK_INITIALIZED) {
-        struct finding_record finding = finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR,
-                                                     phrase("MPI is initialised a second time"));
-        finding_add_place(&finding, process->host.rank, process->initialized_at,
-                          phrase("initialised it first here"));
-        finding.fix = phrase("call MPI_Init once; MPI cannot be restarted after MPI_Finalize.");
-        finding.why = phrase("a process can start MPI only once, even after MPI_Finalize.");
-        report_and_stop(&finding);
-    }
+    if (process->world_phase >= RANK_INITIALIZED)
+        refuse_second_start();
     if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED &&
         required != MPI_THREAD_SERIALIZED && required != MPI_THREAD_MULTIPLE)
         return fail(MPI_ERR_ARG, "required is %d, which is none of the MPI_THREAD_ levels",

@@ -69,6 +69,29 @@ void light_ranks_park(void)
         switch_to(next);
 }
 
+void light_ranks_prefetch_state(int rank)
+{
+    const struct light_state *state = states[rank];
+    if (!state)
+        return;
+    prefetch_bytes(state, offsetof(struct light_state, process.memory));
+    __builtin_prefetch(&state->process.background);
+    __builtin_prefetch(&state->process.byte);
+    light_ranks->prefetch(rank, false);
+}
+
+void light_ranks_prefetch_work(int rank)
+{
+    enum { NEEDED_BYTES = 192 };
+    const struct light_state *state = states[rank];
+    if (!state)
+        return;
+    light_ranks->prefetch(rank, true);
+    prefetch_bytes(state->process.host.device_state, NEEDED_BYTES);
+    for (int i = 0; i < MOST_NEEDED_NEXT && state->thread.needed_next[i]; i++)
+        prefetch_bytes(state->thread.needed_next[i], NEEDED_BYTES);
+}
+
 static void run(void)
 {
     switch_to(0);

@@ -18,6 +18,7 @@ enum {
     SIZE_CLASSES = 160,
     LARGEST_SMALL_BYTES = 1032,
     MOST_LOOKS = 16,
+    LEAST_RANKS_FOR_HUGE_PAGES = 64,
     FIRST_CHUNK_BYTES = 64 << 10,
     LARGEST_USUAL_CHUNK_BYTES = 64 << 20,
     /* As in the C library, a freed block between these is given back the first time only. */
@@ -126,13 +127,16 @@ static RARELY bool add_chunk(struct heap *heap, size_t block_bytes)
     if (!unused_by_library.end)
         unused_by_library = region_reserve(REGION_BYTES);
     size_t usual = heap->newest ? MIN(4 * heap->newest->bytes, LARGEST_USUAL_CHUNK_BYTES) : 0;
-    size_t bytes = roundup(MAX(usual, block_bytes + sizeof(struct chunk)), FIRST_CHUNK_BYTES);
+    bool is_huge = heap == &library_heap && rank_count >= LEAST_RANKS_FOR_HUGE_PAGES;
+    size_t grain = is_huge ? HUGE_PAGE_BYTES : FIRST_CHUNK_BYTES,
+           bytes = roundup(MAX(usual, block_bytes + sizeof(struct chunk)), grain);
+    heap->unused->start = roundup(heap->unused->start, grain);
     if (heap->unused->end - heap->unused->start < 2 * bytes)
         light_give_up(phrase("the system allows too little address space"));
+    if (is_huge)
+        madvise((void *)heap->unused->start, bytes, MADV_HUGEPAGE);
     start_chunk(heap, (void *)heap->unused->start, bytes);
     heap->unused->start += 2 * bytes;
-    if (heap == &library_heap && bytes > HUGE_PAGE_BYTES && block_bytes < ALWAYS_KEPT_BYTES)
-        madvise(heap->newest, bytes, MADV_HUGEPAGE);
     return true;
 }
 
@@ -236,7 +240,7 @@ REPLACEMENT void free(void *block)
     unsigned class = class_in(header);
     struct heap *heap = span_holds(all_heaps, (uintptr_t)block) ? own_heap() : &library_heap;
     size_t bytes = bytes_of_class(class) - HEADER_BYTES;
-    if (bytes > MAX(heap->kept_bytes, ALWAYS_KEPT_BYTES))
+    if (bytes > MAX(heap->kept_bytes, heap == &library_heap ? NEVER_KEPT_BYTES : ALWAYS_KEPT_BYTES))
         give_back_pages(heap, (uintptr_t)(header + 1), bytes);
     *header = header_for(header, class, BLOCK_FREE);
     /* As in the C library, the latest small block is reused first, and the lowest large one. */

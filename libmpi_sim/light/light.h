@@ -41,6 +41,8 @@ struct light_rank {
     struct exit_handler *exit_handlers;
     struct libc_state *libc;
     struct option_scan *option_scan;
+    char *held_output; /* see streams.c */
+    uint32_t held_bytes;
     int number;
 };
 
@@ -130,6 +132,8 @@ void libc_state_visit(span_visitor *visit, void *context);
 
 /* streams.c */
 void streams_prepare(void);
+/* Before the variables are switched. */
+void streams_switch(struct light_rank *from, const struct light_rank *to);
 /* Closes the files that the running rank has left open. */
 void streams_close(void);
 void streams_note_end(void);

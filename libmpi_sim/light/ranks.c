@@ -33,6 +33,7 @@ static void switch_to(int rank)
         stack_check_depth();
     if (from->guarded)
         pointers_unguard();
+    streams_switch(from, to);
     if (!to->stack_pointer) {
         to->number = rank;
         to->exit_handlers = model.exit_handlers;
@@ -43,6 +44,18 @@ static void switch_to(int rank)
     context_switch(&from->stack_pointer, to->stack_pointer);
     if (running->guarded)
         pointers_guard();
+}
+
+static void prefetch(int rank, bool is_later)
+{
+    enum { FRAME_BYTES = 1024 };
+    const struct light_rank *coming = &ranks[rank];
+    if (!is_later) {
+        __builtin_prefetch(coming);
+    } else if (coming->stack_pointer) {
+        prefetch_bytes(coming->stack_pointer, FRAME_BYTES);
+        __builtin_prefetch((const void *)coming->saved);
+    }
 }
 
 static void visit_memory(uintptr_t stack, span_visitor *visit, void *context)
@@ -60,8 +73,8 @@ int __libc_start_main(main_function *main, int argc, char **argv, main_function 
 REPLACEMENT int __libc_start_main(main_function *main, int argc, char **argv,
                                   main_function *initialize)
 {
-    static const struct light_ranks module = {switch_to, pointers_note_received, visit_memory,
-                                              heap_take_own, light_try_repeating};
+    static const struct light_ranks module = {switch_to,    prefetch,      pointers_note_received,
+                                              visit_memory, heap_take_own, light_try_repeating};
     streams_prepare();
     lifetime_prepare((struct program_start){main, initialize, argc, argv});
     struct span startup = heap_end_startup(variables_find());

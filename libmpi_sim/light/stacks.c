@@ -71,12 +71,10 @@ void stack_check_depth(void)
 
 void stack_check_past(void)
 {
-    enum { LOOKED_AT_BYTES = 2 << 20 };
-    static const unsigned char untouched[LOOKED_AT_BYTES / SMALLEST_PAGE_BYTES];
+    static const unsigned char untouched[GAP_BYTES / SMALLEST_PAGE_BYTES];
     static unsigned char is_resident[sizeof untouched];
     if (!has_closed_gap(running->number) &&
-        mincore(gap_of(running->number) + GAP_BYTES - LOOKED_AT_BYTES, LOOKED_AT_BYTES,
-                is_resident) == 0 &&
+        mincore(gap_of(running->number), GAP_BYTES, is_resident) == 0 &&
         memcmp(is_resident, untouched, sizeof untouched) != 0)
         fault_in_gap();
 }

@@ -15,6 +15,8 @@
 
 static FILE **newest_stream; /* the C library's list, of which each rank has its own head */
 
+static char output_buffer[BUFSIZ]; /* no variable, as it is empty at most switches */
+
 static ssize_t send_packet(int stream, const void *data, size_t bytes)
 {
     struct job_rank *slot = &library->job->ranks[running->number];
@@ -183,7 +185,7 @@ void streams_prepare(void)
     struct stat status = {0};
     fstat(STDOUT_FILENO, &status);
     size_t bytes = status.st_blksize > 0 ? MIN((size_t)status.st_blksize, BUFSIZ) : BUFSIZ;
-    setvbuf(stdout, malloc(bytes), _IOLBF, bytes);
+    setvbuf(stdout, output_buffer, _IOLBF, bytes);
     setvbuf(stderr, NULL, _IONBF, 0);
     if (isatty(STDIN_FILENO))
         setvbuf(stdin, NULL, _IOLBF, 0);
@@ -193,6 +195,21 @@ void streams_prepare(void)
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+void streams_switch(struct light_rank *from, const struct light_rank *to)
+{
+    from->held_bytes = stdout->_IO_buf_base == output_buffer
+                           ? (uint32_t)(stdout->_IO_write_ptr - output_buffer)
+                           : 0;
+    if (from->held_bytes > sizeof output_buffer)
+        from->held_bytes = 0; /* it has not been written to yet */
+    if (from->held_bytes > 0 && !from->held_output)
+        from->held_output = heap_take_shared(sizeof output_buffer);
+    if (from->held_bytes > 0)
+        memcpy(from->held_output, output_buffer, from->held_bytes);
+    if (to->held_bytes > 0)
+        memcpy(output_buffer, to->held_output, to->held_bytes);
 }
 
 void streams_close(void)

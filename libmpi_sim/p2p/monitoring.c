@@ -1,4 +1,5 @@
 /* What is noted of a message without changing its fate. */
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/byte_runs.h"
@@ -27,18 +28,21 @@ static OUT_OF_LINE void trace_start(struct monitor *monitor, const struct p2p_re
     if (!self->is_null)
         tracing_set_topic(TOPIC_MESSAGE, envelope_traced_context(transfer->envelope),
                           transfer->process, transfer->envelope.tag);
-    if (!(monitor->is_sampled = sampling_is_due()))
+    if (!sampling_is_due())
         return;
-    sample_begin(&monitor->sampler, transfer->is_send ? SAMPLE_SENT : SAMPLE_BEFORE,
+    monitor->sampler = allocate_unset(sizeof *monitor->sampler);
+    sample_begin(monitor->sampler, transfer->is_send ? SAMPLE_SENT : SAMPLE_BEFORE,
                  self->typed.stream);
-    sample_add(&monitor->sampler,
+    sample_add(monitor->sampler,
                (struct sampled_block){self->typed.stream, (MPI_Count)transfer->bytes,
                                       transfer->is_send ? process->host.rank : SOURCE_NONE,
                                       SOURCE_NONE, self->is_null ? SOURCE_NONE : transfer->process,
                                       false},
                1);
-    if (self->is_null)
-        sample_record(&monitor->sampler, 0);
+    if (self->is_null) {
+        sample_record(monitor->sampler, 0);
+        free(monitor->sampler);
+    }
 }
 
 void monitor_before_start(struct monitor *monitor, struct p2p_request *self)
@@ -49,6 +53,7 @@ void monitor_before_start(struct monitor *monitor, struct p2p_request *self)
         process->messages_sent++;
         process->bytes_sent += transfer->bytes;
     }
+    monitor->sampler = NULL;
     monitor->is_traced = is_programs && current_call->entry;
     if (current_call->entry && !transfer->is_hidden)
         trace_start(monitor, self);
@@ -60,8 +65,9 @@ void monitor_after_start(struct monitor *monitor, struct p2p_request *self)
         return;
     bool is_buffered = self->typed.transfer.mode == SEND_BUFFERED;
     self->request.transfer_id = (is_buffered ? self->buffered_copy : self)->typed.transfer.id;
-    if ((self->request.is_sampled = monitor->is_sampled))
-        sample_record(&monitor->sampler, self->request.transfer_id);
+    if ((self->request.is_sampled = monitor->sampler != NULL))
+        sample_record(monitor->sampler, self->request.transfer_id);
+    free(monitor->sampler);
 }
 
 void monitor_remember_data(struct p2p_request *self)

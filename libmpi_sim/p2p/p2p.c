@@ -58,8 +58,9 @@ static ALWAYS_INLINE int start(struct p2p_request *self, struct request *whole,
     transfer->caller = whole ? *caller : current_call->caller;
     transfer->done = self->is_null || is_buffered;
     transfer->cancelled = false;
-    if (is_buffered)
-        RETURN_IF_ERROR(attached_buffer_send(self));
+    int error = is_buffered ? attached_buffer_send(self) : MPI_SUCCESS;
+    if (error)
+        return free(monitor.sampler), error;
     if (whole) {
         verify_part_starts(whole, transfer);
     } else {

@@ -102,8 +102,8 @@ bool p2p_send_shortcut(struct call_site caller, const void *buffer, int count, M
 
 /* monitoring.c: what the trace, MPI_T and a plain run's checks learn of a message. */
 struct monitor {
-    bool is_traced, is_sampled;
-    struct sampler sampler;
+    bool is_traced;
+    struct sampler *sampler; /* or NULL. On the stack it would cost every rank a page. */
 };
 
 void monitor_before_start(struct monitor *monitor, struct p2p_request *self);

@@ -42,7 +42,7 @@ void *allocate_for_program(size_t bytes)
     return light_ranks ? light_ranks->allocate(bytes) : calloc(bytes ? bytes : 1, 1);
 }
 
-void *allocate_copy(const void *original, size_t count, size_t size)
+OUT_OF_LINE void *allocate_copy(const void *original, size_t count, size_t size)
 {
     void *copy = allocate(count, size);
     return count ? memcpy(copy, original, count * size) : copy;
@@ -244,7 +244,7 @@ int object_set_name(struct object *object, const char *name)
     while (length > 0 && name[length - 1] == ' ')
         length--;
     free(object->name);
-    object->name = require_memory(strndup(name, length));
+    object->name = memcpy(allocate(length + 1, 1), name, length);
     return MPI_SUCCESS;
 }
 

@@ -1,72 +1,165 @@
-/* The event queue: what will happen in virtual time, as a binary heap in the arena. */
+/* The event queue: what will happen in virtual time.
+ *
+ * Time never goes back, so later events lie in a radix heap: bin n has those whose time first
+ * differs from the present in bit n. That reads memory in order, which a binary heap of a large job
+ * would not, and keeps events of one time in their order of entry. When their time comes, they are
+ * sorted by rank, and so what comes next is known well ahead. */
 #include "libmpi_sim/sim/sim.h"
 
-static bool comes_before(const struct scheduled_event *first, const struct scheduled_event *second)
+enum { TIME_BITS = 64, SERIAL_BITS = 64 - SOURCE_BITS, FEW_EVENTS = 24, MOST_DIGIT_BITS = 10 };
+
+struct event_list {
+    ref items;
+    uint32_t count, capacity;
+};
+
+struct event_queue {
+    uint64_t occupied_bins, serial;
+    uint32_t next_due;
+    struct event_list due, spare;
+    /* A binary heap of the present events that came too late for their place in `due`. Their
+     * `time_ns` holds the rank and then a serial number. */
+    struct event_list late;
+    struct event_list bins[TIME_BITS];
+};
+
+static struct scheduled_event *items_of(const struct event_list *list)
 {
-    if (first->time_ns != second->time_ns)
-        return first->time_ns < second->time_ns;
-    return first->rank != second->rank ? first->rank < second->rank
-                                       : first->sequence < second->sequence;
+    return arena_at(list->items);
 }
 
-static void grow(struct shared_state *shared)
+static RARELY void make_room(struct event_list *list, uint32_t count)
 {
-    uint64_t old_bytes = shared->event_queue_capacity * sizeof(struct scheduled_event);
-    shared->event_queue_capacity =
-        shared->event_queue_capacity ? 2 * shared->event_queue_capacity : 128;
-    void *larger = arena_take(shared->event_queue_capacity * sizeof(struct scheduled_event));
-    if (old_bytes) {
-        memcpy(larger, arena_at(shared->event_queue), old_bytes);
-        arena_give(arena_at(shared->event_queue), old_bytes);
+    struct event_list old = *list;
+    list->capacity = MAX(16, 2 * count);
+    list->items = arena_ref(arena_take(list->capacity * sizeof(struct scheduled_event)));
+    if (!old.items)
+        return;
+    memcpy(items_of(list), items_of(&old), old.count * sizeof(struct scheduled_event));
+    arena_give(items_of(&old), old.capacity * sizeof(struct scheduled_event));
+}
+
+static ALWAYS_INLINE void append(struct event_list *list, struct scheduled_event event)
+{
+    if (list->count == list->capacity)
+        make_room(list, list->count);
+    items_of(list)[list->count++] = event;
+}
+
+static ALWAYS_INLINE void put_in_bin(struct event_queue *self, struct scheduled_event event,
+                                     uint64_t now_ns)
+{
+    int bin = TIME_BITS - 1 - __builtin_clzl(event.time_ns ^ now_ns);
+    self->occupied_bins |= UINT64_C(1) << bin;
+    append(&self->bins[bin], event);
+}
+
+static void add_late(struct event_queue *self, struct scheduled_event added)
+{
+    added.time_ns = (uint64_t)added.rank << SERIAL_BITS | self->serial++;
+    append(&self->late, added);
+    struct scheduled_event *heap = items_of(&self->late);
+    uint32_t hole = self->late.count - 1;
+    for (; hole > 0 && added.time_ns < heap[(hole - 1) / 2].time_ns; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = added;
+}
+
+static struct scheduled_event take_late(struct event_queue *self)
+{
+    struct scheduled_event *heap = items_of(&self->late), first = heap[0];
+    uint32_t count = --self->late.count, hole = 0;
+    for (uint32_t child; (child = 2 * hole + 1) < count; hole = child) {
+        child += child + 1 < count && heap[child + 1].time_ns < heap[child].time_ns;
+        if (heap[child].time_ns > heap[count].time_ns)
+            break;
+        heap[hole] = heap[child];
     }
-    shared->event_queue = arena_ref(larger);
+    heap[hole] = heap[count];
+    return first;
 }
 
 void event_queue_add(uint64_t time_ns, int rank, enum action action, ref subject)
 {
     struct shared_state *shared = sim.shared;
     INVARIANT(sim_thread()->holds_turn);
-    if (shared->event_queue_count == shared->event_queue_capacity)
-        grow(shared);
-    struct scheduled_event *heap = arena_at(shared->event_queue);
-    struct scheduled_event added = {time_ns > shared->now_ns ? time_ns : shared->now_ns,
-                                    shared->sequence++, rank, action, subject};
-    uint32_t hole = shared->event_queue_count++;
-    for (; hole > 0 && comes_before(&added, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap[hole] = heap[(hole - 1) / 2];
-    heap[hole] = added;
+    if (!shared->event_queue)
+        shared->event_queue = arena_ref(arena_take_zeroed(sizeof(struct event_queue)));
+    struct event_queue *self = arena_at(shared->event_queue);
+    struct scheduled_event added = {MAX(time_ns, shared->now_ns), subject, rank, action};
+    if (time_ns > shared->now_ns)
+        put_in_bin(self, added, shared->now_ns);
+    else if (self->late.count == 0 &&
+             (self->due.count == 0 || items_of(&self->due)[self->due.count - 1].rank <= rank))
+        append(&self->due, added);
+    else
+        add_late(self, added);
+    shared->event_queue_count++;
     shared->pending_work += action != ACTION_RESUME_POLLER;
 }
 
-/* `count` events are left. */
-static inline void remove_first(struct scheduled_event *heap, uint32_t count)
+static void sort_by_insertion(struct scheduled_event events[], uint32_t count)
 {
-    uint32_t hole = 0;
-    for (uint32_t child; (child = 2 * hole + 1) < count; hole = child) {
-        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
-        if (!comes_before(&heap[child], &heap[count]))
-            break;
-        heap[hole] = heap[child];
+    for (uint32_t i = 1; i < count; i++) {
+        struct scheduled_event moved = events[i];
+        uint32_t hole = i;
+        for (; hole > 0 && events[hole - 1].rank > moved.rank; hole--)
+            events[hole] = events[hole - 1];
+        events[hole] = moved;
     }
-    heap[hole] = heap[count];
 }
 
-void event_queue_remove(uint32_t wakeup)
+static OUT_OF_LINE void sort_by_digits(struct event_queue *self)
 {
-    struct shared_state *shared = sim.shared;
-    struct scheduled_event *heap = arena_at(shared->event_queue);
-    uint32_t place = 0;
-    while (place < shared->event_queue_count &&
-           (heap[place].subject != wakeup ||
-            (heap[place].action != ACTION_TIME_OUT && heap[place].action != ACTION_RESUME)))
-        place++;
-    if (place == shared->event_queue_count)
-        return;
-    shared->time_outs -= heap[place].action == ACTION_TIME_OUT;
-    shared->pending_work--;
-    for (; place > 0; place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    remove_first(heap, --shared->event_queue_count);
+    static uint32_t starts[(1 << MOST_DIGIT_BITS) + 1];
+    uint32_t count = self->due.count;
+    int bits = 32 - __builtin_clz((unsigned)MAX(1, sim.settings->size - 1)),
+        passes = howmany(bits, MIN(MOST_DIGIT_BITS, 33 - __builtin_clz(count))),
+        digit_bits = howmany(bits, passes), mask = (1 << digit_bits) - 1;
+    if (self->spare.capacity < count)
+        make_room(&self->spare, count);
+    for (int shift = 0; shift < bits; shift += digit_bits) {
+        struct event_list unsorted = self->due;
+        struct scheduled_event *from = items_of(&unsorted), *to = items_of(&self->spare);
+        memset(starts, 0, ((size_t)mask + 2) * sizeof *starts);
+        for (uint32_t i = 0; i < count; i++)
+            starts[(from[i].rank >> shift & mask) + 1]++;
+        for (int digit = 1; digit <= mask; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            to[starts[from[i].rank >> shift & mask]++] = from[i];
+        self->due = (struct event_list){self->spare.items, count, self->spare.capacity};
+        self->spare = (struct event_list){unsorted.items, 0, unsorted.capacity};
+    }
+}
+
+/* Spreads the lowest bin over `due` and the bins below it. */
+static void advance_time(struct event_queue *self, struct shared_state *shared)
+{
+    struct event_list *bin = &self->bins[__builtin_ctzl(self->occupied_bins)];
+    const struct scheduled_event *events = items_of(bin);
+    uint32_t count = bin->count;
+    uint64_t now_ns = events[0].time_ns;
+    for (uint32_t i = 1; i < count; i++)
+        now_ns = MIN(now_ns, events[i].time_ns);
+    INVARIANT(now_ns > shared->now_ns);
+    shared->now_ns = now_ns;
+    self->occupied_bins &= self->occupied_bins - 1;
+    bin->count = 0;
+    bool is_sorted = true;
+    for (uint32_t i = 0, rank = 0; i < count; i++) {
+        if (events[i].time_ns > now_ns) {
+            put_in_bin(self, events[i], now_ns);
+            continue;
+        }
+        is_sorted &= (uint32_t)events[i].rank >= rank;
+        rank = (uint32_t)events[i].rank;
+        append(&self->due, events[i]);
+    }
+    if (!is_sorted && self->due.count <= FEW_EVENTS)
+        sort_by_insertion(items_of(&self->due), self->due.count);
+    else if (!is_sorted)
+        sort_by_digits(self);
 }
 
 bool event_queue_take(struct scheduled_event *next)
@@ -75,12 +168,59 @@ bool event_queue_take(struct scheduled_event *next)
     INVARIANT(sim_thread()->holds_turn);
     if (shared->event_queue_count == 0)
         return false;
-    struct scheduled_event *heap = arena_at(shared->event_queue);
-    *next = heap[0];
-    remove_first(heap, --shared->event_queue_count);
-    INVARIANT(shared->event_queue_count == 0 || comes_before(next, &heap[0]));
-    INVARIANT(next->time_ns >= shared->now_ns);
+    struct event_queue *self = arena_at(shared->event_queue);
+    if (self->due.count == 0 && self->late.count == 0)
+        advance_time(self, shared);
+    const struct scheduled_event *due = items_of(&self->due) + self->next_due;
+    if (self->late.count > 0 && (self->due.count == 0 || items_of(&self->late)->rank < due->rank)) {
+        *next = take_late(self);
+        next->time_ns = shared->now_ns;
+    } else {
+        *next = *due;
+        uint32_t left = self->due.count - ++self->next_due;
+        if (left > PREFETCH_DISTANCE)
+            prefetch_for_events(due + 1, left);
+        else if (left == 0)
+            self->due.count = self->next_due = 0;
+    }
+    shared->event_queue_count--;
     shared->pending_work -= next->action != ACTION_RESUME_POLLER;
-    shared->now_ns = next->time_ns;
     return true;
+}
+
+static bool remove_from(struct event_queue *self, struct event_list *list, uint32_t place,
+                        uint32_t wakeup)
+{
+    struct scheduled_event *events = items_of(list);
+    while (place < list->count &&
+           (events[place].subject != wakeup ||
+            (events[place].action != ACTION_TIME_OUT && events[place].action != ACTION_RESUME)))
+        place++;
+    if (place == list->count)
+        return false;
+    sim.shared->time_outs -= events[place].action == ACTION_TIME_OUT;
+    sim.shared->pending_work--;
+    sim.shared->event_queue_count--;
+    if (list != &self->late) {
+        memmove(&events[place], &events[place + 1], (--list->count - place) * sizeof *events);
+        return true;
+    }
+    for (; place > 0; place = (place - 1) / 2)
+        events[place] = events[(place - 1) / 2];
+    take_late(self);
+    return true;
+}
+
+void event_queue_remove(uint32_t wakeup)
+{
+    struct event_queue *self = arena_at(sim.shared->event_queue);
+    bool is_gone = remove_from(self, &self->due, self->next_due, wakeup) ||
+                   remove_from(self, &self->late, 0, wakeup);
+    if (self->next_due == self->due.count)
+        self->due.count = self->next_due = 0;
+    for (int bin = 0; bin < TIME_BITS && !is_gone; bin++) {
+        is_gone = remove_from(self, &self->bins[bin], 0, wakeup);
+        if (self->bins[bin].count == 0)
+            self->occupied_bins &= ~(UINT64_C(1) << bin);
+    }
 }

@@ -104,10 +104,9 @@ enum action {
 
 struct scheduled_event {
     uint64_t time_ns;
-    uint64_t sequence;
-    int32_t rank;
-    enum action action;
     ref subject;
+    int32_t rank : 24;
+    enum action action : 8;
 };
 
 /* See chooser.c. */
@@ -124,10 +123,10 @@ struct shared_state {
     uint64_t arena_used, arena_in_huge_pages;
     ref free_blocks[SIZE_CLASSES];
     ref event_queue;
-    uint32_t event_queue_count, event_queue_capacity;
+    uint32_t event_queue_count;
     uint32_t pending_work; /* events other than those of ranks that are only polling */
     uint32_t time_outs;    /* among the events */
-    uint64_t sequence, queued;
+    uint64_t queued;
     uint32_t next_wakeup;
     struct chooser chooser;
     struct queue delayed;  /* messages: see delayed_delivery.c */

@@ -90,6 +90,10 @@ bool event_queue_take(struct scheduled_event *next);
 /* Withdraws the time-out with this wakeup, or the resumption that it has become. */
 void event_queue_remove(uint32_t wakeup);
 
+/* prefetching.c: takes the events that come next, of which there must be more than this. */
+enum { PREFETCH_DISTANCE = 3 };
+void prefetch_for_events(const struct scheduled_event coming[], uint32_t count);
+
 /* scheduler.c: whose turn it is. A wakeup is a number that names one parked thread. */
 void scheduler_open(void);
 /* Handles the event queue until the turn goes to a thread. Returns whether that is the caller. */

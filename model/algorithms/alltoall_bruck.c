@@ -7,15 +7,19 @@
 static int64_t move_slots(struct schedule *schedule, const struct collective_call *call,
                           struct region slots, struct region packet, int bit, bool into_packet)
 {
-    int64_t used = 0;
-    for (int first = bit; first < call->size; first += 2 * bit) {
-        int64_t bytes = MIN(bit, call->size - first) * call->receive.bytes;
-        struct region run = region_part(slots, first * call->receive.bytes, bytes);
-        struct region packed = region_part(packet, used, bytes);
-        schedule_copy(schedule, into_packet ? run : packed, into_packet ? packed : run);
-        used += bytes;
-    }
-    return used;
+    /* They come in runs of `bit` slots, of which the last may be cut short. */
+    int runs = call->size / (2 * bit), rest = MAX(0, call->size % (2 * bit) - bit);
+    int64_t run_bytes = bit * call->receive.bytes, rest_bytes = rest * call->receive.bytes;
+    struct region run = region_part(slots, run_bytes, run_bytes),
+                  packed = region_part(packet, 0, run_bytes),
+                  last = region_part(slots, (2 * runs + 1) * run_bytes, rest_bytes),
+                  last_packed = region_part(packet, runs * run_bytes, rest_bytes);
+    if (into_packet)
+        schedule_copies(schedule, runs, run, 2, packed, 1);
+    else
+        schedule_copies(schedule, runs, packed, 1, run, 2);
+    schedule_copy(schedule, into_packet ? last : last_packed, into_packet ? last_packed : last);
+    return runs * run_bytes + rest_bytes;
 }
 
 void alltoall_bruck(struct schedule *schedule, const struct collective_call *call)
@@ -37,7 +41,10 @@ void alltoall_bruck(struct schedule *schedule, const struct collective_call *cal
                           region_part(incoming, 0, bytes));
         move_slots(schedule, call, slots, incoming, bit, false);
     }
-    for (int slot = 0; slot < call->size; slot++)
-        schedule_copy(schedule, region_part(slots, slot * block, block),
-                      receive_block(call, rank_after(call, call->rank, -slot)));
+    /* Slot i now holds the block from i ranks before this one. */
+    schedule_copies(schedule, call->rank + 1, region_part(slots, 0, block), 1,
+                    receive_block(call, call->rank), -1);
+    schedule_copies(schedule, call->size - 1 - call->rank,
+                    region_part(slots, before + block, block), 1,
+                    receive_block(call, call->size - 1), -1);
 }

@@ -339,7 +339,7 @@ static bool build_steps(struct engine *self, struct schedule *schedule)
         for (const struct step *step = schedule->steps; step < schedule->steps + schedule->count;
              step++) {
             *made++ = (struct short_step){step->kind, step->channel != 0, (uint32_t)step->peer,
-                                          (uint32_t)step->from.bytes};
+                                          (uint32_t)step_bytes(step)};
             if (step->kind != STEP_SEND)
                 continue;
             self->result.messages++;
