@@ -128,16 +128,20 @@ void job_shrink_for_valgrind(struct job_memory *memory)
                  PROT_NONE);
 }
 
-void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes)
+void job_collapse_pages(void *start, uint64_t bytes)
 {
-    if (job->settings.size < LEAST_RANKS_FOR_HUGE_PAGES || job->settings.real)
-        return;
     char *end = (char *)start + bytes;
     for (char *page = (char *)start - (uintptr_t)start % HUGE_PAGE_BYTES; page < end;
          page += HUGE_PAGE_BYTES) {
         (void)*(volatile char *)page; /* the kernel leaves a stretch alone that is all hole */
         madvise(page, HUGE_PAGE_BYTES, ADVICE_TO_COLLAPSE);
     }
+}
+
+void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes)
+{
+    if (job->settings.size >= LEAST_RANKS_FOR_HUGE_PAGES && !job->settings.real)
+        job_collapse_pages(start, bytes);
 }
 
 void job_release_unused(struct job_memory *memory, uint64_t journal_bytes)

@@ -175,6 +175,8 @@ bool job_attach(struct job_memory *memory, int file);
 void job_shrink_for_valgrind(struct job_memory *memory);
 /* Among many ranks, a page fault in each for each small page is much of a run's time. */
 void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes);
+/* The same, whatever the size of the job. */
+void job_collapse_pages(void *start, uint64_t bytes);
 /* For a job that has ended. A check holds several, and address space may be limited. */
 void job_release_unused(struct job_memory *memory, uint64_t journal_bytes);
 /* The user's limit that has made the job's memory smaller than usual, or -1. */

@@ -82,6 +82,7 @@ bool watchdog_sees_reading(pid_t pid);
 /* pacing.c */
 struct pacing {
     double next_notice_s;
+    uint64_t journal_used, journal_ready;
 };
 
 void pacing_tick(struct pacing *pacing, const struct launch *launch);

@@ -1,4 +1,5 @@
-/* Says that a long simulation is still going. */
+/* Keeps pace with a long simulation: makes room for its trace, and says that it is still going. */
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/units.h"
@@ -6,8 +7,25 @@
 
 enum { FIRST_NOTICE_S = 5, LONGEST_SILENCE_S = 60 };
 
+/* On another core, and in huge pages, so that the ranks do not stop at every page of it. */
+static void prepare_journal(struct pacing *pacing, const struct job_memory *memory)
+{
+    enum { MOST_AHEAD_BYTES = 64 << 20 };
+    const struct journal *journal = memory->journal;
+    uint64_t used = journal->used, growth = used - pacing->journal_used,
+             start = MAX(pacing->journal_ready, roundup(used, HUGE_PAGE_BYTES)),
+             end = MIN(used + MIN(2 * growth, MOST_AHEAD_BYTES),
+                       MIN(memory->journal_bytes, memory->job->usable_bytes));
+    pacing->journal_used = used;
+    if (growth < HUGE_PAGE_BYTES / 2 || start >= end)
+        return;
+    job_collapse_pages((char *)memory->journal + start, end - start);
+    pacing->journal_ready = roundup(end, HUGE_PAGE_BYTES);
+}
+
 void pacing_tick(struct pacing *pacing, const struct launch *launch)
 {
+    prepare_journal(pacing, &launch->memory);
     struct job *job = launch->memory.job;
     double seconds = (double)(g_get_monotonic_time() - launch->started_at_us) / G_USEC_PER_SEC;
     if (seconds < MAX(pacing->next_notice_s, FIRST_NOTICE_S) || launch->request->isolation ||

@@ -1,5 +1,6 @@
 /* Makes a trace out of a run's facts. */
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "tracer/python.h"
 
 struct trace *trace_begin(const struct facts *facts, const char *program)
@@ -30,37 +31,41 @@ struct trace *trace_begin(const struct facts *facts, const char *program)
     return trace;
 }
 
-struct timed {
-    uint64_t time_ns;
-    const struct event *event;
+struct sort_key {
+    uint32_t time_bits, number;
 };
 
-/* A stable radix sort, so causes stay before their effects. The caller frees the result. */
-static struct timed *in_order_of_time(const GPtrArray *events)
+/* A stable radix sort, so causes stay before their effects. Fresh memory is much of a long trace's
+ * cost, so the keys lie at the end of the table that the events will fill from its start. */
+static const struct sort_key *in_order_of_time(const GPtrArray *events, struct table table)
 {
-    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
-    struct timed *from = table_in_memory(sizeof *from, events->len).memory,
-                 *to = table_in_memory(sizeof *to, events->len).memory;
+    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, HALF_BITS = 32 };
+    guint count = events->len;
+    struct sort_key *result = (struct sort_key *)((struct event *)table.memory + count) - count,
+                    *from = result, *to = result - count;
     uint64_t bits = 0;
-    for (guint i = 0; i < events->len; i++) {
-        const struct event *event = events->pdata[i];
-        from[i] = (struct timed){event->time_ns, event};
-        bits |= event->time_ns;
+    for (int half = 0; half == 0 || (half == 1 && bits >> HALF_BITS); half++) {
+        for (guint i = 0; i < count; i++) {
+            guint number = half ? from[i].number : i;
+            const struct event *event = events->pdata[number];
+            from[i] = (struct sort_key){(uint32_t)(event->time_ns >> half * HALF_BITS), number};
+            bits |= event->time_ns;
+        }
+        for (int shift = 0; shift < HALF_BITS && bits >> half * HALF_BITS >> shift;
+             shift += DIGIT_BITS) {
+            guint starts[DIGITS + 1] = {0};
+            for (guint i = 0; i < count; i++)
+                starts[(from[i].time_bits >> shift) % DIGITS + 1]++;
+            for (int digit = 1; digit < DIGITS; digit++)
+                starts[digit] += starts[digit - 1];
+            for (guint i = 0; i < count; i++)
+                to[starts[(from[i].time_bits >> shift) % DIGITS]++] = from[i];
+            struct sort_key *sorted = to;
+            to = from;
+            from = sorted;
+        }
     }
-    for (int shift = 0; shift < 64 && bits >> shift; shift += DIGIT_BITS) {
-        guint starts[DIGITS + 1] = {0};
-        for (guint i = 0; i < events->len; i++)
-            starts[(from[i].time_ns >> shift) % DIGITS + 1]++;
-        for (int digit = 1; digit < DIGITS; digit++)
-            starts[digit] += starts[digit - 1];
-        for (guint i = 0; i < events->len; i++)
-            to[starts[(from[i].time_ns >> shift) % DIGITS]++] = from[i];
-        struct timed *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    g_free(to);
-    return from;
+    return memmove(result, from, count * sizeof *from);
 }
 
 /* The events of a waiting message carry its sender's call. */
@@ -157,7 +162,9 @@ void trace_take_events(struct trace *trace, struct facts *facts, struct site_res
     if (facts->settings.real)
         real_events_align(facts);
     guint count = facts->events->len;
-    g_autofree struct timed *order = in_order_of_time(facts->events);
+    trace->events = table_in_memory(sizeof(struct event), count);
+    const struct sort_key *order = in_order_of_time(facts->events, trace->events);
+    void *const *records = facts->events->pdata;
     g_autofree struct rank_state *ranks = g_new0(struct rank_state, (size_t)trace->size);
     g_autoptr(GHashTable) untraced = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) sightings = ARRAY_OF(struct sighting);
@@ -174,12 +181,12 @@ void trace_take_events(struct trace *trace, struct facts *facts, struct site_res
                             methods};
     g_array_set_size(trace->threads, (guint)trace->size);
 
-    trace->events = table_in_memory(sizeof(struct event), count);
     struct event *events = trace->events.memory;
     uint32_t kept = 0;
     for (guint i = 0; i < count; i++) {
-        __builtin_prefetch(order[MIN(i + LOOK_AHEAD, count - 1)].event);
-        events[kept] = *order[i].event;
+        __builtin_prefetch(&records[order[MIN(i + 2 * LOOK_AHEAD, count - 1)].number]);
+        prefetch_bytes(records[order[MIN(i + LOOK_AHEAD, count - 1)].number], 2 * sizeof *events);
+        events[kept] = *(const struct event *)records[order[i].number];
         kept += adapt(&self, &events[kept], kept + 1);
     }
     trace->events.count = kept;

@@ -202,18 +202,6 @@ const char *trace_algorithm(const struct trace *trace, unsigned number)
     return number - 1 < trace->algorithms->len ? trace->algorithms->pdata[number - 1] : "";
 }
 
-struct event trace_event(const struct trace *trace, uint32_t step)
-{
-    if (!trace_has_event(trace, step))
-        return (struct event){
-            .time_ns = step ? trace->end_ns : 0, .peer = ANY_RANK, .kind = EVENT_KIND_COUNT};
-    struct event event = *(const struct event *)table_at(&trace->events, step - 1);
-    /* It was sound when the file was opened, but the file may have been written over since. */
-    event.rank = CLAMP(event.rank, 0, trace->size - 1);
-    event.peer = CLAMP(event.peer, ANY_RANK, trace->size - 1);
-    return event;
-}
-
 int compare_steps(const void *first, const void *second)
 {
     return COMPARE(*(const uint32_t *)first, *(const uint32_t *)second);

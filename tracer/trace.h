@@ -162,7 +162,17 @@ static inline bool trace_has_event(const struct trace *trace, uint32_t step)
 }
 
 /* Of kind EVENT_KIND_COUNT at a step that has none. */
-struct event trace_event(const struct trace *trace, uint32_t step);
+static inline struct event trace_event(const struct trace *trace, uint32_t step)
+{
+    if (!trace_has_event(trace, step))
+        return (struct event){
+            .time_ns = step ? trace->end_ns : 0, .peer = ANY_RANK, .kind = EVENT_KIND_COUNT};
+    struct event event = *(const struct event *)table_at(&trace->events, step - 1);
+    /* It was sound when the file was opened, but the file may have been written over since. */
+    event.rank = CLAMP(event.rank, 0, trace->size - 1);
+    event.peer = CLAMP(event.peer, ANY_RANK, trace->size - 1);
+    return event;
+}
 
 /* For sorting steps, or structures that begin with one. */
 int compare_steps(const void *first, const void *second);

@@ -54,18 +54,29 @@ static void write_description(FILE *out, const char *name, json_t *description)
     json_decref(description);
 }
 
+static void *build_index(void *trace)
+{
+    profile_build(trace);
+    return NULL;
+}
+
 bool trace_write(struct trace *trace, FILE *out)
 {
     struct header header = {"", FORMAT_VERSION, sizeof(struct event)};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     fwrite(&header, sizeof header, 1, out);
+    /* Indexing takes about as long as writing the rest. Without a thread it is done afterwards. */
+    bool is_indexed = trace->events.count >= LEAST_INDEXED_EVENTS;
+    GThread *indexer = is_indexed ? g_thread_try_new(NULL, build_index, trace, NULL) : NULL;
     write_description(out, "run", describe_run(trace));
     write_description(out, "sources", describe_sources(trace));
     write_part(out, "events", trace->events.memory, trace->events.count * sizeof(struct event));
     write_description(out, "results", describe_results(trace));
     if (trace->work->len > 0)
         write_part(out, "work", trace->work->data, trace->work->len * sizeof(struct work_sample));
-    if (trace->events.count >= LEAST_INDEXED_EVENTS && fflush(out) == 0) {
+    if (indexer)
+        g_thread_join(indexer);
+    if (is_indexed && fflush(out) == 0) {
         profile_build(trace);
         for (const struct table *table = trace->index->tables;
              table < trace->index->tables + INDEX_TABLE_COUNT; table++)
