@@ -54,7 +54,7 @@ INSIDE_LIBRARY = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
 DEVICES = [[f"{LIBRARY}/{name}".rstrip("/") for name in row] for row in [
     ["sim/libc"],
     ["sim/explore", "sim/threads"],
-    ["sim", "ucx", "openmp"],
+    ["sim", "ucx", "openmp", "light"],
     [""],
     ["instrumentation"],
 ]]

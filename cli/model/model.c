@@ -178,7 +178,7 @@ int command_model(char **words)
     bool exact = false;
     const struct option table[] = {
         {"--platform", "NAME|FILE",
-         N_("the modelled machine: laptop, cluster, k, phi or a file (laptop)"),
+         N_("the modelled machine: laptop, cluster, k, phi, instructions or a file (laptop)"),
          .target = &wanted.platform},
         {"-n", "N", N_("the number of ranks (64)"), .target = &ranks},
         {"-np", "N", N_("the same"), .target = &ranks},

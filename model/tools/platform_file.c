@@ -307,9 +307,9 @@ struct platform platform_read(const char *name, struct phrase *problem)
     g_autofree char *relative = g_strconcat("share/mpisim/platforms/", name, ".ini", NULL);
     bool is_ours = !strchr(name, '/') && g_file_test(installed(relative), G_FILE_TEST_EXISTS);
     if (!is_ours && !g_file_test(name, G_FILE_TEST_EXISTS))
-        fail(problem,
-             phrase("--platform takes laptop, cluster, k, phi or a file, and there is no file '%s'",
-                    name));
+        fail(problem, phrase("--platform takes laptop, cluster, k, phi, instructions or a file, "
+                             "and there is no file '%s'",
+                             name));
     g_auto(GStrv) lines = setting_lines(is_ours ? installed(relative) : name, "#;", problem);
     g_autoptr(GHashTable) lines_by_key =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
