@@ -9,7 +9,7 @@ from __future__ import annotations
 import _ast
 import sys
 
-from .sources import dotted, source_of, walk
+from .sources import Source, dotted, source_of, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ UNCERTAIN = (_ast.Lambda, _ast.ListComp, _ast.SetComp, _ast.DictComp, _ast.Gener
              _ast.YieldFrom, _ast.Await)
 MOST_RUNS = 64
 UNKNOWN = object()
+
+peers: dict[Source, list[tuple[Any, str, Any]]] = {}
 
 
 def _is_array(value: object) -> bool:
@@ -158,12 +160,6 @@ class Statement:
         yield from ((view, True) for view in written if not others or isinstance(self.node, _ast.Expr))
         yield from ((self.value(node), False) for node in [*self.reads(), *[self.main] * bool(written)])
 
-    def is_computed(self, node: Any) -> bool:
-        """As rank - 1 is, and MPI.PROC_NULL or a neighbour from Shift is not."""
-        values = self.source.bindings(node.id) if isinstance(node, _ast.Name) else [node]
-        return bool(values) and all(isinstance(value, _ast.BinOp) and isinstance(value.op, (_ast.Add, _ast.Sub))
-                                    for value in values)
-
 
 def _runs(view: Any, writes: bool) -> list[Access]:
     address, run = view.__array_interface__["data"][0], view.itemsize
@@ -185,17 +181,30 @@ def of_arrays(frame: FrameType) -> list[Access]:
             for run in _runs(view, writes)]
 
 
+def _is_computed(source: Source, node: Any) -> bool:
+    """As rank - 1 is, and MPI.PROC_NULL or a neighbour from Shift is not."""
+    values = source.bindings(node.id) if isinstance(node, _ast.Name) else [node]
+    return bool(values) and all(isinstance(value, _ast.BinOp) and isinstance(value.op, (_ast.Add, _ast.Sub))
+                                for value in values)
+
+
+def computed_peers(source: Source) -> list[tuple[Any, str, Any]]:
+    """Each call that is given such a rank, with the argument's name and its expression."""
+    if source not in peers:
+        peers[source] = [(call, name, node) for call in source.calls if isinstance(call.func, _ast.Attribute)
+                         for name, methods in PEERS.items()
+                         for node in ([word.value for word in call.keywords if word.arg == name] +
+                                      call.args[1:2] * (call.func.attr.lower() in methods))
+                         if _is_computed(source, node)]
+    return peers[source]
+
+
 def peer_below_zero(frame: FrameType) -> tuple[str] | None:
     """The name of an argument that is computed as -1, which mpi4py takes for a constant of its MPI."""
-    calls = [call for node in source_of(frame).statements.get(frame.f_lineno, []) if hasattr(node, "value")
-             for call in walk(node) if isinstance(call, _ast.Call) and isinstance(call.func, _ast.Attribute)]
-    statement = Statement(frame) if calls else None
-    for call in calls:
-        for name, methods in PEERS.items():
-            given = [word.value for word in call.keywords if word.arg == name]
-            for node in given + call.args[1:2] * (call.func.attr.lower() in methods):  # type: ignore[attr-defined]
-                if (statement and call in statement.parts and type(peer := statement.value(node)) is int and
-                        peer == -1 and statement.is_computed(node) and
-                        _is_communicator(statement.value(call.func.value))):  # type: ignore[attr-defined]
-                    return name,
+    suspects = computed_peers(source_of(frame))
+    statement = Statement(frame) if suspects else None
+    for call, name, node in suspects:
+        if (statement and call in statement.parts and type(peer := statement.value(node)) is int and peer == -1 and
+                _is_communicator(statement.value(call.func.value))):
+            return name,
     return None

@@ -16,6 +16,7 @@ HELPER_FOLDER = os.path.dirname(__file__) + os.sep
 
 first_folder = os.getcwd()
 sources: dict[str, Source] = {}
+paths: dict[str, str] = {}
 
 
 def walk(node: Any) -> Iterator[Any]:
@@ -81,8 +82,14 @@ class Source:
                 isinstance(node, _ast.Name) and node.id == name and not isinstance(node.ctx, _ast.Load)]
 
 
+def path_named(name: str) -> str:
+    if name not in paths:
+        paths[name] = os.path.normpath(os.path.join(first_folder, name))
+    return paths[name]
+
+
 def path_of(code: CodeType) -> str:
-    return os.path.normpath(os.path.join(first_folder, code.co_filename))
+    return path_named(code.co_filename)
 
 
 def source_at(path: str) -> Source:

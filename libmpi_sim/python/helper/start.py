@@ -36,7 +36,9 @@ def _try_import(name: str) -> None:
 
 
 def _import_early(path: str, folder: str) -> None:
-    source = sources.source_at(path)
+    source = sources.source_at(sources.path_named(path))
+    if accesses := sys.modules.get(f"{__package__}.accesses"):
+        accesses.computed_peers(source)
     allowed = EARLY_MODULES + ([] if b"environ" in source.text else LARGE_MODULES)
     names = source.imports()
     names += [f"numpy.{part}" for part in ("random", "fft") if "numpy" in names and f".{part}.".encode() in source.text]
