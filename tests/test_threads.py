@@ -53,6 +53,12 @@ def test_a_seed_gives_one_output_and_one_trace(shell):
     assert {line.split()[2] for line in runs[0][0].splitlines()} == {"0", "1", "2"}
 
 
+def test_a_team_runs_under_the_programs_own_sanitizer(shell):
+    source = shell.threaded_source(EVEN_SHARES, WORK)
+    result = shell.run("--cflags", "-fopenmp -fsanitize=address", source, env={"LSAN_OPTIONS": "detect_leaks=0"})
+    assert (result.verdict, result.report["repeatable"]) == ("ok", True)
+
+
 def test_fortran_team_repeats(shell):
     outputs = {shell.output(*OPENMP, ROOT / "tests/threads/team.f90") for _ in range(2)}
     assert len(outputs) == 1

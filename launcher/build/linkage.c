@@ -166,8 +166,11 @@ char **linkage_environment(char **environment, const struct program *program, bo
                                 program->stand_in ? program->stand_in->file : "libmpi_sim.so");
     const char *cancelling = g_environ_getenv(environment, "OMP_CANCELLATION");
     if (is_simulated && program->suits_our_openmp &&
-        !(cancelling && g_ascii_strcasecmp(cancelling, "true") == 0))
+        !(cancelling && g_ascii_strcasecmp(cancelling, "true") == 0)) {
         environment = environment_prepend(environment, "LD_PRELOAD", OPENMP_MODULE);
+        /* AddressSanitizer wants to come first, but the module replaces nothing that it does. */
+        environment = environment_prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    }
     if (!program->needs_redirection)
         return environment;
     /* An audited loader lays out thread-local storage before it has seen the libraries. */
