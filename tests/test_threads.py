@@ -28,8 +28,8 @@ EVEN_SHARES = r"""
 
 @pytest.mark.parametrize("case", thinned(CASES, 6), ids=lambda case: case.stem)
 def test_case(shell, case):
-    if SANITIZED and re.search("never-set|freed-by-another-thread", case.stem):
-        pytest.skip("needs the plain build's heap and fills")
+    if SANITIZED and re.search("never-set|freed-by-another-thread|is-cancelled", case.stem):
+        pytest.skip("needs the plain build's heap, fills and stack")
     result = shell.command(ROOT / "tests/score-cases", "check", case, env={"MPISIM": str(MPISIM)})
     assert result.returncode == 0, result.stdout
 
@@ -100,6 +100,7 @@ def test_sleeps_and_time_limits_are_virtual(shell):
     assert shell.run(source).report["virtual_seconds"] == pytest.approx(5000)
 
 
+@pytest.mark.skipif(SANITIZED, reason="cancelling a thread leaves AddressSanitizer's marks on its stack")
 def test_cancelled_thread_leaves_its_wait(shell):
     shell.output(shell.threaded_source("""pthread_t t; void *result; sem_init(&never, 0, 0);
         pthread_create(&t, 0, await, 0); usleep(100); pthread_cancel(t); pthread_join(t, &result);
