@@ -22,8 +22,7 @@ int main(int argc, char **argv)
 #pragma omp section
         MPI_Comm_free(&pair); /* <- here */
 #pragma omp section
-        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, pair,
-                     MPI_STATUS_IGNORE); /* <- here */
+        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, pair, MPI_STATUS_IGNORE); /* <- here */
     }
     MPI_Finalize();
 }

@@ -17,8 +17,7 @@ int main(int argc, char **argv)
     {
         int out = 1, in;
 #pragma omp critical
-        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE); /* <- here */
+        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
     }
     MPI_Finalize();
 }

@@ -21,8 +21,7 @@ int main(int argc, char **argv)
 #pragma omp task depend(out : out)
         out = 42;
 #pragma omp task depend(in : out) depend(out : in)
-        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE);
+        MPI_Sendrecv(&out, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 #pragma omp task depend(in : in)
         printf("got=%d\n", in);
     }

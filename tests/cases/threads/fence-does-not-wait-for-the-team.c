@@ -22,8 +22,7 @@ int main(int argc, char **argv)
     MPI_Win_fence(0, window);
 #pragma omp parallel num_threads(2)
     {
-        MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, omp_get_thread_num(), 1,
-                MPI_INT, window); /* <- here */
+        MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, omp_get_thread_num(), 1, MPI_INT, window); /* <- here */
 #pragma omp master
         {
             sleep(1);

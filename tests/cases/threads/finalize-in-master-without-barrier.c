@@ -17,8 +17,7 @@ int main(int argc, char **argv)
 #pragma omp parallel num_threads(2)
     {
         int own = omp_get_thread_num(), in;
-        MPI_Sendrecv(&own, 1, MPI_INT, 1 - rank, own, &in, 1, MPI_INT, 1 - rank, own,
-                     MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
+        MPI_Sendrecv(&own, 1, MPI_INT, 1 - rank, own, &in, 1, MPI_INT, 1 - rank, own, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
 #pragma omp master
         MPI_Finalize(); /* <- here */
     }

@@ -21,9 +21,8 @@ int main(int argc, char **argv)
 #pragma omp parallel num_threads(2)
         {
             MPI_Status status;
-            MPI_Probe(0, 0, MPI_COMM_WORLD, &status); /* <- here */
-            MPI_Recv(&data[omp_get_thread_num()], 1, MPI_INT, 0, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE); /* <- here */
+            MPI_Probe(0, 0, MPI_COMM_WORLD, &status);                                                   /* <- here */
+            MPI_Recv(&data[omp_get_thread_num()], 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
         }
     }
     MPI_Finalize();

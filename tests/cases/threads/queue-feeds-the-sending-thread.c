@@ -43,8 +43,7 @@ int main(int argc, char **argv)
             pthread_cond_wait(&filled, &mutex);
         int *item = queue[taken++];
         pthread_mutex_unlock(&mutex);
-        MPI_Sendrecv(item, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE);
+        MPI_Sendrecv(item, 1, MPI_INT, 1 - rank, 0, &in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         free(item);
         sum += in;
     }

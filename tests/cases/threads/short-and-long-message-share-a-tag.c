@@ -20,8 +20,7 @@ int main(int argc, char **argv)
         if (rank == 0)
             MPI_Send(data[own], own ? 8 : 1, MPI_INT, 1, 0, MPI_COMM_WORLD);
         else
-            MPI_Recv(data[own], own ? 8 : 1, MPI_INT, 0, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE); /* <- here */
+            MPI_Recv(data[own], own ? 8 : 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
     }
     MPI_Finalize();
 }

@@ -32,13 +32,11 @@ int main(int argc, char **argv)
     pthread_t helper;
     int in, three = 3;
     pthread_create(&helper, NULL, work, NULL);
-    MPI_Sendrecv(&three, 1, MPI_INT, 1 - rank, 0, &value, 1, MPI_INT, MPI_ANY_SOURCE, 0,
-                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(&three, 1, MPI_INT, 1 - rank, 0, &value, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     atomic_store(&received, 1);
     while (!doubled)
         continue;
-    MPI_Sendrecv(&value, 1, MPI_INT, 1 - rank, 1, &in, 1, MPI_INT, 1 - rank, 1, MPI_COMM_WORLD,
-                 MPI_STATUS_IGNORE);
+    MPI_Sendrecv(&value, 1, MPI_INT, 1 - rank, 1, &in, 1, MPI_INT, 1 - rank, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     pthread_join(helper, NULL);
     printf("got=%d\n", in);
     MPI_Finalize();

@@ -21,8 +21,7 @@ int main(int argc, char **argv)
         for (int i = 0; i < 4; i++)
             data[i] = i;
 #pragma omp task
-        MPI_Sendrecv(data, 4, MPI_INT, 1 - rank, 0, in, 4, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE); /* <- here */
+        MPI_Sendrecv(data, 4, MPI_INT, 1 - rank, 0, in, 4, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* <- here */
     }
     MPI_Finalize();
 }

@@ -23,8 +23,7 @@ int main(int argc, char **argv)
     for (int round = 0; round < 3; round++) {
 #pragma omp single
         MPI_Win_fence(0, window);
-        MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, omp_get_thread_num(), 1,
-                MPI_INT, window);
+        MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, omp_get_thread_num(), 1, MPI_INT, window);
 #pragma omp barrier
 #pragma omp single
         MPI_Win_fence(0, window);

@@ -28,8 +28,7 @@ int main(int argc, char **argv)
         usleep(100);
         MPI_Win_flush(1 - rank, window);
         value = 0;
-        MPI_Sendrecv(NULL, 0, MPI_INT, 1 - rank, own, NULL, 0, MPI_INT, 1 - rank, own,
-                     MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Sendrecv(NULL, 0, MPI_INT, 1 - rank, own, NULL, 0, MPI_INT, 1 - rank, own, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         MPI_Win_sync(window);
         seen[own] = slots[own];
     }

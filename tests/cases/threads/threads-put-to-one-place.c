@@ -19,8 +19,7 @@ int main(int argc, char **argv)
     MPI_Win_create(&slot, sizeof slot, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &window);
     MPI_Win_fence(0, window);
 #pragma omp parallel num_threads(2)
-    MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, 0, 1, MPI_INT,
-            window); /* <- here */
+    MPI_Put(&values[omp_get_thread_num()], 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window); /* <- here */
     MPI_Win_fence(0, window);
     MPI_Win_free(&window);
     MPI_Finalize();
