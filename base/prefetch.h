@@ -13,3 +13,13 @@ static ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
     for (size_t offset = 0; offset < bytes; offset += LINE_BYTES)
         __builtin_prefetch((const char *)start + offset);
 }
+
+/* One line, which is taken from the other cores' caches. */
+static ALWAYS_INLINE void prefetch_to_write(const void *address)
+{
+#if defined(__x86_64__)
+    __asm__("prefetchw %a0" : : "p"(address)); /* the built-in needs -mprfchw to give this */
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}

@@ -140,7 +140,8 @@ void job_collapse_pages(void *start, uint64_t bytes)
 
 void job_use_huge_pages(const struct job *job, void *start, uint64_t bytes)
 {
-    if (job->settings.size >= LEAST_RANKS_FOR_HUGE_PAGES && !job->settings.real)
+    if (job->settings.size >= LEAST_RANKS_FOR_HUGE_PAGES && !job->settings.real &&
+        (!job->settings.is_light || bytes >= HUGE_PAGE_BYTES))
         job_collapse_pages(start, bytes);
 }
 

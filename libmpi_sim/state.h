@@ -14,7 +14,7 @@ static inline struct device_host *this_host(void)
     return (struct device_host *)process;
 }
 
-enum { MOST_NEEDED_NEXT = 8 };
+enum { MOST_NEEDED_NEXT = 10 };
 
 /* A thread starts with zeros. */
 struct thread_state {

@@ -12,7 +12,7 @@ from support import BUILD, DEADLOCK, EXCHANGE, ROOT
     (["run", "."], "is a folder"),
     (["run", "-n", "0", EXCHANGE], "from 1 to"),
     (["run", "-n", "two", EXCHANGE], "not 'two'"),
-    (["run", "-n", "30000", EXCHANGE], "the limit is 20000"),
+    (["run", "-n", "30000", "--rank-kind", "process", EXCHANGE], "the limit is 20000"),
     (["run", "-n"], "needs a value"),
     (["run", "--fast", EXCHANGE], "unknown option '--fast'"),
     (["run", "--eager-limit", "-1", EXCHANGE], "takes a size"),

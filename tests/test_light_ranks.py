@@ -114,7 +114,7 @@ def test_run_that_changed_a_file_is_not_repeated(shell):
     ("MPI_Send(&size, 1, MPI_INT, rank + 1, 0, W);", "invalid-argument"),
     ("for (int flag = rank; !flag;) MPI_Iprobe(1, 0, W, &flag, &status);", "deadlock")])
 def test_endings(shell, body, verdict):
-    got = agreed(shell, "-n", 5, "--trace", "trace", shell.build(shell.source(body)), env=PLAIN)
+    got = agreed(shell, "-n", 5, "--poll-budget", 20000, "--trace", "trace", shell.build(shell.source(body)), env=PLAIN)
     assert got["report"]["verdict"] == verdict
 
 

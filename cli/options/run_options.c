@@ -349,7 +349,8 @@ void run_options_print_help(void)
         {"view", "PROGRAM|TRACE", .help = N_("step through a run")},
         {"check", "PROGRAM", .help = N_("try the other executions that MPI allows")},
         {"explain", "NAME", .help = N_("tell of an MPI function, or a kind of finding")},
-        {"export", "TRACE", .help = N_("convert a trace to SVG, Perfetto, OTF2, CSV or text")},
+        {"export", "TRACE",
+         .help = N_("convert a trace to HTML, SVG, Perfetto, OTF2, CSV or text")},
         {"profile", "PROGRAM|TRACE", .help = N_("say why a program is not faster")},
         {"scale", "PROGRAM", .help = N_("measure the speed-up on more and more ranks")},
         {"model", "COLLECTIVE", .help = N_("compare algorithms on a modelled network")},
@@ -362,8 +363,9 @@ void run_options_print_help(void)
     };
     puts(_("Usage: mpisim COMMAND [OPTIONS] [PROGRAM [ARGS] [: -n N PROGRAM [ARGS]]...]\n"));
     options_print(commands);
-    puts(_("\nPROGRAM is a C, C++, Fortran or Python source file, or an executable. These "
-           "are\nthe options of run, view, check and scale; the others have their own --help.\n"));
+    puts(_(
+        "\nPROGRAM is a C, C++, Fortran or Python source file, or an executable. These "
+        "are\nthe options of run, view, check, profile and scale; others have their own help.\n"));
     options_print(table);
     printf("\n%s\n  mpisim view -n 2 sendrecv05.c\n  mpisim check --ranks 1,2,3,4,7 program.c\n  "
            "mpisim run -n "

@@ -151,6 +151,8 @@ bool linkage_inspect(struct program *program, const char *path, struct phrase *p
         program->stand_in ? !is_direct : program->has_fixed_library_path && has_library;
     /* A program that reaches MPI only through other modules may well open it by name too. */
     program->needs_redirection = is_diverted || !has_library || (program->stand_in && !is_direct);
+    /* It would report false errors in the module that redirects. */
+    program->needs_redirection &= !g_str_has_prefix(basename(path), "valgrind");
     program->is_linked_with_us |= program->stand_in && path == program->executable;
     return !failed(problem) &&
            (!program->stand_in || check_imports(program, path, libraries, problem));

@@ -330,9 +330,16 @@ static void note_needed_next(const struct collective_request *self)
     if (!space || !settings()->is_light)
         return;
     const struct step *steps = step_at(self, self->next_step);
-    const void *const needed[MOST_NEEDED_NEXT] = {
-        space->transfers,           space->transfers + 1,           steps,         steps + 3, space,
-        &self->plan->comm->context, &self->plan->comm->group->size, space->scratch};
+    const void *const needed[MOST_NEEDED_NEXT] = {space->transfers,
+                                                  space->transfers + 1,
+                                                  steps,
+                                                  steps + 3,
+                                                  space,
+                                                  &self->plan->comm->context,
+                                                  &self->plan->comm->group->size,
+                                                  space->scratch,
+                                                  &self->request.link,
+                                                  self->plan->sides};
     memcpy((void *)this_thread()->needed_next, (const void *)needed, sizeof needed);
 }
 

@@ -18,7 +18,7 @@ enum {
     SIZE_CLASSES = 160,
     LARGEST_SMALL_BYTES = 1032,
     MOST_LOOKS = 16,
-    LEAST_RANKS_FOR_HUGE_PAGES = 64,
+    LEAST_RANKS_FOR_HUGE_PAGES = 128,
     FIRST_CHUNK_BYTES = 64 << 10,
     LARGEST_USUAL_CHUNK_BYTES = 64 << 20,
     /* As in the C library, a freed block between these is given back the first time only. */

@@ -48,7 +48,7 @@ static void switch_to(int rank)
 
 static void prefetch(int rank, bool is_later)
 {
-    enum { FRAME_BYTES = 1024 };
+    enum { FRAME_BYTES = 640 };
     const struct light_rank *coming = &ranks[rank];
     if (!is_later) {
         __builtin_prefetch(coming);

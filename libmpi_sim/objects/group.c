@@ -107,9 +107,8 @@ struct group *group_of_ranges(struct range_list list)
 
 struct group *group_of_range(int size, int first, int stride)
 {
-    struct range_list list = {0};
-    ranges_add(&list, first, stride, size);
-    return group_of_ranges(list);
+    const struct range only = {0, first, size > 1 ? stride : 1, size};
+    return group_borrowing(NULL, &only, size > 0, search_ranges(&only, 1, process->host.rank));
 }
 
 struct group *group_joined(const struct group *first, const struct group *second)

@@ -21,6 +21,14 @@ static OUT_OF_LINE void sample_received(const struct p2p_request *self)
                  transfer_sender(receive, self->request.comm));
 }
 
+void monitor_end(const struct monitor *monitor)
+{
+    if (!monitor->sampler)
+        return;
+    free(process->spare_sampler);
+    process->spare_sampler = monitor->sampler;
+}
+
 /* A buffer that goes with MPI_PROC_NULL holds nothing of note, but shows where an array ends. */
 static OUT_OF_LINE void trace_start(struct monitor *monitor, const struct p2p_request *self)
 {
@@ -30,7 +38,8 @@ static OUT_OF_LINE void trace_start(struct monitor *monitor, const struct p2p_re
                           transfer->process, transfer->envelope.tag);
     if (!sampling_is_due())
         return;
-    monitor->sampler = allocate_unset(sizeof *monitor->sampler);
+    monitor->sampler = process->spare_sampler ?: allocate_unset(sizeof *monitor->sampler);
+    process->spare_sampler = NULL;
     sample_begin(monitor->sampler, transfer->is_send ? SAMPLE_SENT : SAMPLE_BEFORE,
                  self->typed.stream);
     sample_add(monitor->sampler,
@@ -41,7 +50,7 @@ static OUT_OF_LINE void trace_start(struct monitor *monitor, const struct p2p_re
                1);
     if (self->is_null) {
         sample_record(monitor->sampler, 0);
-        free(monitor->sampler);
+        monitor_end(monitor);
     }
 }
 
@@ -67,7 +76,7 @@ void monitor_after_start(struct monitor *monitor, struct p2p_request *self)
     self->request.transfer_id = (is_buffered ? self->buffered_copy : self)->typed.transfer.id;
     if ((self->request.is_sampled = monitor->sampler != NULL))
         sample_record(monitor->sampler, self->request.transfer_id);
-    free(monitor->sampler);
+    monitor_end(monitor);
 }
 
 void monitor_remember_data(struct p2p_request *self)

@@ -60,7 +60,7 @@ static ALWAYS_INLINE int start(struct p2p_request *self, struct request *whole,
     transfer->cancelled = false;
     int error = is_buffered ? attached_buffer_send(self) : MPI_SUCCESS;
     if (error)
-        return free(monitor.sampler), error;
+        return monitor_end(&monitor), error;
     if (whole) {
         verify_part_starts(whole, transfer);
     } else {

@@ -108,6 +108,8 @@ struct monitor {
 
 void monitor_before_start(struct monitor *monitor, struct p2p_request *self);
 void monitor_after_start(struct monitor *monitor, struct p2p_request *self);
+/* In its place, if the start fails. */
+void monitor_end(const struct monitor *monitor);
 /* For a send that will outlast the current call. */
 void monitor_remember_data(struct p2p_request *self);
 void monitor_completion(const struct p2p_request *self, const struct transfer *transfer);

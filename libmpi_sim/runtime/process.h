@@ -109,6 +109,8 @@ struct process {
     uint64_t traced_calls, next_output_look, pending_requests;
     uint64_t sampled_values;
     uint32_t samples_taken;
+    struct sampler
+        *spare_sampler; /* kept, or its remains would show in the program's next malloc */
     void (*look_at_windows)(uint64_t time_ns); /* NULL until there is one to trace */
     bool is_trace_paused;
     uint64_t *logged_texts;

@@ -30,7 +30,7 @@ void arena_use_huge_pages(uint64_t start, uint64_t bytes)
     char *page = (char *)sim.shared + start / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
     if (!sim.settings->is_light)
         job_use_huge_pages(sim.job, (char *)sim.shared + start, bytes);
-    else if (start + bytes > HUGE_PAGE_BYTES / 32)
+    else if (start + bytes > HUGE_PAGE_BYTES / 2)
         madvise(page, roundup(start % HUGE_PAGE_BYTES + bytes, HUGE_PAGE_BYTES), MADV_HUGEPAGE);
 }
 

@@ -3,10 +3,13 @@
  * Time never goes back, so later events lie in a radix heap: bin n has those whose time first
  * differs from the present in bit n. That reads memory in order, which a binary heap of a large job
  * would not, and keeps events of one time in their order of entry. When their time comes, they are
- * sorted by rank, and so what comes next is known well ahead. */
+ * sorted by rank, and so what comes next is known well ahead.
+ *
+ * A few events are simply kept in order, since a small job pays for each cache line that passes
+ * from one process to the next. */
 #include "libmpi_sim/sim/sim.h"
 
-enum { TIME_BITS = 64, SERIAL_BITS = 64 - SOURCE_BITS, FEW_EVENTS = 24, MOST_DIGIT_BITS = 10 };
+enum { TIME_BITS = 64, SERIAL_BITS = 64 - SOURCE_BITS, MOST_INSERTED = 24, MOST_DIGIT_BITS = 10 };
 
 struct event_list {
     ref items;
@@ -79,22 +82,48 @@ static struct scheduled_event take_late(struct event_queue *self)
     return first;
 }
 
+static ALWAYS_INLINE void add_to_many(struct shared_state *shared, struct scheduled_event added)
+{
+    struct event_queue *self = arena_at(shared->event_queue);
+    if (added.time_ns > shared->now_ns)
+        put_in_bin(self, added, shared->now_ns);
+    else if (self->late.count == 0 &&
+             (self->due.count == 0 || items_of(&self->due)[self->due.count - 1].rank <= added.rank))
+        append(&self->due, added);
+    else
+        add_late(self, added);
+}
+
+static void add_to_few(struct shared_state *shared, struct scheduled_event added)
+{
+    struct scheduled_event *hole = &shared->few_events[shared->few_count++];
+    for (; hole > shared->few_events &&
+           (hole[-1].time_ns < added.time_ns ||
+            (hole[-1].time_ns == added.time_ns && hole[-1].rank <= added.rank));
+         hole--)
+        *hole = hole[-1];
+    *hole = added;
+}
+
+static OUT_OF_LINE void outgrow_few(struct shared_state *shared)
+{
+    if (!shared->event_queue)
+        shared->event_queue = arena_ref(arena_take_zeroed(sizeof(struct event_queue)));
+    while (shared->few_count > 0)
+        add_to_many(shared, shared->few_events[--shared->few_count]);
+}
+
 void event_queue_add(uint64_t time_ns, int rank, enum action action, ref subject)
 {
     struct shared_state *shared = sim.shared;
     INVARIANT(sim_thread()->holds_turn);
-    if (!shared->event_queue)
-        shared->event_queue = arena_ref(arena_take_zeroed(sizeof(struct event_queue)));
-    struct event_queue *self = arena_at(shared->event_queue);
     struct scheduled_event added = {MAX(time_ns, shared->now_ns), subject, rank, action};
-    if (time_ns > shared->now_ns)
-        put_in_bin(self, added, shared->now_ns);
-    else if (self->late.count == 0 &&
-             (self->due.count == 0 || items_of(&self->due)[self->due.count - 1].rank <= rank))
-        append(&self->due, added);
+    if (shared->few_count == FEW_EVENTS)
+        outgrow_few(shared);
+    if (shared->few_count == shared->event_queue_count++)
+        add_to_few(shared, added);
     else
-        add_late(self, added);
-    shared->event_queue_count++;
+        add_to_many(shared, added);
     shared->pending_work += action != ACTION_RESUME_POLLER;
 }
 
@@ -156,18 +185,14 @@ static void advance_time(struct event_queue *self, struct shared_state *shared)
         rank = (uint32_t)events[i].rank;
         append(&self->due, events[i]);
     }
-    if (!is_sorted && self->due.count <= FEW_EVENTS)
+    if (!is_sorted && self->due.count <= MOST_INSERTED)
         sort_by_insertion(items_of(&self->due), self->due.count);
     else if (!is_sorted)
         sort_by_digits(self);
 }
 
-bool event_queue_take(struct scheduled_event *next)
+static void take_from_many(struct shared_state *shared, struct scheduled_event *next)
 {
-    struct shared_state *shared = sim.shared;
-    INVARIANT(sim_thread()->holds_turn);
-    if (shared->event_queue_count == 0)
-        return false;
     struct event_queue *self = arena_at(shared->event_queue);
     if (self->due.count == 0 && self->late.count == 0)
         advance_time(self, shared);
@@ -183,6 +208,20 @@ bool event_queue_take(struct scheduled_event *next)
         else if (left == 0)
             self->due.count = self->next_due = 0;
     }
+}
+
+bool event_queue_take(struct scheduled_event *next)
+{
+    struct shared_state *shared = sim.shared;
+    INVARIANT(sim_thread()->holds_turn);
+    if (shared->event_queue_count == 0)
+        return false;
+    if (shared->few_count > 0)
+        *next = shared->few_events[--shared->few_count];
+    else
+        take_from_many(shared, next);
+    INVARIANT(next->time_ns >= shared->now_ns);
+    shared->now_ns = next->time_ns;
     shared->event_queue_count--;
     shared->pending_work -= next->action != ACTION_RESUME_POLLER;
     return true;
@@ -213,6 +252,7 @@ static bool remove_from(struct event_queue *self, struct event_list *list, uint3
 
 void event_queue_remove(uint32_t wakeup)
 {
+    outgrow_few(sim.shared);
     struct event_queue *self = arena_at(sim.shared->event_queue);
     bool is_gone = remove_from(self, &self->due, self->next_due, wakeup) ||
                    remove_from(self, &self->late, 0, wakeup);

@@ -57,3 +57,21 @@ void prefetch_for_events(const struct scheduled_event coming[], uint32_t count)
     if (light_ranks && may_resume(near) && near->rank != near[-1].rank)
         light_ranks_prefetch_work(near->rank);
 }
+
+void prefetch_for_turn(void)
+{
+    enum { LINE_BYTES = 64, SMALL_ARENA_BYTES = 2048 };
+    const struct shared_state *shared = sim.shared;
+    if (sim.settings->shares_cores || light_ranks)
+        return;
+    for (size_t at = 0; at <= offsetof(struct shared_state, free_blocks[4]); at += LINE_BYTES)
+        prefetch_to_write((const char *)shared + at);
+    for (const char *at = (const char *)mailbox_of(0);
+         at < (const char *)mailbox_of(MIN(sim.settings->size, 4)); at += LINE_BYTES)
+        prefetch_to_write(at);
+    prefetch_to_write(&sim.job->turn);
+    for (uint64_t at =
+             MAX(shared->arena_used - SMALL_ARENA_BYTES, (uint64_t)shared->hosts * ARENA_UNIT);
+         at < shared->arena_used; at += LINE_BYTES)
+        prefetch_to_write((const char *)shared + at);
+}

@@ -8,7 +8,7 @@
 /* Each process maps the arena at its own address, so it is linked by offsets. 0 is nothing. */
 typedef uint32_t ref;
 
-enum { ARENA_UNIT = 64, SIZE_CLASSES = 128 };
+enum { ARENA_UNIT = 64, SIZE_CLASSES = 128, FEW_EVENTS = 6 };
 
 /* The first member of whatever is in a queue. */
 struct queue_link {
@@ -121,11 +121,12 @@ struct chooser {
 struct shared_state {
     uint64_t now_ns;
     uint64_t arena_used, arena_in_huge_pages;
-    ref free_blocks[SIZE_CLASSES];
-    ref event_queue;
+    ref event_queue; /* 0 until `few_events` has been too small */
     uint32_t event_queue_count;
     uint32_t pending_work; /* events other than those of ranks that are only polling */
     uint32_t time_outs;    /* among the events */
+    uint32_t few_count;
+    struct scheduled_event few_events[FEW_EVENTS]; /* all of a short queue, the next one last */
     uint64_t queued;
     uint32_t next_wakeup;
     struct chooser chooser;
@@ -140,5 +141,6 @@ struct shared_state {
     int32_t clock_width; /* of its vector clocks */
     int32_t ranks_followed;
     ref hosts; /* the load on each of the platform's */
+    ref free_blocks[SIZE_CLASSES];
     struct mailbox mailboxes[];
 };

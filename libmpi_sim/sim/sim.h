@@ -93,6 +93,8 @@ void event_queue_remove(uint32_t wakeup);
 /* prefetching.c: takes the events that come next, of which there must be more than this. */
 enum { PREFETCH_DISTANCE = 3 };
 void prefetch_for_events(const struct scheduled_event coming[], uint32_t count);
+/* For a process that has just got the turn from another core. */
+void prefetch_for_turn(void);
 
 /* scheduler.c: whose turn it is. A wakeup is a number that names one parked thread. */
 void scheduler_open(void);

@@ -99,6 +99,7 @@ static OUT_OF_LINE void wait_for_turn(uint32_t own_wakeup)
 static void park(uint32_t own_wakeup)
 {
     wait_for_turn(own_wakeup);
+    prefetch_for_turn();
     sim_thread()->holds_turn = true;
 }
 

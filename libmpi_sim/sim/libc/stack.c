@@ -25,7 +25,9 @@ bool stack_is_to_be_wiped(void)
 static int wipe_and_run_main(int argc, char **argv, char **environment)
 {
     sim_wipe_stack();
-    return program_main(argc, argv, environment);
+    /* No jump, or main's variables would lie where this function has saved its registers. */
+    volatile int status = program_main(argc, argv, environment);
+    return status;
 }
 
 /* NOLINTBEGIN: the C library chose the name */

@@ -13,6 +13,9 @@
 
 EXPORTED unsigned la_version(unsigned version)
 {
+    /* valgrind confuses our C library with the program's, so there we ask to be unloaded. */
+    if (strstr(getenv("LD_PRELOAD") ?: "", "vgpreload"))
+        return 0;
     return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
