@@ -1,6 +1,7 @@
 /* The collective calls. Each blocks if `request` is NULL, and otherwise only starts. */
 #pragma once
 
+#include "libmpi_sim/coll/early_send.h"
 #include "libmpi_sim/coll/executor.h"
 
 /* movement.c */

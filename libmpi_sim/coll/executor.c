@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/hash.h"
+#include "libmpi_sim/coll/early_send.h"
 #include "libmpi_sim/coll/workspace.h"
 #include "libmpi_sim/p2p/status.h"
 
@@ -70,14 +71,24 @@ static int start_transfer(void *walker, int index)
     const struct step *step = step_at(self, index);
     const struct comm *comm = self->plan->comm;
     bool is_send = step->kind == STEP_SEND;
+    struct early_send *early = is_send && index == 0 ? early_send_of(comm, self->sequence) : NULL;
+    if (early && early->has_left)
+        return 0;
     struct region region = is_send ? step->from : step->to;
     struct stream stream = stream_at(self, region);
     int32_t other;
     struct envelope envelope = step_envelope(comm, step, self->sequence, &other);
     if (is_send && datatype_is_contiguous(stream.type) &&
         send_at_once(envelope.context, envelope.source, envelope.tag, other, stream_address(stream),
-                     (uint64_t)region.bytes))
+                     (uint64_t)region.bytes)) {
+        if (early && region.buffer != BUFFER_SCRATCH && region.bytes > 0) {
+            early->data = stream_address(stream);
+            early->bytes = (uint64_t)region.bytes;
+            early->process = other;
+            early->tag_flags = envelope.tag % (1 << TAG_SEQUENCE_SHIFT);
+        }
         return 0;
+    }
 
     struct typed_transfer *typed = &self->workspace->transfers[self->transfers_started++];
     struct transfer *transfer = &typed->transfer;

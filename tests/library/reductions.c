@@ -88,3 +88,26 @@ CASE(overlapping_collectives_keep_apart, 5)
     for (int i = 0; i < 20; i++)
         CHECK(values[i] == i + (i % 2 ? i % size : size - 1));
 }
+
+/* In a real run, a call that repeats the last one sends before it has read its arguments. */
+CASE(repeated_calls_carry_new_values, 2)
+{
+    MPI_Comm comms[2] = {WORLD};
+    int given[2], sums[2];
+    return_errors();
+    MPI_Comm_split(WORLD, 0, -rank, &comms[1]);
+    for (int round = 0, which = 0, count = 1, root = 0; round < 300; round++) {
+        which ^= draw(8) == 0;
+        root ^= draw(8) == 0;
+        count = draw(8) ? count : 1 + draw(2);
+        given[0] = given[1] = round + rank;
+        if (draw(10) == 0)
+            FAILS_WITH(MPI_ERR_OP,
+                       MPI_Allreduce(given, sums, count, MPI_INT, MPI_MAXLOC, comms[which]));
+        MPI_Allreduce(given, sums, count, MPI_INT, MPI_SUM, comms[which]);
+        CHECK(sums[count - 1] == 2 * round + 1);
+        MPI_Bcast(given, count, MPI_INT, root, comms[which]);
+        CHECK(given[count - 1] == round + (root ^ which));
+    }
+    MPI_Comm_free(&comms[1]);
+}
