@@ -89,7 +89,7 @@ CASE(overlapping_collectives_keep_apart, 5)
         CHECK(values[i] == i + (i % 2 ? i % size : size - 1));
 }
 
-/* In a real run, a call that repeats the last one sends before it has read its arguments. */
+/* In a real run, a broadcast that repeats the last one sends before it has read its arguments. */
 CASE(repeated_calls_carry_new_values, 2)
 {
     MPI_Comm comms[2] = {WORLD};
@@ -102,8 +102,7 @@ CASE(repeated_calls_carry_new_values, 2)
         count = draw(8) ? count : 1 + draw(2);
         given[0] = given[1] = round + rank;
         if (draw(10) == 0)
-            FAILS_WITH(MPI_ERR_OP,
-                       MPI_Allreduce(given, sums, count, MPI_INT, MPI_MAXLOC, comms[which]));
+            FAILS_WITH(MPI_ERR_COUNT, MPI_Bcast(given, -1, MPI_INT, root, comms[which]));
         MPI_Allreduce(given, sums, count, MPI_INT, MPI_SUM, comms[which]);
         CHECK(sums[count - 1] == 2 * round + 1);
         MPI_Bcast(given, count, MPI_INT, root, comms[which]);
