@@ -79,6 +79,7 @@ MISTAKES = {
     "sent pointer": """int *volatile own = malloc(4), *other; *own = rank;
         MPI_Sendrecv((void *)&own, 8, MPI_BYTE, rank ^ 1, 0, &other, 8, MPI_BYTE, rank ^ 1, 0, W, &status);
         if (rank == 5) printf("%d", *other);""",
+    "wild write": "int *volatile block = malloc(40); if (rank == 5) block[1000000] = 1;",
     "double free": "void *volatile block = malloc(9); free(block); if (rank == 5) free(block);",
 }
 

@@ -66,11 +66,6 @@ struct span region_reserve(size_t bytes)
     return (struct span){(uintptr_t)start, (uintptr_t)start + bytes};
 }
 
-void heaps_reserve(void)
-{
-    all_heaps = unused_by_ranks = region_reserve(REGION_BYTES);
-}
-
 static uint64_t header_for(const uint64_t *header, unsigned class, enum block_state state)
 {
     return ~(uintptr_t)header << (CLASS_BITS + STATE_BITS) | class << STATE_BITS | state;
@@ -117,7 +112,26 @@ static bool exceeds_memory(size_t bytes)
            bytes / machine.mem_unit > machine.totalram + machine.totalswap;
 }
 
-/* As much again stays unused behind a rank's chunk, so that an overrun does not reach the next. */
+/* A wild write should crash, as it would in a process, and not reach another rank's chunk. Only so
+ * many gaps are closed, since each costs two mappings. */
+static void leave_gap(void)
+{
+    enum { WIDEST_GAP_BYTES = 1 << 30, MOST_CLOSED_GAPS = 8192 };
+    static int gaps;
+    size_t room = unused_by_ranks.end - unused_by_ranks.start,
+           bytes =
+               MIN(room / 4 / (size_t)rank_count, WIDEST_GAP_BYTES) & -(size_t)FIRST_CHUNK_BYTES;
+    if (gaps++ < MOST_CLOSED_GAPS)
+        mprotect((void *)unused_by_ranks.start, bytes, PROT_NONE);
+    unused_by_ranks.start += bytes;
+}
+
+void heaps_reserve(void)
+{
+    all_heaps = unused_by_ranks = region_reserve(REGION_BYTES);
+    leave_gap();
+}
+
 static RARELY bool add_chunk(struct heap *heap, size_t block_bytes)
 {
     if (heap == &startup_heap)
@@ -131,12 +145,14 @@ static RARELY bool add_chunk(struct heap *heap, size_t block_bytes)
     size_t grain = is_huge ? HUGE_PAGE_BYTES : FIRST_CHUNK_BYTES,
            bytes = roundup(MAX(usual, block_bytes + sizeof(struct chunk)), grain);
     heap->unused->start = roundup(heap->unused->start, grain);
-    if (heap->unused->end - heap->unused->start < 2 * bytes)
+    if (heap->unused->end - heap->unused->start < bytes)
         light_give_up(phrase("the system allows too little address space"));
     if (is_huge)
         madvise((void *)heap->unused->start, bytes, MADV_HUGEPAGE);
     start_chunk(heap, (void *)heap->unused->start, bytes);
-    heap->unused->start += 2 * bytes;
+    heap->unused->start += bytes;
+    if (heap != &library_heap)
+        leave_gap();
     return true;
 }
 
