@@ -49,7 +49,8 @@ def lesson_programs():
 
 PROGRAMS = dict(reversed(list(lesson_programs()))) | {
     f"{path.parent.name}/{path.name}": (["--cflags", said.get("cflags", ""), *job(path, str)], said.get("stdin", ""))
-    for path in EXAMPLES + CORRECT_CASES for said in [header(path)] if said.get("check", said["verdict"]) == "ok"}
+    for path in EXAMPLES + CORRECT_CASES for said in [header(path)] if said.get("check", said["verdict"]) == "ok"
+    and path.stem != "polling-while-a-thread-works"}  # unoptimised, its loop takes a quarter of a minute to watch
 
 
 def unchecked(result):

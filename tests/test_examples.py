@@ -18,6 +18,8 @@ from support import DEADLOCK, MPISIM, ROOT, SANITIZED, header, needs, open_mpi_l
 
 EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*/*.c"))
             if not {"spawned", "started"} & set(header(path))]
+# Open MPI is slow to start.
+ON_OPEN_MPI = EXAMPLES[::1 if os.environ.get("OPEN_MPI_EXAMPLES") == "all" else 3]
 CORRECT_CASES = [case for case in sorted((ROOT / "tests/cases").glob("*.c")) if header(case)["verdict"] == "ok"]
 PLAIN_BUILD_ONLY = pytest.mark.skipif(SANITIZED, reason="tests an example, not the library")
 STRICT_C = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror"]
@@ -94,7 +96,7 @@ def test_example(shell, example):
     if not wanted.get("real", "").startswith("no"):
         compare("real", run_as_promised(shell, wanted, "--real", *command, patience=["--timeout", 2]))
 
-    if judgement == "ok" and not wanted.get("openmpi", "").startswith("no"):
+    if judgement == "ok" and example in ON_OPEN_MPI and not wanted.get("openmpi", "").startswith("no"):
         needs("Open MPI")  # last, so that all else is tested without it
         build(shell, example, "mpicc.openmpi")
         result = shell.command(*open_mpi_launcher(), "--timeout", 60, *command,

@@ -58,12 +58,12 @@ def score(shell, mode, case, build):
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("case, build", in_turn(CASES, 3))
+@pytest.mark.parametrize("case, build", in_turn(CASES, 5))
 def test_case_is_checked(shell, case, build):
     score(shell, "check", case, build)
 
 
-@pytest.mark.parametrize("case, build", in_turn([case for case in CASES if header(case)["verdict"] == "ok"]))
+@pytest.mark.parametrize("case, build", in_turn([case for case in CASES if header(case)["verdict"] == "ok"], 4))
 def test_correct_case_runs(shell, case, build):
     score(shell, "run", case, build)
 

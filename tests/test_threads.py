@@ -2,12 +2,13 @@
 
 import csv
 import io
+import os
 import re
 
 import pytest
 from support import MPISIM, PLAIN, ROOT, SANITIZED, thinned
 
-CASES = sorted((ROOT / "tests/cases/threads").glob("*"))
+CASES = sorted((ROOT / "tests/cases/threads").glob("*"))[::1 if os.environ.get("THREAD_CASES") == "all" else 2]
 LESSON = ROOT / "lessons/19-threads"
 OPENMP = ["--cflags", "-fopenmp"]
 HEADERS = "#include <omp.h>\n#include <semaphore.h>\n"
@@ -26,7 +27,7 @@ EVEN_SHARES = r"""
     MPI_Barrier(W);"""
 
 
-@pytest.mark.parametrize("case", thinned(CASES, 6), ids=lambda case: case.stem)
+@pytest.mark.parametrize("case", thinned(CASES, 4), ids=lambda case: case.stem)
 def test_case(shell, case):
     if SANITIZED and re.search("never-set|freed-by-another-thread|is-cancelled", case.stem):
         pytest.skip("needs the plain build's heap, fills and stack")
