@@ -18,7 +18,7 @@ static ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
 static ALWAYS_INLINE void prefetch_to_write(const void *address)
 {
 #if defined(__x86_64__)
-    __asm__("prefetchw %a0" : : "p"(address)); /* the built-in needs -mprfchw to give this */
+    __asm__("prefetchw (%0)" : : "r"(address)); /* the built-in needs -mprfchw to give this */
 #else
     __builtin_prefetch(address, 1);
 #endif
