@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-    int rank, provided, got;
+    int rank, provided, got = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 #pragma omp parallel num_threads(2)

@@ -134,7 +134,7 @@ static void check_order(MPI_Group handle, int parity)
 CASE(splits_order_by_key, 300)
 {
     MPI_Comm half, both, part;
-    MPI_Group group;
+    MPI_Group group = MPI_GROUP_NULL;
     MPI_Comm_split(WORLD, color_of(rank), key_of(rank), &part);
     CHECK((part == MPI_COMM_NULL) == (color_of(rank) == MPI_UNDEFINED));
     if (part != MPI_COMM_NULL) {

@@ -1,5 +1,4 @@
 /* Each rank uses what the C library remembers, and gives way between any two uses. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fenv.h>
 #include <getopt.h>
