@@ -1,6 +1,8 @@
 /* POSIX's mutexes, read-write locks and spin locks, and the locks of streams. */
 #include "libmpi_sim/sim/libc/threading.h"
 
+#include <unistd.h>
+
 /* In glibc's `__kind`. */
 enum { MUTEX_TYPE_BITS = 3, MUTEX_IS_SHARED = 128 };
 
