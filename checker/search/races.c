@@ -218,19 +218,20 @@ static void report_race(struct check *check, const struct execution *execution,
                                                 headline_of(difference).text);
     finding->replay = g_intern_string(execution_token(execution));
     cite_differing_matches(check, execution, finding);
-    explain(finding,
-            phrase("MPI may deliver different ranks' messages in any order: %s, but %s.",
-                   outcome_of(difference, 0, "r", check->baseline->status).text,
-                   outcome_of(difference, 1, finding->replay, execution->status).text),
-            phrase("if the result should not vary, receive from each rank by name, or "
-                   "store each message by its status's MPI_SOURCE."));
+    struct phrase usual = outcome_of(difference, 0, "r", check->baseline->status),
+                  other = outcome_of(difference, 1, finding->replay, execution->status);
     if (deviates_at_threads_send(execution))
         explain(finding,
                 phrase("what two threads send to one rank may arrive in either order: %s, but %s.",
-                       outcome_of(difference, 0, "r", check->baseline->status).text,
-                       outcome_of(difference, 1, finding->replay, execution->status).text),
+                       usual.text, other.text),
                 phrase("if the result should not vary, give each thread a tag or a communicator of "
                        "its own."));
+    else
+        explain(finding,
+                phrase("MPI may deliver different ranks' messages in any order: %s, but %s.",
+                       usual.text, other.text),
+                phrase("if the result should not vary, receive from each rank by name, or "
+                       "store each message by its status's MPI_SOURCE."));
     if (facts_are_of_python(execution->run.facts))
         finding_advise(finding, phrase_renaming(finding->fix, "MPI_SOURCE=Get_source();"));
     if (difference->way == DIFFERENCE_IN_ORDER)
