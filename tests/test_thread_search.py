@@ -27,3 +27,10 @@ def test_random_programs(shell, part):
     for seed in range(part, PROGRAMS, PARTS):
         program = generate(seed)
         assert searched(shell, program) == Enumerator(program).outcomes(), (seed, as_arguments(program))
+
+
+def test_a_thread_that_waits_through_two_holders_may_come_between_them(shell):
+    shell.build(ROOT / "tests/search/threaded.c", "-D_GNU_SOURCE", "-pthread")
+    program = generate(402)
+    finishes, hangs = searched(shell, program)
+    assert len(finishes) == 2 and (finishes, hangs) == Enumerator(program).outcomes()

@@ -139,5 +139,6 @@ void threads_unlock(const void *object, bool may_yield)
         drop_from_held(thread, lock);
         has_reader |= thread->wait.object == object && thread->wait.kind == AWAITS_SHARED_LOCK;
     }
-    threads_hand_on(object, has_reader ? INT_MAX : 1, may_yield);
+    /* The search learns that a thread could have been next only when it tries again. */
+    threads_hand_on(object, has_reader || lock->step ? INT_MAX : 1, may_yield);
 }
