@@ -17,7 +17,7 @@ function drawPath(places, hasHead, style) {
         points[end][1] += Math.sign(places[next][1] - places[end][1]) * PATH_BOX_HEIGHT / 2;
     }
     return svg("svg", {class: `path ${style}`, viewBox: `0 0 ${PATH_COLUMN} ${PATH_ROW}`,
-        preserveAspectRatio: "none"}, polyline(points, hasHead ? PATH_HEAD : 0, hasHead ? "thick" : ""));
+        preserveAspectRatio: "none"}, polylines([points], hasHead ? PATH_HEAD : 0, hasHead ? "thick" : ""));
 }
 
 /**

@@ -104,20 +104,26 @@ function clamp(value, least, most) {
 }
 
 /**
- * A line through the points, with a head at the last if `headLength` is not 0.
- * @param {[number, number][]} points
+ * Lines through points, each with a head at its last if `headLength` is not 0. They share two
+ * elements, since a browser styles and paints each element apart.
+ * @param {[number, number][][]} lines
  * @param {number} headLength
  * @param {string} classes
  */
-function polyline(points, headLength, classes) {
-    const [[fromX, fromY], [x, y]] = points.slice(-2);
-    const angle = Math.atan2(y - fromY, x - fromX);
-    const alongX = Math.cos(angle) * headLength, alongY = Math.sin(angle) * headLength;
-    const shaft = [...points.slice(0, -1), [x - 0.8 * alongX, y - 0.8 * alongY]];
-    const head = [[x, y], ...[0.42, -0.42].map(
-        side => [x - alongX + side * alongY, y - alongY - side * alongX])];
-    return shapeOf("g", {class: classes}, shapeOf("polyline", {points: shaft.join(" ")}),
-        shapeOf("polygon", {points: head.join(" ")}));
+function polylines(lines, headLength, classes) {
+    /** @param {number[][]} points */
+    const through = points => `M${points.map(([x, y]) => `${Math.round(10 * x) / 10} ${Math.round(10 * y) / 10}`)}`;
+    let shafts = "", heads = "";
+    for (const points of lines) {
+        const [[fromX, fromY], [x, y]] = points.slice(-2);
+        const angle = Math.atan2(y - fromY, x - fromX);
+        const alongX = Math.cos(angle) * headLength, alongY = Math.sin(angle) * headLength;
+        shafts += through([...points.slice(0, -1), [x - 0.8 * alongX, y - 0.8 * alongY]]);
+        heads += through([[x, y], ...[0.42, -0.42].map(
+            side => [x - alongX + side * alongY, y - alongY - side * alongX])]);
+    }
+    return shapeOf("g", {class: classes}, shapeOf("path", {class: "shafts", d: shafts}),
+        shapeOf("path", {class: "heads", d: heads}));
 }
 
 /**

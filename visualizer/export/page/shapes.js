@@ -133,11 +133,13 @@ function drawArrows(view, layers) {
     const labels = shapeOf("g", {"font-size": LABEL_SIZE * view.em});
     const isCrowded = !view.isRoomy || shown.length > MOST_BOLD_ARROWS;
     shown.sort((one, other) => Number(other.isCurrent) - Number(one.isCurrent));
+    /** @type {Record<string, {lines: [number, number][][], isCurrent: boolean}>} */
+    const alike = {};
     for (const {arrow, label, isCurrent} of shown) {
         const points = pointsOfArrow(view, arrow);
         const classes = ARROW_SHAPES[arrow.shape] + (isCurrent ? " current" : isCrowded ? " thin" : "");
-        const head = HEAD_LENGTH * view.em * (isCurrent ? 1.4 : isCrowded ? 0.8 : 1);
-        layers[isCurrent ? "present" : "past"].children.push(polyline(points, head, `arrow ${classes}`));
+        alike[classes] = alike[classes] || {lines: [], isCurrent};
+        alike[classes].lines.push(points);
         const place = label && (isCurrent || view.isRoomy) &&
             placeLabel(view, points, lettersIn(label) * LETTER_WIDTH * view.em, taken);
         if (place) {
@@ -147,6 +149,10 @@ function drawArrows(view, layers) {
                 shapeOf("rect", {x, y: y - 0.55 * view.em, width, height: 1.1 * view.em, rx: 4}),
                 shapeOf("text", {class: arrow.begin > step ? "future" : "", x: x + width / 2, y}, label)));
         }
+    }
+    for (const [classes, {lines, isCurrent}] of Object.entries(alike)) {
+        const head = HEAD_LENGTH * view.em * (isCurrent ? 1.4 : isCrowded ? 0.8 : 1);
+        layers[isCurrent ? "present" : "past"].children.push(polylines(lines, head, `arrow ${classes}`));
     }
     layers.present.children.push(labels);
 }
@@ -188,7 +194,7 @@ function drawLegend({levels, level, steps, edition}) {
     return [
         ...explain(boxes.map(({shape}) => BOX_SHAPES[shape]), name => drawBox(name, 1, 31, 8, 13)),
         ...explain(arrows.map(({shape}) => ARROW_SHAPES[shape]),
-            name => polyline([[0, 8], [32, 8]], 10, `arrow ${name}`)),
+            name => polylines([[[0, 8], [32, 8]]], 10, `arrow ${name}`)),
         ...explain(steps.filter((_, i) => places[i].isStop).map(({mark}) => STEP_MARKS[mark]),
             name => drawSign(SIGNS[name], 22, 8, 22))];
 }
