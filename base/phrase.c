@@ -67,6 +67,13 @@ struct phrase phrase(const char *format, ...)
     return result;
 }
 
+bool phrase_has_format(const char *text, const char *format)
+{
+    size_t length = strlen(format);
+    return *text == *OPEN && strncmp(text + 1, format, length) == 0 &&
+           (text[length + 1] == *NEXT || text[length + 1] == *CLOSE);
+}
+
 struct phrase phrase_renaming(const char *text, const char *names)
 {
     struct phrase result = {OPEN RENAMING NEXT};

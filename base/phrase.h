@@ -24,6 +24,7 @@ struct phrase {
 /* Understands %s, %d, %ld, %zu, %lu, %lx, %g and %%. What does not fit is cut off. */
 struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 struct phrase phrase_from_list(const char *format, va_list arguments);
+bool phrase_has_format(const char *text, const char *format);
 
 /* A phrase in whose translation whole words are replaced. `names` is a list of "WORD=NEW;". */
 struct phrase phrase_renaming(const char *text, const char *names);

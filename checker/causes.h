@@ -14,7 +14,7 @@ struct cause {
     struct explanation page;
 };
 
-#define CAUSE(id, symbol) extern const struct cause cause_##symbol;
+#define CAUSE(id, symbol, languages) extern const struct cause cause_##symbol;
 #include "model/causes.def"
 #undef CAUSE
 

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "checker/diagnosis.h"
 #include "checker/statements.h"
+#include "model/finding_messages.h"
 
 enum { NULL_PAGE_BYTES = 4096 };
 
@@ -249,9 +250,9 @@ static void report_leftover(struct diagnosis *diagnosis, const struct operation_
     struct finding *finding;
     struct phrase detail = {""}, likewise = {""};
     if (operation->kind == OPERATION_UNWAITED) {
-        finding = diagnosis_finding(diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END - 1,
-                                    phrase("a request from %s is never completed",
-                                           function_name(operation->caller.function)));
+        finding = diagnosis_finding(
+            diagnosis, FINDING_LEAK, SEVERITY_WARNING, AT_THE_END - 1,
+            phrase(MESSAGE_NEVER_COMPLETED, function_name(operation->caller.function)));
         explain(finding,
                 phrase("until a wait or a test says so, the operation may not have "
                        "happened, and its buffer is not the program's to use."),

@@ -1,5 +1,6 @@
 /* The findings whose reasons or cures are otherwise with mpi4py than in C. */
 #include "checker/python.h"
+#include "model/finding_messages.h"
 
 struct side {
     struct place *place;
@@ -19,11 +20,6 @@ static const char *bare(const char *method)
     return strrchr(method, '.') ? strrchr(method, '.') + 1 : method;
 }
 
-static bool says(const char *phrase_text, const char *english)
-{
-    return strstr(phrase_text, english) != NULL;
-}
-
 static void explain_both_styles(struct finding *finding, const struct side sides[2])
 {
     const struct side *buffer = &sides[sides[1].style == PYTHON_BUFFER],
@@ -39,16 +35,17 @@ static void explain_both_styles(struct finding *finding, const struct side sides
 static void explain_collectives(struct finding *finding, const struct side sides[2])
 {
     if (strcmp(bare(sides[0].method), bare(sides[1].method)) == 0) {
-        if (says(finding->message, "amount of data") && sides[0].style == PYTHON_BUFFER)
+        if (phrase_has_format(finding->message, MESSAGE_OTHER_AMOUNT) &&
+            sides[0].style == PYTHON_BUFFER)
             finding_advise(
                 finding, phrase("make the arrays' lengths and dtypes agree; in a gather or a "
                                 "scatter, the root's large array holds one share for each rank."));
         return;
     }
-    if (!says(finding->message, "where rank"))
+    if (!phrase_has_format(finding->message, MESSAGE_OTHER_CALL))
         return;
-    reword(finding, phrase("rank %d calls %s where rank %d calls %s", sides[0].place->rank,
-                           sides[0].method, sides[1].place->rank, sides[1].method));
+    reword(finding, phrase(MESSAGE_OTHER_CALL, sides[0].place->rank, sides[0].method,
+                           sides[1].place->rank, sides[1].method));
     if (g_ascii_strcasecmp(bare(sides[0].method), bare(sides[1].method)) == 0 && sides[0].style &&
         sides[1].style)
         explain_both_styles(finding, sides);
@@ -130,13 +127,15 @@ void python_explain(struct diagnosis *diagnosis, struct finding *finding)
     if (finding->kind == FINDING_COLLECTIVE_MISMATCH && *sides[0].method && *sides[1].method)
         explain_collectives(finding, sides);
     else if ((finding->kind == FINDING_TYPE_MISMATCH || finding->kind == FINDING_TRUNCATION) &&
-             sides[1].place && !says(finding->message, "has the dtype"))
+             sides[1].place && !phrase_has_format(finding->message, MESSAGE_OTHER_DTYPE))
         explain_message(finding, sides);
-    else if (finding->kind == FINDING_LIFECYCLE && says(finding->message, "initialised a second") &&
+    else if (finding->kind == FINDING_LIFECYCLE &&
+             phrase_has_format(finding->message, MESSAGE_SECOND_INIT) &&
              python_style_of(diagnosis, finding->places->pdata[finding->places->len - 1]) ==
                  PYTHON_UNKNOWN)
         explain_second_start(finding);
-    else if (finding->kind == FINDING_LEAK && says(finding->message, "is never completed"))
+    else if (finding->kind == FINDING_LEAK &&
+             phrase_has_format(finding->message, MESSAGE_NEVER_COMPLETED))
         explain(finding,
                 phrase("until a wait or a test says so, the operation may not have happened. "
                        "Python frees the data of a request that is dropped, even while MPI still "

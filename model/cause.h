@@ -3,7 +3,7 @@
 
 enum cause_id {
     CAUSE_UNKNOWN,
-#define CAUSE(id, symbol) CAUSE_##id,
+#define CAUSE(id, symbol, languages) CAUSE_##id,
 #include "model/causes.def"
 #undef CAUSE
     CAUSE_COUNT

@@ -8,7 +8,7 @@ from support import MPISIM, ROOT, SANITIZED, thinned
 
 KINDS = re.findall(r'\[FINDING_\w+\] = "([\w-]+)"', (ROOT / "tracer/trace.c").read_text())
 CAUSES = [symbol.replace("_", "-")
-          for symbol in re.findall(r"^CAUSE\(\w+, (\w+)\)", (ROOT / "model/causes.def").read_text(), re.M)]
+          for symbol in re.findall(r"^CAUSE\(\w+, (\w+),", (ROOT / "model/causes.def").read_text(), re.M)]
 CASES = sorted((ROOT / "tests/cases/causes").glob("*"))
 
 

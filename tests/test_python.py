@@ -154,6 +154,17 @@ if rank == 1:
     assert all(part in result.stdout for part in ("read 'a'", "read ''", "freed 0 False", "freed 1 False"))
 
 
+@pytest.mark.parametrize("lines, advice", [
+    ("MPI.Init()", "mpi4py.rc.initialize"),
+    ("comm.Bcast(bytearray(4 + rank))", "the arrays' lengths and dtypes agree"),
+    ("comm.bcast(1) if rank else comm.Bcast(bytearray(4))", "Neither understands the other"),
+    ("comm.irecv(source=1 - rank)", "Python frees the data of a request"),
+], ids=["init", "amount", "styles", "request"])
+def test_advice_is_for_python(python, lines, advice):
+    findings = python.check("-n", 2, write(python, TOP + lines)).report["findings"]
+    assert any(advice in finding["why"] + finding["fix"] for finding in findings), findings
+
+
 def test_a_caught_error_is_only_a_note(python):
     result = python.run(write(python, TOP + "try:\n    comm.send(1, dest=7)\nexcept MPI.Exception:\n    pass\n"))
     assert (result.returncode, [finding["severity"] for finding in result.report["findings"]]) == (0, ["note"])

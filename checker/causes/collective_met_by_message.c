@@ -2,6 +2,7 @@
 #include "checker/causes.h"
 #include "checker/waits.h"
 #include "job/python_records.h"
+#include "model/finding_messages.h"
 
 /* Which way an unfinished operation moves data. */
 struct movement {
@@ -50,8 +51,7 @@ static void rewrite(struct diagnosis *diagnosis, struct finding *finding,
 {
     const char *call = function_name(collective->caller.function),
                *partner = function_name(own->caller.function);
-    reword(finding, phrase("rank %d calls %s where rank %d calls %s", collective->rank, call,
-                           own->rank, partner));
+    reword(finding, phrase(MESSAGE_OTHER_CALL, collective->rank, call, own->rank, partner));
     const struct operation_record *sides[] = {own, collective};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
         if (sides[i]->kind == OPERATION_UNRECEIVED)

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/units.h"
 #include "libmpi_sim/coll/executor.h"
+#include "model/finding_messages.h"
 #include <sys/param.h>
 
 enum { CALLS_COMPARED_AT_ONCE = 1024, CALLS_PER_DIGEST = 256 };
@@ -21,11 +22,10 @@ static struct finding_record about_both(const struct collective_entry *first,
 static RARELY _Noreturn void refuse_other_call(const struct collective_entry sides[2],
                                                const char *comm_name)
 {
-    struct finding_record finding =
-        about_both(&sides[0], &sides[1], SEVERITY_ERROR,
-                   phrase("rank %d calls %s where rank %d calls %s", sides[0].rank,
-                          function_name(sides[0].caller.function), sides[1].rank,
-                          function_name(sides[1].caller.function)));
+    struct finding_record finding = about_both(
+        &sides[0], &sides[1], SEVERITY_ERROR,
+        phrase(MESSAGE_OTHER_CALL, sides[0].rank, function_name(sides[0].caller.function),
+               sides[1].rank, function_name(sides[1].caller.function)));
     finding.why = *comm_name
                       ? phrase("collective calls on %s are matched by their order alone, and these "
                                "two are in the same place in that order.",
@@ -93,7 +93,7 @@ static RARELY void warn_of_other_data(const struct collective_entry sides[2])
                              "the result is neither.");
         finding.fix = phrase("pass the same operation on every rank.");
     } else if (sides[0].bytes != sides[1].bytes) {
-        finding.message = phrase("ranks disagree on the amount of data in %s", function);
+        finding.message = phrase(MESSAGE_OTHER_AMOUNT, function);
         explain_amounts(&finding);
     } else {
         explain_types(&finding, function);
@@ -276,8 +276,7 @@ struct finding_record agreement_wrong_length(const struct transfer *transfer,
 {
     struct finding_record finding = about_receive(
         transfer, severity, size_phrase(transfer->arrival.bytes), size_phrase(transfer->bytes));
-    finding.message = phrase("ranks disagree on the amount of data in %s",
-                             function_name(transfer->caller.function));
+    finding.message = phrase(MESSAGE_OTHER_AMOUNT, function_name(transfer->caller.function));
     explain_amounts(&finding);
     return finding;
 }

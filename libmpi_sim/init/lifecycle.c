@@ -12,6 +12,7 @@
 #include "libmpi_sim/p2p/attached_buffer.h"
 #include "libmpi_sim/rma/window.h"
 #include "libmpi_sim/runtime/errhandler.h"
+#include "model/finding_messages.h"
 
 static void enter_phase(enum rank_phase phase)
 {
@@ -120,7 +121,7 @@ void lifecycle_leave(void)
 static RARELY _Noreturn void refuse_second_start(void)
 {
     struct finding_record finding =
-        finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR, phrase("MPI is initialised a second time"));
+        finding_here(FINDING_LIFECYCLE, SEVERITY_ERROR, phrase(MESSAGE_SECOND_INIT));
     finding_add_place(&finding, process->host.rank, process->initialized_at,
                       phrase("initialised it first here"));
     finding.fix = phrase("call MPI_Init once; MPI cannot be restarted after MPI_Finalize.");

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "libmpi_sim/datatype/sampling.h"
 #include "libmpi_sim/python/python.h"
+#include "model/finding_messages.h"
 
 enum { LARGEST_DESCRIBED_BYTES = 1 << 20, CHECKS_FOR_A_LINE = 8 };
 
@@ -65,9 +66,8 @@ static void check_type(const struct array *array, const struct datatype *basic)
         return;
     struct finding_record finding =
         finding_here(FINDING_TYPE_MISMATCH, SEVERITY_ERROR,
-                     phrase("in %s, the array %s has the dtype %s, but the datatype is %s",
-                            function_name(current_call->caller.function), array->name, array->dtype,
-                            datatype_name(basic)));
+                     phrase(MESSAGE_OTHER_DTYPE, function_name(current_call->caller.function),
+                            array->name, array->dtype, datatype_name(basic)));
     finding_explain_type_mismatch(&finding);
     finding.fix = phrase("pass the array alone, so that mpi4py takes the datatype from its dtype, "
                          "or make the array with the dtype that you mean.");
