@@ -97,6 +97,7 @@ struct verifier {
     struct fresh_state fresh;
     struct file_state files;
 
+    int64_t windows_low, windows_high; /* all their memory lies between */
     int accesses_recorded;
     uint32_t locks_begun, messages_begun, issues;
     const struct member_state *unproven_lock; /* the latest that is exclusive, or NULL */

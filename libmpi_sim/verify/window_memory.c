@@ -5,6 +5,13 @@
 
 #include <sys/param.h>
 
+static void widen_bounds(int64_t start, int64_t end)
+{
+    struct verifier *self = verifier();
+    self->windows_low = self->windows_high ? MIN(self->windows_low, start) : start;
+    self->windows_high = MAX(self->windows_high, end);
+}
+
 void verify_window_memory(const struct window *window, uintptr_t start, MPI_Aint bytes, int change)
 {
     if (!verifier() || window->is_internal)
@@ -15,6 +22,8 @@ void verify_window_memory(const struct window *window, uintptr_t start, MPI_Aint
         start = (uintptr_t)window->shared_segment;
         bytes = (MPI_Aint)((uintptr_t)last->shared_base - start) + last->size;
     }
+    if (bytes > 0)
+        widen_bounds((int64_t)start, (int64_t)start + bytes);
     touches_cover(&(struct byte_runs){(int64_t)start, bytes, 1, bytes}, true, change);
 }
 
@@ -95,6 +104,8 @@ static struct byte_runs counted_from(const void *base, struct byte_runs runs)
 
 void window_note_own_access(const struct byte_runs *runs, bool is_store, struct call_site caller)
 {
+    if (runs->start >= verifier()->windows_high || byte_runs_end(runs) <= verifier()->windows_low)
+        return;
     struct window *window;
     LIST_FOREACH (window, &process->windows, link) {
         int own = window->comm->rank;
