@@ -5,6 +5,8 @@
 #define HOT __attribute__((flatten))
 #define OUT_OF_LINE __attribute__((noinline))
 #define RARELY __attribute__((cold, noinline))
+/* Keeps what the condition guards off the straight path. */
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Passing a structure through memory that was just stored field by field would stall. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))

@@ -162,25 +162,35 @@ static OUT_OF_LINE void compare_digests(struct collective_entry own, uint64_t di
     report(&finding);
 }
 
+static ALWAYS_INLINE void describe_call(struct collective_entry *own, const struct plan *plan,
+                                        uint64_t sequence)
+{
+    bool is_inter = comm_is_inter(plan->comm);
+    own->key = plan->comm->identity + sequence;
+    own->caller = current_call->caller;
+    own->bytes = plan->agreed_type ? plan->agreed_bytes : -1;
+    own->signature = signature_of(plan->agreed_type, plan->agreed_bytes);
+    own->rank = process->host.rank;
+    own->root = is_inter ? NO_ROOT : plan->call.root;
+    own->operation =
+        plan->op && plan->op->predefined && !is_inter ? object_index(&plan->op->object) : 0;
+}
+
+static OUT_OF_LINE void compare_at_once(const struct plan *plan, uint64_t sequence)
+{
+    struct collective_entry own = {0};
+    describe_call(&own, plan, sequence);
+    compare_with_others(&own, plan->comm);
+    verify_in_place(plan->comm, &plan->call);
+}
+
 void agreement_check(const struct plan *plan, uint64_t sequence)
 {
     struct comm *comm = plan->comm;
     if (!comm->identity || process->launcher != LAUNCHED_BY_MPISIM)
         return;
-    const struct collective_entry *own = &(struct collective_entry){
-        .key = comm->identity + sequence,
-        .caller = current_call->caller,
-        .bytes = plan->agreed_type ? plan->agreed_bytes : -1,
-        .signature = signature_of(plan->agreed_type, plan->agreed_bytes),
-        .rank = process->host.rank,
-        .root = comm_is_inter(comm) ? NO_ROOT : plan->call.root,
-        .operation = plan->op && plan->op->predefined && !comm_is_inter(comm)
-                         ? object_index(&plan->op->object)
-                         : 0,
-    };
     if (!process->device->runs_in_parallel || sequence < CALLS_COMPARED_AT_ONCE) {
-        compare_with_others(own, comm);
-        verify_in_place(comm, &plan->call);
+        compare_at_once(plan, sequence);
         return;
     }
     /* Ranks that run at once would fight over the table's cache lines. In a long run they
@@ -188,8 +198,11 @@ void agreement_check(const struct plan *plan, uint64_t sequence)
      * long. */
     struct comm *counted = comm->lender ? comm->lender : comm;
     if (!process->unentered)
-        process->unentered = allocate(REMEMBERED_COLLECTIVES, sizeof *own);
-    process->unentered[process->unentered_count++ % REMEMBERED_COLLECTIVES] = *own;
+        process->unentered = allocate(REMEMBERED_COLLECTIVES, sizeof *process->unentered);
+    /* In place, since copying it would wait until the message before it had left the core. */
+    struct collective_entry *own =
+        &process->unentered[process->unentered_count++ % REMEMBERED_COLLECTIVES];
+    describe_call(own, plan, sequence);
     counted->digest = counted->digest * DIGEST_BASE +
                       (function_plain(own->caller.function) ^ (uint64_t)own->root << 16 ^
                        (uint64_t)own->operation << 48) +

@@ -71,7 +71,10 @@ static int start_transfer(void *walker, int index)
     const struct step *step = step_at(self, index);
     const struct comm *comm = self->plan->comm;
     bool is_send = step->kind == STEP_SEND;
-    struct early_send *early = is_send && index == 0 ? early_send_of(comm, self->sequence) : NULL;
+    struct early_send *early =
+        is_send && index == 0 && self->plan->call.collective == COLLECTIVE_BCAST
+            ? early_send_of(comm, self->sequence)
+            : NULL;
     if (early && early->has_left)
         return 0;
     struct region region = is_send ? step->from : step->to;
@@ -147,17 +150,24 @@ static int unfinished_in_round(void *walker)
     return unfinished;
 }
 
+static OUT_OF_LINE void repeat_copy(const struct step *step, struct stream from, struct stream to)
+{
+    for (int left = step->repeats; left > 0; left--) {
+        from.offset += step->from_step * step->from.bytes;
+        to.offset += step->to_step * step->from.bytes;
+        stream_copy(from, to, step->from.bytes);
+    }
+}
+
 static void work_locally(void *walker, int index)
 {
     struct collective_request *self = walker;
     const struct step *step = step_at(self, index);
     if (step->kind == STEP_COPY) {
         struct stream from = stream_at(self, step->from), to = stream_at(self, step->to);
-        for (int left = step->repeats; left >= 0; left--) {
-            stream_copy(from, to, step->from.bytes);
-            from.offset += step->from_step * step->from.bytes;
-            to.offset += step->to_step * step->from.bytes;
-        }
+        stream_copy(from, to, step->from.bytes);
+        if (step->repeats > 0)
+            repeat_copy(step, from, to);
         process->device->spend((uint64_t)step_bytes(step));
     } else {
         op_apply(self->plan->op, self->plan->sides[BUFFER_SEND].whole.type,
@@ -371,7 +381,8 @@ int executor_run(struct plan *plan, MPI_Request *request)
         note_needed_next(&self);
         progress_wait(transfers);
     }
-    this_thread()->needed_next[0] = NULL;
+    if (settings()->is_light)
+        this_thread()->needed_next[0] = NULL;
     request_deactivate(&self.request);
     plan_discard(plan);
     return conclude(&self.request, NULL);

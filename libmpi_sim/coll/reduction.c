@@ -31,7 +31,8 @@ static int read_operands(struct plan *plan, struct operands given, bool may_be_i
     }
     MPI_Count send_bytes = call->in_place ? 0 : given.send_count * type->size,
               receive_bytes = (call->in_place ? given.count : given.receive_count) * type->size;
-    if (given.op->predefined && !plan->comm->is_private && !(current_call->flags & CALL_PERSISTS) &&
+    if (verify_is_on() && given.op->predefined && !plan->comm->is_private &&
+        !(current_call->flags & CALL_PERSISTS) &&
         function_row(current_call->caller.function)->kind == KIND_COLLECTIVE)
         verify_operand(call->in_place ? receive : send,
                        call->in_place ? given.count : given.send_count);

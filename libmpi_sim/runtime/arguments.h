@@ -10,11 +10,11 @@ struct info;
 struct op;
 struct request;
 
-#define RETURN_IF_ERROR(step)    \
-    do {                         \
-        int step_error = (step); \
-        if (step_error)          \
-            return step_error;   \
+#define RETURN_IF_ERROR(step)     \
+    do {                          \
+        int step_error = (step);  \
+        if (UNLIKELY(step_error)) \
+            return step_error;    \
     } while (0)
 
 /* `found` is what the handle was looked up as. */

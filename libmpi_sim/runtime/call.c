@@ -19,11 +19,16 @@ HOOK _Noreturn void MPIX_Sim_give_up(const char *format, va_list arguments)
     ending_give_up(phrase_from_list(format, arguments));
 }
 
+static uint16_t number_of(struct thread_state *thread)
+{
+    if (!thread->number_from_one)
+        thread->number_from_one = ++process->threads_seen;
+    return (uint16_t)(thread->number_from_one - 1);
+}
+
 uint16_t thread_number(void)
 {
-    if (!this_thread()->number_from_one)
-        this_thread()->number_from_one = ++process->threads_seen;
-    return (uint16_t)(this_thread()->number_from_one - 1);
+    return number_of(this_thread());
 }
 
 void thread_take_number(uint16_t number)
@@ -46,8 +51,8 @@ void startup_unlock(const bool *is_locked)
 
 static bool is_traced(const struct call *call)
 {
-    return settings()->traced && call->flags & (CALL_TRACED | CALL_POLLS) && call->holds_device &&
-           !process->is_trace_paused;
+    return UNLIKELY(settings()->traced) && call->flags & (CALL_TRACED | CALL_POLLS) &&
+           call->holds_device && !process->is_trace_paused;
 }
 
 static _Noreturn RARELY void refuse_untimely_call(const struct call *call)
@@ -124,18 +129,19 @@ static RARELY void check_thread_level(const struct call *call)
 
 void call_begin(struct call *call, enum function function, unsigned flags, void *return_address)
 {
+    struct thread_state *thread = this_thread();
     /* Field by field: clearing it whole would stall the reads that follow. */
     const struct interpreter *interpreter = process->host.interpreter;
-    call->caller = call_site_at(interpreter ? interpreter->call_begins(function)
-                                            : program_address(return_address),
+    call->caller = call_site_at(UNLIKELY(interpreter) ? interpreter->call_begins(function)
+                                                      : program_address(return_address),
                                 function);
-    call->is_from_fortran = this_thread()->fortran_caller != NULL;
-    this_thread()->fortran_caller = NULL; /* a callback may be written in C */
+    call->is_from_fortran = thread->fortran_caller != NULL;
+    thread->fortran_caller = NULL; /* a callback may be written in C */
     call->flags = flags;
-    call->thread = thread_number();
+    call->thread = number_of(thread);
     call->found_nothing = false;
-    call->holds_device = !current_call && process->device;
-    call->outer = current_call;
+    call->holds_device = !thread->call && process->device;
+    call->outer = thread->call;
     call->error_target = NULL;
     call->failure = NULL;
     call->probe = NULL;
@@ -150,7 +156,7 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
         if (flags & CALL_TRACED && !process->device->runs_in_parallel)
             visits_count(call->caller);
     }
-    current_call = call;
+    thread->call = call;
     if (process->phase != RANK_INITIALIZED && !(flags & CALL_ANYTIME))
         refuse_untimely_call(call);
     verify_call_begins(call);
@@ -162,15 +168,15 @@ void call_begin(struct call *call, enum function function, unsigned flags, void 
 
 int call_end(struct call *call, int error)
 {
-    if (error)
+    if (UNLIKELY(error))
         errhandler_invoke(call->error_target, error);
-    if (call->failure)
+    if (UNLIKELY(call->failure))
         free(call->failure);
     verify_call_ends(call);
     if (is_traced(call))
         tracing_return(call, error);
     if (call->holds_device) {
-        if (process->host.slot->stop_now)
+        if (UNLIKELY(process->host.slot->stop_now))
             process->host.stop();
         struct call **link = &process->calls;
         while (*link && *link != call)
@@ -181,7 +187,7 @@ int call_end(struct call *call, int error)
             process->device->leave();
     }
     current_call = call->outer;
-    if (process->host.interpreter)
+    if (UNLIKELY(process->host.interpreter))
         process->host.interpreter->call_ends();
     return error;
 }

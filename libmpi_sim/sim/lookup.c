@@ -125,17 +125,16 @@ struct operation *lookup_expected(struct mailbox *mailbox, struct envelope sent)
 
 struct message *lookup_unexpected(struct mailbox *mailbox, struct envelope wanted)
 {
+    int pattern = (wanted.source == ANY_RANK ? PATTERN_ANY_SOURCE : 0) |
+                  (wanted.tag == ANY_TAG ? PATTERN_ANY_TAG : 0);
+    ref *place = &mailbox->unexpected_indexes[pattern];
     struct message *message = NULL;
-    for (int looks = 0;
-         (message = queue_after(&mailbox->unexpected, message)) && looks < LONGEST_PLAIN_SEARCH;
-         looks++)
+    for (int looks = *place ? 1 : LONGEST_PLAIN_SEARCH;
+         (message = queue_after(&mailbox->unexpected, message)) && looks > 0; looks--)
         if (envelope_matches(wanted, message->arrival.envelope))
             return message;
     if (!message)
         return NULL;
-    int pattern = (wanted.source == ANY_RANK ? PATTERN_ANY_SOURCE : 0) |
-                  (wanted.tag == ANY_TAG ? PATTERN_ANY_TAG : 0);
-    ref *place = &mailbox->unexpected_indexes[pattern];
     if (!*place) {
         *place = index_new(2 * mailbox->unexpected.count);
         FOR_EACH_QUEUED (struct message, each, &mailbox->unexpected)

@@ -299,8 +299,10 @@ void verify_buffer(const char *name, const void *anchor, struct stream stream, M
 {
     if (!verifier())
         return;
-    if (process->host.interpreter)
-        process->host.interpreter->check_buffer(&stream, bytes);
+    if (process->host.interpreter) {
+        struct stream copy = stream; /* or every call would have to keep the stream in memory */
+        process->host.interpreter->check_buffer(&copy, bytes);
+    }
     inspect(name, anchor, stream, bytes, 0, 0);
     verifier()->shares = 0;
 }

@@ -117,7 +117,7 @@ struct verifier {
 
 static inline struct verifier *verifier(void)
 {
-    return process->verifier;
+    return UNLIKELY(process->verifier) ? process->verifier : NULL;
 }
 
 static inline const struct explorer *explorer(void)
