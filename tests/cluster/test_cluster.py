@@ -314,12 +314,13 @@ def home(lab):
     return home
 
 
-@pytest.mark.parametrize("way", ["salloc", "salloc's interactive step", "sbatch", "srun --pty"])
+@pytest.mark.parametrize("way", ["salloc", "salloc's interactive step", "sbatch", "sbatch --wrap", "srun --pty"])
 def test_ordinary_user_from_the_login_node(home, submit, way):
     job, request = "mpisim run --real -n 4 where.c", ["-N2", "--ntasks-per-node=2"]
     command, line = {"salloc": typed(["salloc", *request, "bash"], job),
                      "salloc's interactive step": typed(["salloc", *request], job),
                      "sbatch": (["sh", "-c", BATCH, "sh", *request, "job.sh"], ""),
+                     "sbatch --wrap": (["sh", "-c", BATCH, "sh", *request, "--wrap", job], ""),
                      "srun --pty": typed(SHELL_STEP, job)}[way]
     for name in ("out", "errors"):
         (home / name).unlink(missing_ok=True)
