@@ -48,7 +48,8 @@ struct thread_state {
         struct thread *scheduled; /* NULL unless the rank has started threads */
         unsigned spin_penalty, spins_to_skip;
         uint64_t computed_before_ns, last_skew_ns;
-        uint64_t helper_ns; /* the clock of a thread that may not take the turn */
+        uint64_t measured_ns, measured_at_ns; /* processor time, and the wall clock then; or 0 */
+        uint64_t helper_ns;                   /* the clock of a thread that may not take the turn */
     } sim;
 };
 

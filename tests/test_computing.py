@@ -142,6 +142,21 @@ def test_program_with_a_timer_and_no_counter_is_measured(shell):
         assert result.report["repeatable"] and "measured" not in result.stderr
 
 
+def test_a_measured_rank_computes_nothing_while_it_waits(shell):
+    """Rank 0 computes in many short stretches, and rank 1 waits for each."""
+    body = """double outside = 0;
+        for (int turn = 0; turn < 2000; turn++) {
+            double start = MPI_Wtime();
+            for (volatile int i = 0; rank == 0 && i < 30000; i++) continue;
+            outside += MPI_Wtime() - start;
+            MPI_Barrier(W);
+        }
+        printf("%d %f\\n", rank, outside);"""
+    result = shell.run("--compute", "measured", shell.source(body))
+    busy = {int(rank): float(seconds) for rank, seconds in map(str.split, result.stdout.splitlines())}
+    assert busy[0] > 3 * busy[1], busy
+
+
 def test_program_with_neither_is_measured_only_for_scale(shell):
     program = foreign(shell, WORK + ";")
     result = shell.run(program)

@@ -3,8 +3,7 @@
  * A program that has no counter is measured once its times matter. Until then its computing is
  * free, and the run repeats. */
 #include <link.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include <time.h>
 
 #include "libmpi_sim/sim/sim.h"
 
@@ -80,11 +79,19 @@ static uint64_t on_this_node_ns(__uint128_t usual_ps)
     return (uint64_t)(usual_ps * sim.slot->block_ps / USUAL_BLOCK_PS) / 1000;
 }
 
+/* The processor time takes a system call, which is longer than many an MPI call. For a short while
+ * after it, unless the thread sleeps, the wall clock tells the rest. */
 static uint64_t measured_ns(void)
 {
-    struct timespec used;
-    syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
-    return on_this_node_ns((__uint128_t)(used.tv_sec * NS_PER_SECOND + used.tv_nsec) * 1000);
+    enum { LONGEST_BY_WALL_CLOCK_NS = 20000 };
+    struct sim_thread *thread = sim_thread();
+    uint64_t since_ns = libc_real_ns(CLOCK_MONOTONIC) - thread->measured_at_ns;
+    if (since_ns > LONGEST_BY_WALL_CLOCK_NS) {
+        thread->measured_ns = libc_real_ns(CLOCK_THREAD_CPUTIME_ID);
+        thread->measured_at_ns = libc_real_ns(CLOCK_MONOTONIC);
+        since_ns = 0;
+    }
+    return on_this_node_ns((__uint128_t)(thread->measured_ns + since_ns) * 1000);
 }
 
 /* A check must repeat, and shows no times. */

@@ -205,6 +205,9 @@ struct backlog sim_backlog(void);
 void *sharing_take(uint64_t key, uint64_t bytes, int users);
 void sharing_give(void *memory);
 
+/* libc/time.c: the system's own clock, in a simulated rank too. */
+uint64_t libc_real_ns(clockid_t clock);
+
 /* libc/stack.c */
 bool stack_is_to_be_wiped(void);
 

@@ -77,10 +77,12 @@ static uint32_t next_wakeup(uint32_t seen, uint32_t own_wakeup)
         return sim.slot->wakeup;
     if (sim.slot->stop_now)
         sim.host->stop();
-    if (light_ranks)
+    if (light_ranks) {
         light_ranks_park();
-    else
+    } else {
         job_await_wakeup(sim.slot, seen, own_wakeup);
+        sim_thread()->measured_at_ns = 0;
+    }
     return sim.slot->wakeup;
 }
 

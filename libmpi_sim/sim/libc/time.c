@@ -32,6 +32,13 @@ __attribute__((constructor(101))) static void find_real_clocks(void)
     real_clock_nanosleep = (__typeof__(real_clock_nanosleep))dlsym(RTLD_NEXT, "clock_nanosleep");
 }
 
+uint64_t libc_real_ns(clockid_t clock)
+{
+    struct timespec now;
+    real_clock_gettime(clock, &now);
+    return (uint64_t)(now.tv_sec * NS_PER_SECOND + now.tv_nsec);
+}
+
 /* Runs begin at the start of 2025, plus the seed in seconds, so srand(time(NULL)) repeats. */
 enum { EPOCH_SECONDS = 1735689600, LONGEST_WAIT_SECONDS = 1 << 30 };
 
