@@ -4,8 +4,8 @@
 bool type_size_shortcut(struct call_site caller, MPI_Datatype handle, int *size)
 {
     (void)caller; /* an answer that cannot fail needs no place */
-    bool is_alone = process->phase == RANK_INITIALIZED &&
-                    process->thread_level != MPI_THREAD_MULTIPLE && LIST_EMPTY(&process->windows);
+    bool is_alone =
+        process->phase == RANK_INITIALIZED && process->thread_level != MPI_THREAD_MULTIPLE;
     const struct datatype *type = is_alone && size ? object_find(handle, HANDLE_DATATYPE) : NULL;
     return type && type_size(type, NUMBERS(size)) == MPI_SUCCESS;
 }
