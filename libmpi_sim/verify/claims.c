@@ -124,8 +124,8 @@ void claims_check_touch(const struct byte_runs *runs, enum use use, struct call_
 {
     int64_t shared;
     const struct claim *reported = NULL;
-    for (struct claim *claim = verifier()->claims;
-         claim < verifier()->claims + verifier()->claim_count; claim++) {
+    for (int i = 0; i < verifier()->claim_count; i++) {
+        struct claim *claim = &verifier()->claims[i];
         if ((use == USE_READ && claim->use == USE_READ) ||
             !byte_runs_meet(&claim->runs, runs, &shared))
             continue;
@@ -253,8 +253,8 @@ OUT_OF_LINE void claims_lapse(const void *owner)
 
 void claims_call_begins(void)
 {
-    for (struct claim *claim = verifier()->claims;
-         !touches_are_seen() && claim < verifier()->claims + verifier()->claim_count; claim++) {
+    for (int i = 0; i < verifier()->claim_count && !touches_are_seen(); i++) {
+        struct claim *claim = &verifier()->claims[i];
         if (claim->use == USE_READ)
             continue;
         compare_sum(claim);
@@ -265,8 +265,8 @@ void claims_call_begins(void)
 void claims_call_ends(void)
 {
     claims_end(current_call);
-    for (struct claim *claim = verifier()->claims;
-         claim < verifier()->claims + verifier()->claim_count; claim++) {
+    for (int i = 0; i < verifier()->claim_count; i++) {
+        struct claim *claim = &verifier()->claims[i];
         if (!claim->outlives_call) {
             touches_cover(&claim->runs, claim->use == USE_WRITE, 1);
             /* While another thread is in MPI, a message may land at any time. */
