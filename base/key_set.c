@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 512 }; /* a power of two, so that a mask can replace division */
 
 /* An empty slot holds 0. */
 static uint64_t stored_form(uint64_t key)
@@ -14,9 +14,9 @@ static uint64_t stored_form(uint64_t key)
 
 static uint64_t *slot_for(const struct key_set *set, uint64_t stored)
 {
-    size_t at = (size_t)(stored >> 1) % set->capacity;
+    size_t mask = set->capacity - 1, at = (size_t)(stored >> 1) & mask;
     while (set->slots[at] && set->slots[at] != stored)
-        at = (at + 1) % set->capacity;
+        at = (at + 1) & mask;
     return &set->slots[at];
 }
 

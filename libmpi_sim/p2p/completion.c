@@ -78,7 +78,7 @@ struct survey {
     int transfers_outstanding;
 };
 
-static struct survey survey_of(int count, const MPI_Request handles[])
+static ALWAYS_INLINE struct survey survey_of(int count, const MPI_Request handles[])
 {
     struct survey survey = {0};
     for (int i = 0; i < count; i++) {
