@@ -76,6 +76,8 @@ static bool imports_timer(struct span names)
 
 static uint64_t on_this_node_ns(__uint128_t usual_ps)
 {
+    if (sim.slot->block_ps == USUAL_BLOCK_PS) /* spares every call a division of 128 bits */
+        return (uint64_t)usual_ps / 1000;
     return (uint64_t)(usual_ps * sim.slot->block_ps / USUAL_BLOCK_PS) / 1000;
 }
 

@@ -23,6 +23,12 @@ static bool has_real_mutexes(void)
     return true;
 }
 
+/* Before the ranks are forked, or each would pay for the search. */
+__attribute__((constructor(101))) static void find_real_mutexes(void)
+{
+    has_real_mutexes();
+}
+
 static bool is_shared(const pthread_mutex_t *mutex)
 {
     return mutex->__data.__kind & MUTEX_IS_SHARED;

@@ -34,12 +34,19 @@ static int wipe_and_run_main(int argc, char **argv, char **environment)
 int __libc_start_main(main_function *main, int argc, char **argv, void *initialize, void *finish,
                       void *finish_loader, void *stack_end);
 
+static __typeof__(__libc_start_main) *real_start_main;
+
+/* Before the ranks are forked, or each would pay for the search. */
+__attribute__((constructor(101))) static void find_real_start(void)
+{
+    real_start_main = ORIGINAL(__libc_start_main);
+}
+
 INTERPOSED int __libc_start_main(main_function *main, int argc, char **argv, void *initialize,
                                  void *finish, void *finish_loader, void *stack_end)
 {
     program_main = main;
-    return ORIGINAL(__libc_start_main)(is_simulated() && stack_is_to_be_wiped() ? wipe_and_run_main
-                                                                                : main,
-                                       argc, argv, initialize, finish, finish_loader, stack_end);
+    return real_start_main(is_simulated() && stack_is_to_be_wiped() ? wipe_and_run_main : main,
+                           argc, argv, initialize, finish, finish_loader, stack_end);
 }
 /* NOLINTEND */
