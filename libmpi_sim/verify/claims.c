@@ -42,7 +42,7 @@ static void report_misuse(const struct claim *claim, struct call_site misuser,
     report(&finding);
 }
 
-static void report_touch(const struct claim *claim, enum use use, struct call_site toucher)
+static RARELY void report_touch(const struct claim *claim, enum use use, struct call_site toucher)
 {
     const char *owner = function_name(claim->caller.function);
     if (toucher.function && use == USE_WRITE && claim->use == USE_WRITE)
@@ -85,7 +85,7 @@ static bool has_ended(uintptr_t address)
     return address < lowest;
 }
 
-void report_changed_buffer(struct call_site owner, enum use use, uintptr_t address)
+RARELY void report_changed_buffer(struct call_site owner, enum use use, uintptr_t address)
 {
     const struct claim claim = {.use = use, .caller = owner};
     const char *name = function_name(owner.function);
@@ -106,7 +106,7 @@ void report_changed_buffer(struct call_site owner, enum use use, uintptr_t addre
                       CAUSE_UNKNOWN);
 }
 
-static void report_overlapping_blocks(void)
+static RARELY void report_overlapping_blocks(void)
 {
     struct finding_record finding =
         finding_here(FINDING_INVALID_ARGUMENT, SEVERITY_WARNING,

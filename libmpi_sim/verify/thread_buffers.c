@@ -47,8 +47,8 @@ static void report_conflict(struct call_site caller, enum use use, struct shadow
     report(&finding);
 }
 
-void thread_buffers_note_touch(const void *address, size_t bytes, enum use use,
-                               struct call_site toucher)
+OUT_OF_LINE void thread_buffers_note_touch(const void *address, size_t bytes, enum use use,
+                                           struct call_site toucher)
 {
     struct shadow_conflict other;
     /* A user's reduction works on the buffers of the call that it runs in. */

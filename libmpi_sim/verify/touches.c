@@ -64,7 +64,7 @@ static bool note_threads_touch(const void *address, size_t bytes, bool is_store,
            cover[watch_slot((uintptr_t)address + bytes - 1)];
 }
 
-HOOK void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const void *code)
+HOOK HOT void MPIX_Sim_touch(const void *address, size_t bytes, bool is_store, const void *code)
 {
     if (bytes == 0 || !touches_are_seen() ||
         (verifier()->filter->follows_threads &&

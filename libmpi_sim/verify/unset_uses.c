@@ -49,8 +49,8 @@ static const struct byte_runs *region_of(const struct byte_runs *runs)
     return NULL;
 }
 
-static void record_use(enum unset_use use, const struct byte_runs *region, int64_t start,
-                       int64_t end, struct call_site caller)
+static OUT_OF_LINE void record_use(enum unset_use use, const struct byte_runs *region,
+                                   int64_t start, int64_t end, struct call_site caller)
 {
     struct unset_use_record record = {
         process->host.rank, use, caller, start - region->start, end - region->start, region->bytes};

@@ -27,7 +27,7 @@ void verify_window_memory(const struct window *window, uintptr_t start, MPI_Aint
     touches_cover(&(struct byte_runs){(int64_t)start, bytes, 1, bytes}, true, change);
 }
 
-static void close_run(struct open_run *open)
+static OUT_OF_LINE void close_run(struct open_run *open)
 {
     if (open->window)
         window_record_access(
@@ -82,8 +82,8 @@ static bool is_in(const struct window *window, const struct byte_runs *runs)
 }
 
 /* `inside` counts from the start of the owner's part. */
-static void note_access(const struct window *window, int owner, struct byte_runs inside,
-                        bool is_store, struct call_site caller)
+static OUT_OF_LINE void note_access(const struct window *window, int owner, struct byte_runs inside,
+                                    bool is_store, struct call_site caller)
 {
     uint64_t key =
         hash_pair(hash_pair(caller.word + is_store, (uint64_t)owner), window->comm->identity);
