@@ -164,8 +164,9 @@ def bindings(functions: list[Function]) -> Iterator[str]:
 
 
 def prototypes(functions: list[Function]) -> Iterator[str]:
-    for prefix in ("MPI_", "PMPI_"):
-        yield from (f"MPISIM_CALL {function.signature(prefix)};" for function in functions)
+    yield from (f"MPISIM_CALL {function.signature('MPI_')};" for function in functions)
+    # Parsing every parameter a second time would add milliseconds to each file that a student compiles.
+    yield from (f"MPISIM_CALL __typeof__(MPI_{function.name}) PMPI_{function.name};" for function in functions)
 
 
 def watched_calls(functions: list[Function]) -> Iterator[str]:
