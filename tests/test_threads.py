@@ -85,6 +85,29 @@ def test_threads_overlap_as_far_as_they_have_cores(shell):
     assert seconds(4, 4, "-x", "OMP_NUM_THREADS=4") == pytest.approx(2 * pure, rel=0.1)
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_switching_leaves_each_thread_its_own_cores(shell):
+    source = shell.threaded_source(r"""
+        int changed = 0;
+        #pragma omp parallel num_threads(3) reduction(+ : changed)
+        {
+            cpu_set_t own, now;
+            sched_getaffinity(0, sizeof own, &own);
+            for (int core = 0; omp_get_thread_num() == 2 && CPU_COUNT(&own) > 1; core++) CPU_CLR(core, &own);
+            sched_setaffinity(0, sizeof own, &own);
+            for (int i = 0; i < 500; i++) {
+                #pragma omp barrier
+                sched_getaffinity(0, sizeof now, &now);
+                changed += !CPU_EQUAL(&own, &now);
+            }
+            #pragma omp critical
+            printf("%d\n", CPU_COUNT(&now));
+        }
+        if (changed) MPI_Abort(W, 1);""", HEADERS + "#include <sched.h>\n")
+    counts = sorted(map(int, shell.output("-n", 2, "--cflags", "-fopenmp -D_GNU_SOURCE", source).split()))
+    assert counts == [1] * 2 + [len(os.sched_getaffinity(0))] * 4
+
+
 def test_profile_tells_what_all_threads_do(shell):
     source = shell.threaded_source("work(1000000);" + EVEN_SHARES.replace("16 / size", "4"), WORK)
     result = shell.run("-n", 2, "-x", "OMP_NUM_THREADS=4", *OPENMP, source, command="profile")

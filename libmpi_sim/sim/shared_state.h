@@ -140,7 +140,8 @@ struct shared_state {
     ref exploration;     /* 0 in an ordinary run */
     int32_t clock_width; /* of its vector clocks */
     int32_t ranks_followed;
-    ref hosts; /* the load on each of the platform's */
+    ref hosts;    /* the load on each of the platform's */
+    ref handover; /* 0 without threads: see threads/same_core.c */
     ref free_blocks[SIZE_CLASSES];
     struct mailbox mailboxes[];
 };

@@ -16,9 +16,13 @@ bool threads_record_positions(void);
 bool threads_are_concurrent(void);
 /* The caller communicates or waits, so the order at the locks that it holds matters. */
 void threads_note_communication(void);
+/* The turn is about to pass to whoever waits for this wakeup. Only if the job has a `handover`. */
+OUT_OF_LINE void threads_pin_next(uint32_t wakeup);
 
 /* The rest is only for a rank that has scheduled threads. */
 
+/* The caller, which still has the turn, is going to wait for this wakeup. */
+OUT_OF_LINE void threads_note_parking(uint32_t wakeup);
 /* The calling thread has got the turn, and the rank's clock becomes its own. */
 OUT_OF_LINE void threads_switch(void);
 /* Likewise, when it has got it from the event queue. */

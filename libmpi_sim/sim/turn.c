@@ -39,6 +39,8 @@ void turn_pass(int rank, uint32_t wakeup)
     /* The next rank's lines must not overtake this one's in the launcher. */
     if (sim.settings->output_is_piped && rank != sim.rank)
         job_await_forwarded_output(sim.slot);
+    if (UNLIKELY(sim.shared->handover))
+        threads_pin_next(wakeup);
     atomic_store_explicit(&sim.job->turn_holder, rank, memory_order_relaxed);
     sim_thread()->holds_turn = false;
     job_send_wakeup(&sim.job->ranks[rank], wakeup);
@@ -119,11 +121,13 @@ void turn_give_way(uint32_t own_wakeup)
     if (sim.concurrent_threads && !is_single_threaded())
         sim.slot->has_threads = true;
     sim.slot->clock_ns = sim.clock_ns;
+    if (has_scheduled_threads())
+        threads_note_parking(own_wakeup);
     int error = errno; /* which waiting would change at random */
     if (!scheduler_run(own_wakeup))
         park(own_wakeup);
-    errno = error;
     catch_up_clock();
+    errno = error;
 }
 
 void turn_await(uint32_t own_wakeup)

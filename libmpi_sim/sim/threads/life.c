@@ -110,6 +110,7 @@ bool threads_open(void)
     if (must_enter)
         sim_enter();
     this_rank()->threads = all;
+    threads_prepare_handover();
     become(all->current = add_thread());
     if (must_enter)
         sim_leave();

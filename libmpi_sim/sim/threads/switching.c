@@ -59,6 +59,7 @@ void threads_switch(void)
 
 void threads_resume(void)
 {
+    threads_unpin();
     threads_switch();
     /* A sibling may have posted receives further ahead. */
     if (sim.shared->now_ns > sim.last_start_ns)

@@ -135,6 +135,10 @@ struct thread *thread_find(pthread_t id);
 bool thread_join(struct thread *thread, uint64_t timeout_ns);
 void threads_count_concurrent(int change, bool is_programs);
 
+/* same_core.c */
+void threads_prepare_handover(void);
+void threads_unpin(void);
+
 /* switching.c */
 enum thread_entry threads_enter_slowly(const void *caller);
 /* Unless it refuses, the caller has the turn, and must leave. errno is kept. */
